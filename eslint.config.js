@@ -29,6 +29,13 @@ const config = [
       // Icons come from a catalog at run time, so Next cannot optimise them.
       '@next/next/no-img-element': 'off',
       'react/no-danger': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "ImportDeclaration[source.value='zod'][importKind='value'] > ImportSpecifier[imported.name='z']",
+          message: "Write `import * as z`. This form bundles all of Zod's languages, which every command then loads.",
+        },
+      ],
     },
   },
   {

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Endpoint } from '@/lib/api/endpoint';
 import { root } from './project.js';
 

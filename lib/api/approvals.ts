@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Backup } from '@/lib/features/approvals/backup';
 import type { GoBackOffer } from '@/lib/features/approvals/go-back';
 import type { HistoryEntry } from '@/lib/features/approvals/history';

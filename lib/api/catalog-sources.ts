@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { catalogEdit, newCatalog } from '@/lib/changes/catalog-source-requests';
 import type { CatalogsView } from '@/lib/features/catalog-sources/rows';
 import { change, read } from './endpoint';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Install } from '@/lib/features/catalog/installs';
 import type { PackageView } from '@/lib/features/catalog/package-view';
 import type { CatalogPage } from '@/lib/features/catalog/search';

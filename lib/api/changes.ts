@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { expectation, type Observation } from '@/lib/changes/expectation';
 import { post } from './endpoint';
 

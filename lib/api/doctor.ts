@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { OlmReport } from '@/lib/features/doctor/olm/inspect';
 import type { Fix, ProblemCount, ProblemsView } from '@/lib/features/doctor/views';
 import { change, read } from './endpoint';

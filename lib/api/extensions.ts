@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { namespaceName } from '@/lib/base/kube/names';
 import type {
   ApprovalOutcome,

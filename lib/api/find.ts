@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Found } from '@/lib/features/find/find';
 import { read } from './endpoint';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ClusterSummary } from '@/lib/features/fleet/cluster-summary';
 import type { Promotion } from '@/lib/features/fleet/promotion';
 import { read } from './endpoint';

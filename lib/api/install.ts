@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { InstallProgress } from '@/lib/features/install/progress';
 import { installRequest } from '@/lib/features/install/request';
 import type { InstallView } from '@/lib/features/install/view';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { LabFacts, LabSubscription } from '@/lib/features/lab/progress';
 import { operandScope } from '@/lib/features/operands/inputs';
 import { post, read } from './endpoint';

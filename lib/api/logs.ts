@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PodsView } from '@/lib/features/logs/views';
 import { read } from './endpoint';
 import { namespacedName } from './inputs';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Inspection } from '@/lib/changes/inspection';
 import type { MapView } from '@/lib/features/object-map/views';
 import { read } from './endpoint';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EventList } from '@/lib/features/objects/events';
 import type { ObjectListView, ObjectView } from '@/lib/features/objects/views';
 import { read } from './endpoint';

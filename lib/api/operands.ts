@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { apiName, formName, instanceName, operandObjectName, operandScope } from '@/lib/features/operands/inputs';
 import type { DraftView, FormView, OperandObjectView, OperandsView, TreeView } from '@/lib/features/operands/views';
 import { change, read } from './endpoint';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PlanSummary } from '@/lib/features/approvals/view';
 import type { CopiesView, OperatorListView, OperatorView } from '@/lib/features/operators/views';
 import { read } from './endpoint';

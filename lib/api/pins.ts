@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PinExport } from '@/lib/features/pins/export';
 import type { SettingsView, UpgradeOffer, UpgradeProgress } from '@/lib/features/pins/view';
 import { change, post, read } from './endpoint';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ReadinessView } from '@/lib/features/readiness/views';
 import { read } from './endpoint';
 

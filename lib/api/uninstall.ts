@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { LeftoversView, UninstallView } from '@/lib/features/uninstall/views';
 import { change, read } from './endpoint';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Subscribers } from '@/lib/features/workbench/diff/subscribers';
 import type { BenchCatalog, CatalogChoices } from '@/lib/features/workbench/views';
 import { read } from './endpoint';

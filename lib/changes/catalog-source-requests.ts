@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { namespaceName } from '@/lib/base/kube/names';
 
 /** Go's `time.ParseDuration`, in the units that make sense for a poll. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { KubeObject, ObjectId } from '@/lib/base/kube/objects';
 import { refOf, type ResourceType } from '@/lib/base/kube/resources';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord, type KubeObject } from '@/lib/base/kube/objects';
 import { sanitize } from '@/lib/base/kube/sanitize';
 import { known, unknown, type Fact } from './evidence';

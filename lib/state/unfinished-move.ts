@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { ANNOTATIONS } from './annotations';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ChangeEndpoint } from '@/lib/api/endpoint';
 import { Failure } from '@/lib/base/errors';
 import type { Change } from '@/lib/changes/change';

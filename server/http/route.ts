@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Endpoint } from '@/lib/api/endpoint';
 import { Failure, isFailure, type FailureKind } from '@/lib/base/errors';
 import { REVISION_HEADER } from '@/lib/state/changes-since';

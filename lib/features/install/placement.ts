@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { toObjectName } from '@/lib/base/kube/names';
 import type { InstallModeType } from '@/lib/base/kube/olm';
 import type { ClusterState } from '@/lib/state/cluster-state';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure } from '@/lib/base/errors';
 import { idOf, type ObjectId } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, InstallPlan } from '@/lib/base/kube/olm';

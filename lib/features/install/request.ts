@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { namespaceName } from '@/lib/base/kube/names';
 
 const text = z.string().min(1).max(1024);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Part } from '@/lib/state/operator-objects/member';
 
 /** What the cluster says about the operator that the lab follows. */

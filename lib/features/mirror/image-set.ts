@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { parseDocuments } from '@/lib/base/documents/parse';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { Failure } from '@/lib/base/errors';
@@ -69,7 +70,7 @@ export function parseImageSet(text: string, name: string): ImageSet {
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string {
-  const field = z.core.toDotPath(issue.path);
+  const field = toDotPath(issue.path);
   if (issue.code === 'unrecognized_keys') return `${field} has the field ${issue.keys[0]}, which oc-mirror refuses.`;
   if (issue.code === 'invalid_value') return `${field} must be ${issue.values.join(' or ')}.`;
   if (issue.code !== 'invalid_type' || issue.input == null) {

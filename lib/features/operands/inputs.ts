@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const operandScope = z.object({ namespace: z.string(), name: z.string(), scope: z.string().optional() });
 export const apiName = operandScope.extend({ api: z.string() });

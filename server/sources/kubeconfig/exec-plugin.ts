@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { IssuedCredential, Target } from './target';
 
 /** Long enough to sign in through a browser. A plugin that has the terminal may take as long as its user does. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseDocuments } from '@/lib/base/documents/parse';
 import { Failure } from '@/lib/base/errors';
 import { readText } from '@/server/sources/read-text';

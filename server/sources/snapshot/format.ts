@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The folder that `olmscope snapshot` writes. docs/sources.md describes it; every version must open for good. */
 export const SNAPSHOT_FORMAT = 1;
