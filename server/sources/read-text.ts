@@ -4,6 +4,8 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { refuseLargeFile } from '@/lib/base/documents/file-size';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 
+const WORTH_RELEASING = 2 ** 20;
+
 /** Reads a file, or standard input for `-`. */
 export async function readText(file: string): Promise<string> {
   const name = file === '-' ? 'Standard input' : file;
@@ -11,15 +13,26 @@ export async function readText(file: string): Promise<string> {
     const stats = file === '-' ? undefined : statSync(file);
     if (stats?.isFile()) {
       refuseLargeFile(name, stats.size);
-      return legacyHookDecode(readFileSync(file));
+      return decodeAndRelease(readFileSync(file));
     }
-    return legacyHookDecode(await readStream(stats ? createReadStream(file) : process.stdin, name));
+    return decodeAndRelease(await readStream(stats ? createReadStream(file) : process.stdin, name));
   } catch (error) {
     throw isFailure(error) ? error : new Failure('invalid', `${name} cannot be read: ${messageOf(error)}`);
   }
 }
 
-async function readStream(stream: Readable, name: string): Promise<Buffer> {
+/** Left alone, a large file's bytes would stay in memory beside its text until the next full garbage collection. */
+function decodeAndRelease(bytes: Buffer<ArrayBuffer>): string {
+  const text = legacyHookDecode(bytes);
+  if (bytes.length < WORTH_RELEASING) return text;
+  // Node 20 has no `ArrayBuffer.transfer`, but it frees at once what is sent through a closed port.
+  const { port1 } = new MessageChannel();
+  port1.close();
+  port1.postMessage(undefined, [bytes.buffer]);
+  return text;
+}
+
+async function readStream(stream: Readable, name: string): Promise<Buffer<ArrayBuffer>> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {

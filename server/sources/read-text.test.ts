@@ -1,0 +1,31 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { readText } from './read-text';
+
+function fileOf(text, encoding) {
+  const folder = mkdtempSync(path.join(tmpdir(), 'olmscope-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(path.join(folder, 'file'), text, encoding);
+  return path.join(folder, 'file');
+}
+
+it.each([
+  ['ASCII', 'kettle\n', '', 'utf8'],
+  ['UTF-8', 'kettle → café\n', '', 'utf8'],
+  ['UTF-8 with a byte order mark', 'kettle → café\n', '\ufeff', 'utf8'],
+  ['UTF-16', 'kettle → café\n', '\ufeff', 'utf16le'],
+])('reads %s whole, whether the file is small or large', async (_, line, mark, encoding) => {
+  for (const text of [line, line.repeat(300_000), line]) {
+    expect((await readText(fileOf(mark + text, encoding))) === text).toBe(true);
+  }
+});
+
+it('does not keep the bytes of a large file beside its text', async () => {
+  const size = 2 ** 24;
+  const file = fileOf('k'.repeat(size));
+  const before = process.memoryUsage().arrayBuffers;
+  expect(await readText(file)).toHaveLength(size);
+  expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(size / 2);
+});
