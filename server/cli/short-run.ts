@@ -7,3 +7,16 @@ import { setFlagsFromString } from 'node:v8';
 export function tuneForShortRun(): void {
   if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=1000000');
 }
+
+/**
+ * For loading data that will all be kept. Reading a large file makes V8 collect while the heap is still tiny, and then
+ * mark the heap again throughout the parse, which takes half as long again and frees nothing.
+ */
+export async function withRoomToGrow<Result>(load: () => Promise<Result>): Promise<Result> {
+  setFlagsFromString('--heap-growing-percent=2000');
+  try {
+    return await load();
+  } finally {
+    setFlagsFromString('--heap-growing-percent=0');
+  }
+}

@@ -6,6 +6,7 @@ import { openSource, type SourceOptions } from '@/server/session/open-source';
 import type { Session } from '@/server/session/session';
 import type { Source } from '@/server/session/source';
 import { printMessage } from './output';
+import { withRoomToGrow } from './short-run';
 
 const NO_CLUSTER = 'This command needs a cluster. Give it a kubeconfig, --snapshot or --sandbox.';
 
@@ -21,7 +22,8 @@ export async function withSession<Result>(
     needsNamespace = !catalogsSuffice,
   }: { catalogsSuffice?: boolean; needsNamespace?: boolean } = {},
 ): Promise<Result> {
-  const source = await openSource(options, printMessage);
+  const open = (): Promise<Source | undefined> => openSource(options, printMessage);
+  const source = await (options.snapshot ? withRoomToGrow(open) : open());
   if (!source)
     throw new Failure('invalid', catalogsSuffice ? `${NO_CLUSTER} Or name catalogs with --catalog.` : NO_CLUSTER);
   const session = new CachedSession(source);
