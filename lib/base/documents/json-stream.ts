@@ -35,9 +35,10 @@ function find(text: string, pattern: RegExp, from: number): number {
 
 /** The quick way for JSON Lines. */
 function readWholeLine(all: string, start: number, line: number): SourceDocument | undefined {
-  const end = all.indexOf('\n', start);
-  const text = all.slice(start, end < 0 ? undefined : end).trimEnd();
-  return text.length > MAX_UNMEASURED_LINE ? undefined : readIfOneValue(text, line);
+  const ahead = all.slice(start, start + MAX_UNMEASURED_LINE + 1);
+  const end = ahead.indexOf('\n');
+  if (end < 0 && ahead.length > MAX_UNMEASURED_LINE) return undefined;
+  return readIfOneValue((end < 0 ? ahead : ahead.slice(0, end)).trimEnd(), line);
 }
 
 /** The quick way for one large value, such as a snapshot: measuring all of it would add a third to parsing it. */
@@ -45,9 +46,8 @@ function readWholeText(all: string, start: number, line: number): SourceDocument
   if (all.length <= MAX_UNMEASURED_LINE) return undefined;
   for (let at = start; at < all.length; at += SAMPLE.stride) {
     let depth = 0;
-    for (const character of all.slice(at, at + SAMPLE.length)) {
-      if (character === '{' || character === '[') depth++;
-      else if (character === '}' || character === ']') depth--;
+    for (const bracket of all.slice(at, at + SAMPLE.length).match(/[[\]{}]/g) ?? []) {
+      depth += bracket === '{' || bracket === '[' ? 1 : -1;
     }
     if (depth > MAX_NESTING) return undefined;
   }
@@ -57,22 +57,27 @@ function readWholeText(all: string, start: number, line: number): SourceDocument
 function readIfOneValue(text: string, line: number): SourceDocument | undefined {
   if (!text.endsWith('}')) return undefined;
   try {
-    const value: unknown = JSON.parse(text);
+    const value: object = JSON.parse(text);
     return nestsTooDeep(value, 1) ? { problem: tooDeep(line), text, line } : { value, text, line };
   } catch {
     return undefined;
   }
 }
 
-function nestsTooDeep(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
+function nestsTooDeep(parent: object, depth: number): boolean {
   if (depth > MAX_NESTING) return true;
-  // Plain loops: a callback here would cost an allocation for every value of a large snapshot.
-  if (Array.isArray(value)) {
-    for (let index = 0; index < value.length; index++) if (nestsTooDeep(value[index], depth + 1)) return true;
+  // Plain loops, and no call for a leaf: a large snapshot has millions of values.
+  if (Array.isArray(parent)) {
+    for (let index = 0; index < parent.length; index++) {
+      const child: unknown = parent[index];
+      if (typeof child === 'object' && child !== null && nestsTooDeep(child, depth + 1)) return true;
+    }
     return false;
   }
-  for (const key in value) if (nestsTooDeep(value[key as keyof object], depth + 1)) return true;
+  for (const key in parent) {
+    const child: unknown = parent[key as keyof object];
+    if (typeof child === 'object' && child !== null && nestsTooDeep(child, depth + 1)) return true;
+  }
   return false;
 }
 

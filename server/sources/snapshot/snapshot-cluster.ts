@@ -17,6 +17,8 @@ export interface SnapshotFacts extends Partial<Pick<SnapshotIndex, 'kinds' | 'ku
   readLog?: (pod: { namespace: string; name: string; container?: string }) => Promise<string[] | undefined>;
 }
 
+const byGroup = memoize((objects: KubeObject[]) => groupBy(objects, (object) => gvkOf(object).group));
+
 const byNamespace = memoize((objects: KubeObject[]) => groupBy(objects, ({ metadata }) => metadata.namespace));
 
 const byName = memoize((objects: KubeObject[]) => groupBy(objects, ({ metadata }) => metadata.name));
@@ -32,12 +34,13 @@ export class SnapshotCluster implements Cluster {
     /** Completes "… does not hold". */
     private readonly subject = 'The snapshot',
   ) {
-    this.byKind = groupBy(objects, (object) => kindKey(gvkOf(object)));
+    this.byKind = groupBy(objects, ({ kind }) => kind);
     this.namespaces = [...new Set(Object.values(facts.kinds ?? {}).flatMap(({ namespaces = [] }) => namespaces))];
   }
 
   async list<T extends KubeObject>(type: ResourceType<T>, query: Query = {}): Promise<ObjectList<T>> {
-    const objects = this.byKind.get(kindKey(type));
+    const ofKind = this.byKind.get(type.kind);
+    const objects = ofKind && byGroup(ofKind).get(type.group);
     const listed = this.facts.kinds?.[kindKey(type)];
     const gatheredIn = this.facts.gatheredIn?.[kindKey(type)];
     if (!objects && !listed && !gatheredIn) throw this.lacks(fullResourceName(type));

@@ -26,6 +26,16 @@ const subscription = (resourceVersion = '1') => ({
 const listOf = (...items) => ({ apiVersion: 'v1', kind: 'List', items });
 
 describe("kubectl's output", () => {
+  it("does not take another API group's kind for OLM's", async () => {
+    const knative = { ...subscription(), apiVersion: 'messaging.knative.dev/v1', spec: {} };
+    const read = async (...items) => {
+      const snapshot = scratch({ 'all.json': JSON.stringify(listOf(...items)) });
+      return (await openTestSession({ snapshot })).read(RESOURCES.subscriptions);
+    };
+    expect(await read(knative, subscription())).toEqual({ status: 'ready', items: [subscription()] });
+    expect(await read(knative)).toMatchObject({ status: 'unknown', items: [] });
+  });
+
   it.each([
     ['JSON', JSON.stringify(listOf(subscription()))],
     ['YAML', toYaml(listOf(subscription()))],
