@@ -1,5 +1,7 @@
 /** Controls, the marks that reorder text, and Unicode's own line breaks. */
 const STEERS_TERMINAL = /[^\P{Cc}\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
+/** Those of them that `JSON.stringify` does not escape. */
+const STEERS_IN_JSON = /[\x7f-\x9f\p{Bidi_Control}\u2028\u2029]/gu;
 
 const hexOf = (character: string, digits: number): string => character.charCodeAt(0).toString(16).padStart(digits, '0');
 
@@ -27,8 +29,8 @@ export function printDocument(text: string): void {
 
 /** With `indent` 0 it is one line. */
 export function printJson(value: unknown, indent = 2): void {
-  const escape = (character: string): string => (character === '\n' ? character : `\\u${hexOf(character, 4)}`);
-  process.stdout.write(`${JSON.stringify(value, undefined, indent).replace(STEERS_TERMINAL, escape)}\n`);
+  const escape = (character: string): string => `\\u${hexOf(character, 4)}`;
+  process.stdout.write(`${JSON.stringify(value, undefined, indent).replace(STEERS_IN_JSON, escape)}\n`);
 }
 
 /** Progress and messages, which stay out of the way of JSON. */
