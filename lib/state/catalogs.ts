@@ -64,6 +64,10 @@ export function catalogNamespacesFor(state: ClusterState, namespace: string): st
   return !globalNamespace || excluded || globalNamespace === namespace ? [namespace] : [namespace, globalNamespace];
 }
 
+export function sourcesIn({ catalogSources }: ClusterState, namespaces: string[]): CatalogSource[] {
+  return ([] as CatalogSource[]).concat(...namespaces.map((namespace) => inNamespace(catalogSources, namespace)));
+}
+
 export function visibleCatalogs(state: ClusterState, namespace: string): CatalogSource[] {
-  return catalogNamespacesFor(state, namespace).flatMap((source) => inNamespace(state.catalogSources, source));
+  return sourcesIn(state, catalogNamespacesFor(state, namespace));
 }

@@ -100,9 +100,10 @@ const positionsIn = memoize((parts: KubeObject[][]) =>
 export function inNamespace<T extends KubeObject>({ items }: Collection<T>, namespace: string | undefined): T[] {
   // Each namespace's model has collections of its own, and an index for each would outweigh them.
   if (items.length <= FEW && !(PARTS in items)) {
-    const isOwn = (item: KubeObject): boolean => namespaceOf(item) === (namespace ?? '');
-    if (!items.some(isOwn)) return NONE as T[];
-    if (items.every(isOwn)) return items;
+    let own = 0;
+    for (let index = 0; index < items.length; index++) if (namespaceOf(items[index]!) === (namespace ?? '')) own++;
+    if (own === 0) return NONE as T[];
+    if (own === items.length) return items;
   }
   const parts = partsOf(items);
   const position = positionsIn(parts).get(namespace ?? '');

@@ -43,6 +43,25 @@ function cluster() {
 }
 
 describe('after an event', () => {
+  it('a namespace has a new model only where a catalog that concerns it has changed', () => {
+    const { subscribe, state } = cluster();
+    subscribe('a', '1.0.0');
+    const before = state();
+    const [main] = before.catalogSources.items;
+    const sourceIn = (namespace) => ({ metadata: { name: 'extra', namespace } });
+    const withSources = (...items) => ({ ...before, catalogSources: ready(items) });
+    const isKept = (after) => namespaceModel(after, 'a') === namespaceModel(before, 'a');
+
+    expect(isKept(withSources(main, sourceIn('b')))).toBe(true);
+    expect(isKept({ ...before, catalogs: { ...before.catalogs, 'b/extra': { status: 'loading' } } })).toBe(true);
+    expect(isKept(withSources(main, sourceIn('a')))).toBe(false);
+    expect(isKept(withSources(main, sourceIn('olm')))).toBe(false);
+    expect(isKept(withSources({ ...main }))).toBe(false);
+    expect(isKept(withSources())).toBe(false);
+    expect(isKept({ ...before, catalogs: { 'olm/main': { status: 'loading' } } })).toBe(false);
+    expect(isKept({ ...before, catalogSources: { status: 'stale', items: [main] } })).toBe(false);
+  });
+
   it('a forecast that no namespace shows any more is freed', async () => {
     const { subscribe, run, state } = cluster();
     const moveTo = (version) => {

@@ -44,8 +44,6 @@ const modelsOfState = memoize<ClusterState, Map<string, NamespaceModel>>(() => n
  * worked out from it alone can be memoized on it.
  */
 export class NamespaceModel {
-  /** Only this namespace's objects, and the catalogs that concern it. */
-  readonly state: ClusterState;
   readonly subscriptions: Subscription[];
   /** Originals. */
   readonly csvs: ClusterServiceVersion[];
@@ -60,10 +58,10 @@ export class NamespaceModel {
   private lazy: { operators?: InstalledOperator[]; input?: ResolverInput; forecast?: Forecast } = {};
 
   constructor(
-    cluster: ClusterState,
+    /** A slice: only this namespace's objects, and the catalogs that concern it. */
+    readonly state: ClusterState,
     readonly namespace: string,
   ) {
-    const state = (this.state = sliceOf(cluster, namespace));
     modelsOfState(state).set(namespace, this);
     this.subscriptions = state.subscriptions.items;
     this.csvs = originalCsvs(state, namespace);
@@ -128,10 +126,11 @@ export function namespaceModel(state: ClusterState, namespace: string): Namespac
   // Anyone can ask for any name, so an empty namespace is not remembered.
   const ofState = modelsOfState(state);
   if (!ofState.has(namespace)) {
-    if (!hasOperators(state, namespace)) return new NamespaceModel(state, namespace);
-    const { objects, text } = sliceIdentity(state, namespace);
+    const slice = sliceOf(state, namespace);
+    if (!hasOperators(slice, namespace)) return new NamespaceModel(slice, namespace);
+    const { objects, text } = sliceIdentity(state, slice);
     const known = modelsBySlice(objects);
-    if (!known.has(text)) known.set(text, new NamespaceModel(state, namespace));
+    if (!known.has(text)) known.set(text, new NamespaceModel(slice, namespace));
     ofState.set(namespace, known.get(text)!);
   }
   return ofState.get(namespace)!;
@@ -194,15 +193,13 @@ export function modelAfter(
   };
   const own = <T extends KubeObject>(collection: Collection<T>, kind: string): Collection<T> =>
     edited(collection, kind, inNamespace(collection, namespace));
-  return new NamespaceModel(
-    {
-      ...state,
-      subscriptions: own(state.subscriptions, 'Subscription'),
-      csvs: own(state.csvs, 'ClusterServiceVersion'),
-      installPlans: own(state.installPlans, 'InstallPlan'),
-      operatorGroups: own(state.operatorGroups, 'OperatorGroup'),
-      catalogSources: edited(state.catalogSources, 'CatalogSource', state.catalogSources.items),
-    },
-    namespace,
-  );
+  const after = {
+    ...state,
+    subscriptions: own(state.subscriptions, 'Subscription'),
+    csvs: own(state.csvs, 'ClusterServiceVersion'),
+    installPlans: own(state.installPlans, 'InstallPlan'),
+    operatorGroups: own(state.operatorGroups, 'OperatorGroup'),
+    catalogSources: edited(state.catalogSources, 'CatalogSource', state.catalogSources.items),
+  };
+  return new NamespaceModel(sliceOf(after, namespace), namespace);
 }

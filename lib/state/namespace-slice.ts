@@ -1,38 +1,46 @@
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { memoize } from '@/lib/base/memoize';
-import { catalogIdOf, catalogNamespacesFor, subscribedCatalog } from './catalogs';
+import { catalogIdOf, catalogNamespacesFor, sourcesIn, subscribedCatalog } from './catalogs';
 import { catalogKey, type ClusterState } from './cluster-state';
 import { changedNamespaces, freshnessOf, inNamespace, type Collection } from './collection';
 
 const OWN_KINDS = ['operatorGroups', 'operatorConditions', 'installPlans', 'csvs', 'subscriptions'] as const;
 
-/** The namespaces and keys of the catalogs that the namespace sees, or that its Subscriptions name. */
-function catalogsConcerning(state: ClusterState, namespace: string): { namespaces: string[]; keys: string[] } {
+/** The items must be those of these namespaces. */
+function narrowed<T extends KubeObject>(collection: Collection<T>, wanted: string[], items: T[]): Collection<T> {
+  const { status, reason, failure, since, namespaces: read } = collection;
+  const namespaces = read ? wanted.filter((name) => read.includes(name)) : wanted;
+  return { status, reason, failure, since, namespaces, items };
+}
+
+/** The catalogs that the namespace sees, or that its Subscriptions name. */
+function catalogsConcerning(state: ClusterState, namespace: string): Pick<ClusterState, 'catalogSources' | 'catalogs'> {
   const named = inNamespace(state.subscriptions, namespace).map(subscribedCatalog);
-  const namespaces = [
-    ...new Set([...catalogNamespacesFor(state, namespace).reverse(), ...named.map((id) => id.namespace)]),
-  ];
-  const listed = namespaces.flatMap((source) => inNamespace(state.catalogSources, source)).map(catalogIdOf);
-  return { namespaces, keys: [...new Set([...listed, ...named].map(catalogKey))] };
+  const homes = catalogNamespacesFor(state, namespace).reverse();
+  for (const id of named) if (!homes.includes(id.namespace)) homes.push(id.namespace);
+  const sources = sourcesIn(state, homes);
+  const catalogs: ClusterState['catalogs'] = {};
+  for (const key of sources.map(catalogIdOf).concat(named).map(catalogKey)) {
+    if (state.catalogs[key]) catalogs[key] = state.catalogs[key];
+  }
+  return { catalogSources: narrowed(state.catalogSources, homes, sources), catalogs };
 }
 
 /** The state with one namespace's objects and catalogs alone. Every other namespace is unknown in it, not empty. */
 export function sliceOf(state: ClusterState, namespace: string): ClusterState {
-  const within = <T extends KubeObject>(collection: Collection<T>, namespaces = [namespace]): Collection<T> => ({
-    ...collection,
-    namespaces: namespaces.filter((name) => collection.namespaces?.includes(name) ?? true),
-    items: namespaces.flatMap((name) => inNamespace(collection, name)),
-  });
-  const { namespaces, keys } = catalogsConcerning(state, namespace);
+  const alone = [namespace];
+  const own = <T extends KubeObject>(collection: Collection<T>): Collection<T> =>
+    narrowed(collection, alone, inNamespace(collection, namespace));
+  const { catalogSources, catalogs } = catalogsConcerning(state, namespace);
   return {
-    subscriptions: within(state.subscriptions),
-    installPlans: within(state.installPlans),
-    csvs: within(state.csvs),
-    operatorGroups: within(state.operatorGroups),
-    operatorConditions: within(state.operatorConditions),
-    catalogSources: within(state.catalogSources, namespaces),
+    subscriptions: own(state.subscriptions),
+    installPlans: own(state.installPlans),
+    csvs: own(state.csvs),
+    operatorGroups: own(state.operatorGroups),
+    operatorConditions: own(state.operatorConditions),
+    catalogSources,
     packageManifests: state.packageManifests,
-    catalogs: Object.fromEntries(keys.flatMap((key) => (state.catalogs[key] ? [[key, state.catalogs[key]]] : []))),
+    catalogs,
     globalNamespace: state.globalNamespace,
   };
 }
@@ -44,18 +52,16 @@ const trustIn = memoize((state: ClusterState): string =>
   ]),
 );
 
-/** Two states have the same slice where these are the same. What many namespaces share comes first. */
-export function sliceIdentity(state: ClusterState, namespace: string): { objects: object[]; text: string } {
-  const { namespaces, keys } = catalogsConcerning(state, namespace);
-  const read = keys.filter((key) => state.catalogs[key]);
+/** Two slices of a namespace are alike where these are the same. What many namespaces share comes first. */
+export function sliceIdentity(state: ClusterState, slice: ClusterState): { objects: object[]; text: string } {
   return {
     objects: [
-      state.packageManifests.items,
-      ...read.map((key) => state.catalogs[key]!),
-      ...namespaces.map((source) => inNamespace(state.catalogSources, source)),
-      ...OWN_KINDS.map((kind) => inNamespace<KubeObject>(state[kind], namespace)),
+      slice.packageManifests.items,
+      ...Object.values<object>(slice.catalogs),
+      ...slice.catalogSources.items,
+      ...OWN_KINDS.map((kind) => slice[kind].items),
     ],
-    text: `${namespace} ${read.join()} ${trustIn(state)}`,
+    text: `${Object.keys(slice.catalogs).join()} ${trustIn(state)}`,
   };
 }
 

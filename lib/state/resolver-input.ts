@@ -25,7 +25,7 @@ export function subscriptionInput(subscription: Subscription): SubscriptionInput
 }
 
 export function csvInput(csv: ClusterServiceVersion): CsvInput {
-  return { ...factsOfCsv(csv), name: csv.metadata.name, phase: csv.status?.phase, replaces: csv.spec?.replaces };
+  return { name: csv.metadata.name, phase: csv.status?.phase, replaces: csv.spec?.replaces, ...factsOfCsv(csv) };
 }
 
 /** What OLM's resolver is given at this moment. During an upgrade that is two CSVs of one package, and so a conflict. */
@@ -55,12 +55,10 @@ function catalogInputs(state: ClusterState, namespace: string, subscriptions: Su
   const inputOf = (id: CatalogId, priority?: number): CatalogInput => {
     const key = catalogKey(id);
     const read = state.catalogs[key];
-    const common = { key, priority, isLocal: id.namespace === namespace };
-    if (read?.status === 'ready') return { ...common, contents: read.catalog };
-    return {
-      ...common,
-      unreadReason: read?.status === 'unavailable' ? read.reason : `Catalog ${key} has not been read yet.`,
-    };
+    const isLocal = id.namespace === namespace;
+    if (read?.status === 'ready') return { key, priority, isLocal, contents: read.catalog };
+    const unreadReason = read?.status === 'unavailable' ? read.reason : `Catalog ${key} has not been read yet.`;
+    return { key, priority, isLocal, unreadReason };
   };
   const listed = visibleCatalogs(state, namespace).map((source) => inputOf(catalogIdOf(source), source.spec?.priority));
   const unlisted = catalogNamespacesFor(state, namespace).filter((source) => !isKnown(state.catalogSources, source));

@@ -71,6 +71,7 @@ export function csvsThatCount({ csvs, failForward }: ResolverInput): CsvInput[] 
 
 /** Drops each CSV that is being replaced, where the newest CSV of its chain passes the test. */
 export function withoutReplaced(csvs: CsvInput[], test: (newest: CsvInput) => boolean): CsvInput[] {
+  if (csvs.length < 2) return csvs;
   const byName = new Map(csvs.map((csv) => [csv.name, csv]));
   const replaced = new Set(csvs.map(({ replaces }) => replaces));
   const dropped = new Set<CsvInput>();
