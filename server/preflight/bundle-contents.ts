@@ -8,6 +8,7 @@ import type { BundleContents } from '@/lib/preflight/rollout';
 import type { UnpackedBundle } from '@/lib/preflight/steps';
 import { findManifest } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
+import { inNamespace } from '@/lib/state/collection';
 import { findCsv } from '@/lib/state/csv';
 import type { Session } from '@/server/session/session';
 import { readBundle, readSteps } from './bundles';
@@ -65,9 +66,9 @@ async function fromPlans(
   state: ClusterState,
   { csv, catalog, namespace }: BundleAddress,
 ): Promise<Fact<UnpackedBundle> | undefined> {
-  for (const { plan, resource } of csvStepsByName(state.installPlans.items).get(csv) ?? []) {
+  for (const { plan, resource } of csvStepsByName(inNamespace(state.installPlans, namespace)).get(csv) ?? []) {
     const source = catalogKey({ namespace: resource.sourceNamespace ?? '', name: resource.sourceName ?? '' });
-    if (plan.metadata.namespace !== namespace || (catalog && source !== catalogKey(catalog))) continue;
+    if (catalog && source !== catalogKey(catalog)) continue;
     const shipped = (await readSteps(session, plan)).filter(
       (step) => step.csv === csv && step.kind !== 'Subscription' && ['bundle', 'inline'].includes(step.origin),
     );

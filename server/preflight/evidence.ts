@@ -1,5 +1,7 @@
 import type { KubeObject } from '@/lib/base/kube/objects';
+import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
+import { memoize } from '@/lib/base/memoize';
 import { plannedCrds } from '@/lib/preflight/crd-replacements';
 import { gvkKey, known, unknown, type Evidence, type Fact } from '@/lib/preflight/evidence';
 import { apisRequiredBy } from '@/lib/preflight/predictions/apis';
@@ -60,7 +62,7 @@ export async function gatherEvidence(
   const csvs = itemsOf(state.csvs);
   return {
     ...{ crds, resources, objects, served, kubernetesVersion },
-    olmVersion: olmVersionOf(state),
+    olmVersion: olmVersionIn(state.csvs.items),
     isRecording: session.info.kind === 'snapshot',
     namespace: home,
     deployments: isNew ? known([]) : itemsOf(deployments, namespace),
@@ -74,10 +76,10 @@ export async function gatherEvidence(
 }
 
 /** On OpenShift the label is a constant, and says nothing of the release. */
-function olmVersionOf({ csvs }: ClusterState): string | undefined {
-  const server = csvs.items.find((csv) => csv.metadata.name === 'packageserver' && !isCopy(csv))?.metadata;
+const olmVersionIn = memoize((csvs: ClusterServiceVersion[]): string | undefined => {
+  const server = csvs.find((csv) => csv.metadata.name === 'packageserver' && !isCopy(csv))?.metadata;
   return server?.namespace?.startsWith('openshift-') ? undefined : server?.labels?.['olm.version']?.replace(/^v/, '');
-}
+});
 
 function rivalsOf(state: ClusterState, bundle: PlannedBundle): Fact<Rival[]> {
   const summary = summaryOf(bundle);
