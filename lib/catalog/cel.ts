@@ -24,18 +24,23 @@ function parseTolerant(value: unknown): Version {
   return version;
 }
 
-const environment = new Environment({ homogeneousAggregateLiterals: false })
-  .registerVariable('properties', 'list<map<string, dyn>>')
-  .registerFunction('semver_compare(dyn, dyn): int', (a: unknown, b: unknown) =>
-    BigInt(Math.sign(compareVersions(parseTolerant(a), parseTolerant(b)))),
-  );
+let made: Environment | undefined;
+
+/** Few catalogs have a rule, so it is made for the first. */
+function environment(): Environment {
+  return (made ??= new Environment({ homogeneousAggregateLiterals: false })
+    .registerVariable('properties', 'list<map<string, dyn>>')
+    .registerFunction('semver_compare(dyn, dyn): int', (a: unknown, b: unknown) =>
+      BigInt(Math.sign(compareVersions(parseTolerant(a), parseTolerant(b)))),
+    ));
+}
 
 const compile = memoize(({ rule }: { rule: string }): Program => {
   if (rule.length > MAX_RULE_LENGTH) return { status: 'too-costly' };
-  const { valid, type, error } = environment.check(rule);
+  const { valid, type, error } = environment().check(rule);
   if (!valid) return { status: 'invalid', error: error?.summary ?? 'it does not compile' };
   if (type !== 'bool' && type !== 'dyn') return { status: 'invalid', error: `it gives ${type}, not true or false` };
-  const run = environment.parse(rule);
+  const run = environment().parse(rule);
   return isAffordable(run.ast) ? { status: 'ready', run } : { status: 'too-costly' };
 });
 
