@@ -53,7 +53,8 @@ export function fold(exam: NamespaceExam, observations: Observation[]): Finding[
         .filter((observation) => [rootOf.get(observation), rootOf.get(rootOf.get(observation)!)].includes(root))
         .map(({ cause, object, summary, evidence }) => ({ cause, object, summary, evidence }));
       return {
-        ...toFinding({ ...root, bystanders: root.bystanders ?? (blocksAll ? others : []) }),
+        ...toFinding(root),
+        bystanders: (root.bystanders ?? (blocksAll ? others : [])).map(idOf),
         symptoms: [...symptoms, ...midUpgrade.flatMap((subject) => falseOrphan(exam, subject))],
       };
     })

@@ -35,10 +35,14 @@ export interface Report {
 
 const named = ({ kind, name, namespace }: ObjectId): Named => ({ namespace, object: `${kind}/${name}` });
 const reported = (evidence: Evidence[]): ReportedEvidence[] =>
-  evidence.map(({ object, ...rest }) => ({ ...named(object), ...rest }));
+  evidence.map(({ object, ...rest }) => Object.assign(named(object), rest));
 
 /** A cluster-scoped part of OLM is reported under OLM's own namespace. */
-export function toReportedFinding(finding: Finding, olmNamespace: string): Omit<ReportedFinding, 'fixes' | 'repairs'> {
+export function toReportedFinding(
+  finding: Finding,
+  olmNamespace: string,
+  { fixes, repairs }: Pick<ReportedFinding, 'fixes' | 'repairs'>,
+): ReportedFinding {
   const { cause, severity, namespace = olmNamespace, object, summary, evidence, advice } = finding;
   return {
     cause,
@@ -54,6 +58,8 @@ export function toReportedFinding(finding: Finding, olmNamespace: string): Omit<
       summary: symptom.summary,
       evidence: reported(symptom.evidence),
     })),
+    fixes,
+    repairs,
   };
 }
 

@@ -52,8 +52,7 @@ export async function checkRepair(
       : operatorRuns(namespace, csv, deleted.includes(csv) ? findCsv(state, namespace, csv)?.metadata.uid : undefined),
   );
   const isMidUpgrade = after.csvs.some(({ status }) => status?.phase !== 'Succeeded');
-  return {
-    ...change,
+  return Object.assign({}, change, {
     refusal,
     consequences: [...(change.consequences ?? []), ...consequences],
     confirmByTyping: change.confirmByTyping ?? confirmByTyping,
@@ -70,7 +69,7 @@ export async function checkRepair(
       ...(isMidUpgrade && !repair.reinstalls ? [] : arriving),
       ...expected,
     ],
-  };
+  } satisfies Partial<Change>);
 }
 
 /** The bundles of the first plan that OLM writes afterwards. With no forecast, a reinstall still knows its own. */

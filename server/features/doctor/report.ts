@@ -30,8 +30,7 @@ export async function reportOf(session: Session, { namespace, q }: ReportScope, 
   const context = kubectlContextOf(session.info);
   const report = async (finding: Finding): Promise<ReportedFinding> => {
     const checked = await Promise.all(finding.repairs.map((repair) => checkFix(session, state, finding, repair)));
-    return {
-      ...toReportedFinding(finding, olm.namespace),
+    return toReportedFinding(finding, olm.namespace, {
       fixes: checked.map(({ fix: { kind, summary, refusal } }) => ({ kind, summary, refusal })),
       repairs: checked
         .filter(({ change }) => !change.refusal)
@@ -40,7 +39,7 @@ export async function reportOf(session: Session, { namespace, q }: ReportScope, 
           consequences,
           commands: steps.map((step) => commandOf(step, context)),
         })),
-    };
+    });
   };
   return { findings: await pLimit(FINDINGS_AT_ONCE).map(searchFindings(findings, q), report), unchecked, olm };
 }

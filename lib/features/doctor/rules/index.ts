@@ -55,15 +55,10 @@ interface RuleSet {
 export const NAMESPACE_RULES: RuleSet[] = [
   {
     appliesTo: () => true,
-    rules: [
-      noOperatorGroup,
-      multipleOperatorGroups,
-      noTargetNamespaces,
-      unknownCatalog,
-      duplicateSubscription,
-      orphanedCsv,
-    ],
+    rules: [noOperatorGroup, multipleOperatorGroups, noTargetNamespaces, unknownCatalog],
   },
+  { appliesTo: ({ subscriptions }) => subscriptions.length > 1, rules: [duplicateSubscription] },
+  { appliesTo: () => true, rules: [orphanedCsv] },
   {
     appliesTo: (exam) => planFailures(exam).length > 0,
     rules: [

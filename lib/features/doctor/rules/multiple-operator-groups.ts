@@ -14,11 +14,12 @@ import { misfitsOf } from '../repairs/group';
 
 export const multipleOperatorGroups: Rule = (exam) => {
   const { state, namespace, subscriptions } = exam;
+  const isSure = isKnown(state.operatorGroups, namespace);
+  if (isSure && exam.groups.length < 2) return [];
   const csvs = csvsWithReason(exam, 'TooManyOperatorGroups');
   const plans = failuresOf(exam, 'multiple-operator-groups').map(({ evidence }) => evidence);
   const [culprit] = [...[...subscriptions, ...exam.csvs].map(idOf), ...plans.map(({ object }) => object)];
-  const hasSeveral = isKnown(state.operatorGroups, namespace) ? exam.groups.length > 1 : csvs.length + plans.length > 0;
-  if (!culprit || !hasSeveral) return [];
+  if (!culprit || (!isSure && csvs.length + plans.length === 0)) return [];
   const groups = exam.groups.toSorted((a, b) =>
     compareText(a.metadata.creationTimestamp ?? '', b.metadata.creationTimestamp ?? ''),
   );

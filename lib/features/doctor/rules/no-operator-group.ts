@@ -11,11 +11,12 @@ import { whatFollows } from '../repairs/subscription';
 
 export const noOperatorGroup: Rule = (exam) => {
   const { state, namespace, subscriptions, groups } = exam;
+  if (groups.length > 0) return [];
   const csvs = csvsWithReason(exam, 'NoOperatorGroup');
   const plans = failuresOf(exam, 'no-operator-group').map(({ evidence }) => evidence);
   const isSure = isKnown(state.operatorGroups, namespace);
   const [culprit] = [...[...subscriptions, ...csvs].map(idOf), ...plans.map(({ object }) => object)];
-  if (!culprit || groups.length > 0 || (!isSure && csvs.length + plans.length === 0)) return [];
+  if (!culprit || (!isSure && csvs.length + plans.length === 0)) return [];
   const repairs = isSure ? groupsThatSuit(exam) : [];
   return [
     {
