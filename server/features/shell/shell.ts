@@ -10,10 +10,12 @@ export async function shellView(session: Session, { namespace }: { namespace?: s
   const state = await session.state();
   const isConnected = ['ready', 'forbidden', 'not-served'].includes(state.subscriptions.status);
   if (isConnected && !users.has(session)) users.set(session, await session.cluster.whoAmI().catch(() => undefined));
-  const listed = isConnected ? (await listNamespaces(session)).items : [];
+  const isRecording = session.info.kind === 'snapshot';
+  const listed = isConnected || isRecording ? (await listNamespaces(session)).items : [];
   const names = [
     ...listed.map(({ metadata }) => metadata.name),
     ...namespacesOf(state.subscriptions),
+    ...(isRecording ? [state.csvs, state.installPlans, state.operatorGroups].flatMap(namespacesOf) : []),
     ...(state.subscriptions.namespaces ?? []),
   ];
   const { contexts, fleet = [] } = getRuntime();
@@ -24,7 +26,7 @@ export async function shellView(session: Session, { namespace }: { namespace?: s
     user: users.get(session),
     outage: outageOf(state),
     kinds: freshnessByKind(state),
-    namespaces: [...new Set(names)].sort(),
+    namespaces: [...new Set(names)].filter(Boolean).sort(),
     namespaceDoubt: namespace && isConnected ? await doubtAbout(session, namespace) : undefined,
   };
 }
