@@ -52,6 +52,7 @@ export async function checkRepair(
       : operatorRuns(namespace, csv, deleted.includes(csv) ? findCsv(state, namespace, csv)?.metadata.uid : undefined),
   );
   const isMidUpgrade = after.csvs.some(({ status }) => status?.phase !== 'Succeeded');
+  // A spread that gains fields is slow in V8, and a report has thousands of repairs.
   return Object.assign({}, change, {
     refusal,
     consequences: [...(change.consequences ?? []), ...consequences],
