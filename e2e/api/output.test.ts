@@ -4,7 +4,9 @@ import { describe, expect, it } from 'vitest';
 import { chain } from '@/lib/catalog/testing/packages';
 import { CLI, runCli, spawnCli } from '../support/app';
 import { catalogText, writeScratch } from '../support/files';
+import { writeFolder } from '../support/folders';
 
+const PIPE_BYTES = 65_536;
 const FORGED = 'x\nerror forged\u202e\u009b\u001b[2J';
 const catalog = (options = {}) => writeScratch('kettle.json', catalogText(chain('1.0.0', '1.1.0'), options));
 
@@ -20,6 +22,20 @@ describe('standard output', () => {
     const { child, exited } = spawnCli(['graph', catalog()]);
     child.stdout.destroy();
     expect(await exited).toMatchObject({ code: 0, stderr: '' });
+  });
+
+  it('comes whole before a message, where both share a pipe that is read slowly', () => {
+    const many = chain(...Array.from({ length: 2000 }, (_, patch) => `1.0.${patch}`));
+    const before = writeFolder({ 'kettle/catalog.json': catalogText(chain('1.0.0')) }, 'before');
+    const after = writeFolder({ 'kettle/catalog.json': catalogText(many), 'other/catalog.json': '{' }, 'after');
+    const command = [CLI, 'diff', before, after, '--json'];
+    const apart = spawnSync(process.execPath, command, { encoding: 'utf8' });
+    expect(apart.stdout.length).toBeGreaterThan(PIPE_BYTES);
+
+    // The reader takes one byte, which shows that the output has begun, and then lets the pipe fill.
+    const slowly = '"$@" 2>&1 | { dd bs=1 count=1 2>/dev/null; sleep 0.5; cat; }';
+    const together = spawnSync('sh', ['-c', slowly, 'sh', process.execPath, ...command], { encoding: 'utf8' });
+    expect(together.stdout.includes(`${apart.stdout}The comparison is incomplete.`)).toBe(true);
   });
 
   it.each([

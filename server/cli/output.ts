@@ -37,7 +37,10 @@ export function printJson(value: unknown, indent = 2): void {
 export function printMessage(text: string): void {
   const [first = '', ...rest] = text.split('\n');
   const lines = [first, ...rest.flatMap((line) => quotedLines(line, '  '))];
-  process.stderr.write(lines.map((line) => `${harmless(line)}\n`).join(''));
+  const write = (): void => void process.stderr.write(lines.map((line) => `${harmless(line)}\n`).join(''));
+  // Where both streams share a pipe, as in a CI log, it would land in the middle of output that is still on its way.
+  if (process.stdout.writableLength > 0 && !process.stdout.errored) process.stdout.write('', write);
+  else write();
 }
 
 /** Rows in aligned columns. */
