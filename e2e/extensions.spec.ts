@@ -165,7 +165,6 @@ test('a cluster with OLM v1 alone has every screen, a maintenance window, and a 
       await expect(page).toHaveTitle(new RegExp(`^\\(1\\) .*${screen}`, 'i'));
       await expect(page.getByRole('main')).toContainText(shown);
       await expectLoaded(page);
-      if (process.env.SHOTS) await page.screenshot({ path: `/tmp/shots/v1-${screen}.png` });
       await expect
         .soft(page.getByRole('main'), screen)
         .not.toContainText(/There are no |OLM is not installed|not serve/, { timeout: 1000 });
