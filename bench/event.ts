@@ -24,7 +24,7 @@ const VIEWS: Record<string, Views> = {
   'Installed and both badges': (session) => [
     operatorListView(session, { pageSize: 50 }),
     problemCount(session, {}),
-    countWaiting(session),
+    countWaiting(session, {}),
   ],
 };
 

@@ -58,6 +58,12 @@ test('a held plan stays unapproved, leaves the count, and can be released', asyn
   await expect(link(page, 'Approvals 3')).toBeVisible();
 });
 
+test("the badge follows the namespace filter, and the tab's title counts every plan", async ({ page, launch }) => {
+  await page.goto((await asAdmin(launch)).url('/approvals?namespace=databases'));
+  await expect(link(page, 'Approvals 1')).toBeVisible();
+  await expect(page).toHaveTitle(/^\(3\)/);
+});
+
 test('a plan that will fail asks again, with the reason', async ({ page, launch }) => {
   await page.goto((await asAdmin(launch)).url('/'));
   await button(planIn(page, 'billing'), 'Approve').click();

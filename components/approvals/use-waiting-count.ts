@@ -4,6 +4,6 @@ import { useApi } from '@/components/data/api';
 import { getWaitingCount } from '@/lib/api/approvals';
 
 /** The plans that wait and are not held; absent while that is unknown. */
-export function useWaitingCount(enabled = true): number | undefined {
-  return useApi(getWaitingCount, undefined, { enabled }).data?.count ?? undefined;
+export function useWaitingCount(enabled: boolean, namespace?: string): number | undefined {
+  return useApi(getWaitingCount, { namespace }, { enabled }).data?.count ?? undefined;
 }

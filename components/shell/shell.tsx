@@ -4,7 +4,7 @@ import { usePathname } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { useWaitingCount } from '@/components/approvals/use-waiting-count';
 import { ChangeHost } from '@/components/changes/change-button';
-import { useClusterContext } from '@/components/data/url-state';
+import { useClusterContext, useNamespaceFilter } from '@/components/data/url-state';
 import { useShell } from '@/components/data/use-shell';
 import { useProblemCount } from '@/components/doctor/use-problems';
 import { LabPanel } from '@/components/lab/lab-panel';
@@ -31,12 +31,14 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const doubt = isPlaceholderData || outage || !FILTERED.test(path) ? undefined : shell?.namespaceDoubt;
   const hasCluster = shell?.info.kind !== 'catalogs';
   const isCounting = Boolean(shell && hasCluster && !shell.outage);
-  const waiting = useWaitingCount(isCounting);
+  const waiting = useWaitingCount(isCounting, useNamespaceFilter());
+  // A tab in the background should announce any plan, whatever its filter.
+  const waitingAnywhere = useWaitingCount(isCounting);
   const problems = useProblemCount(isCounting);
   const fullTitle = [title, context, 'olmscope'].filter(Boolean).join(' · ');
   return (
     <SetPageTitle value={setTitle}>
-      <title>{waiting ? `(${waiting}) ${fullTitle}` : fullTitle}</title>
+      <title>{waitingAnywhere ? `(${waitingAnywhere}) ${fullTitle}` : fullTitle}</title>
       <a href="#screen" className="sr-only z-50 bg-surface focus:not-sr-only focus:fixed focus:p-3">
         Skip to the content
       </a>

@@ -18,7 +18,7 @@ export const getWaitingPlans = read<Inbox>()(
 export const getWaitingCount = read<{ count: number | null }>()(
   'plans/count',
   'How many plans wait and are not held',
-  z.object({}),
+  z.object({ namespace: z.string().optional() }),
 );
 
 export const getPlanSummary = read<PlanSummary>()('plans/summary', 'One plan, with its verdict', namespacedName);

@@ -134,14 +134,15 @@ export function catalogGap(state: ClusterState, filter: CatalogFilter): string |
   return clusterCatalogsIn(state).reason ?? 'The ClusterCatalogs are still being read.';
 }
 
-export function extensionModels(state: ClusterState): ExtensionModel[] {
+export function extensionModels(state: ClusterState, namespace?: string): ExtensionModel[] {
   return extensionsIn(state)
     .items.map((extension) => extensionModel(state, extension))
+    .filter((model) => !namespace || model.namespace === namespace)
     .sort((a, b) => compareText(a.name, b.name));
 }
 
-export function countWaitingExtensions(state: ClusterState): number {
-  return extensionModels(state).filter(({ isWaiting, hold }) => isWaiting && !hold).length;
+export function countWaitingExtensions(state: ClusterState, namespace?: string): number {
+  return extensionModels(state, namespace).filter(({ isWaiting, hold }) => isWaiting && !hold).length;
 }
 
 export function findExtension(state: ClusterState, name: string): ExtensionModel | undefined {

@@ -22,9 +22,7 @@ export interface Wait {
 }
 
 export function waitsIn({ state, namespace }: Sighting): Wait[] {
-  const extensions = extensionModels(state).filter(
-    (model) => model.isWaiting && (!namespace || model.namespace === namespace),
-  );
+  const extensions = extensionModels(state, namespace).filter(({ isWaiting }) => isWaiting);
   return [
     ...waitingPlans(state, namespace).map((plan) => waitOfPlan(state, plan)),
     ...extensions.map(({ extension, name, namespace, filter, installed, available, hold }): Wait => {

@@ -4,7 +4,7 @@ import type { Inbox, PlanReview, PlanSummary } from '@/lib/features/approvals/vi
 import { known } from '@/lib/preflight/evidence';
 import { approvalOf, holdOf, isHeld } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { freshnessOf, inNamespace } from '@/lib/state/collection';
+import { freshnessOf, inNamespace, isKnown } from '@/lib/state/collection';
 import { countWaitingExtensions } from '@/lib/state/extensions';
 import { namespaceModel } from '@/lib/state/namespace-model';
 import { isWaiting, waitingPlans } from '@/lib/state/plan';
@@ -31,12 +31,14 @@ export async function readInbox(session: Session, namespace?: string, limit?: nu
 }
 
 /** A held plan needs nobody's attention. The count is null where the plans cannot be read. */
-export async function countWaiting(session: Session): Promise<{ count: number | null }> {
+export async function countWaiting(
+  session: Session,
+  { namespace }: { namespace?: string },
+): Promise<{ count: number | null }> {
   const state = await session.state();
-  const isRead = ['ready', 'stale', 'not-served'].includes(state.installPlans.status);
-  return {
-    count: isRead ? waitingPlans(state).filter((plan) => !isHeld(plan)).length + countWaitingExtensions(state) : null,
-  };
+  if (!isKnown(state.installPlans, namespace ?? state.installPlans.namespaces?.[0])) return { count: null };
+  const plans = waitingPlans(state, namespace).filter((plan) => !isHeld(plan));
+  return { count: plans.length + countWaitingExtensions(state, namespace) };
 }
 
 export async function readPlanSummary(session: Session, namespace: string, name: string): Promise<PlanSummary> {

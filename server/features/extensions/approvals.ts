@@ -46,7 +46,7 @@ export async function waitingExtensions(
   { namespace }: { namespace?: string },
 ): Promise<WaitingExtensionsView> {
   const state = await session.state();
-  const models = extensionModels(state).filter((model) => !namespace || model.namespace === namespace);
+  const models = extensionModels(state, namespace);
   const waiting = models
     .filter(({ isWaiting }) => isWaiting)
     .map(async (model) =>

@@ -74,7 +74,7 @@ async function extensionsOf(
   namespace: string | undefined,
   onGap: (gap: string) => void,
 ): Promise<Searched[]> {
-  const models = extensionModels(state).filter((model) => !namespace || model.namespace === namespace);
+  const models = extensionModels(state, namespace);
   const deployments = await extensionDeployments(session, state);
   return Promise.all(
     models.map(async (model) => {
