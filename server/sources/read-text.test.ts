@@ -1,14 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
+import { scratch } from '@/server/testing/scratch';
 import { readText } from './read-text';
 
 function fileOf(text, encoding) {
-  const folder = mkdtempSync(path.join(tmpdir(), 'olmscope-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(path.join(folder, 'file'), text, encoding);
-  return path.join(folder, 'file');
+  const file = path.join(scratch(), 'file');
+  writeFileSync(file, text, encoding);
+  return file;
 }
 
 it.each([

@@ -1,11 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { readRecorded } from '@/lib/features/doctor/testing/recorded';
 import { PROBLEMS_PER_PAGE } from '@/lib/features/doctor/views';
 import { writeSnapshot } from '@/server/features/snapshot/write-snapshot';
 import { INDEX_FILE } from '@/server/sources/snapshot/format';
+import { scratch } from '@/server/testing/scratch';
 import { openRecording, openTestSession } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { diagnosisOf, examine, olmReport, problemCount, problemsView } from './diagnosis';
@@ -195,8 +195,7 @@ describe('the doctor on the sandbox, and on its snapshot', () => {
 
   it('judges a snapshot at the time when it was taken, and not at that of its newest object', async () => {
     const session = await openTestSession({ sandbox: true });
-    const folder = mkdtempSync(path.join(tmpdir(), 'olmscope-doctor-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const folder = scratch();
     await writeSnapshot(session, folder);
     const { takenAt } = JSON.parse(readFileSync(path.join(folder, INDEX_FILE), 'utf8'));
     const snapshot = await openTestSession({ snapshot: folder });

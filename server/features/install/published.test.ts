@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { scratch } from '@/server/testing/scratch';
 import { editRecording, openTestSession } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { installChangeFor, installView } from './install';
@@ -10,8 +10,7 @@ test.skipIf(lacksShared())("RabbitMQ's topology operator may not bring a second 
   const recording = await editRecording('walkthrough/4-uninstalled.json');
   const { annotations } = recording.find('OperatorGroup', 'operators').metadata;
   annotations['olm.providedAPIs'] = 'RabbitmqCluster.v1beta1.rabbitmq.com';
-  const folder = mkdtempSync(path.join(tmpdir(), 'olmscope-rabbitmq-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratch();
   const snapshot = path.join(folder, 'cluster.json');
   writeFileSync(snapshot, JSON.stringify({ apiVersion: 'v1', kind: 'List', items: recording.items }));
   const catalog = [`olm/community-operators=${sharedPath('catalogs/community-v4.20')}`];

@@ -1,14 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { setRuntime } from '@/server/session/runtime';
+import { scratch } from '@/server/testing/scratch';
 import { openTestSession } from '@/server/testing/sessions';
 import { shellView } from './shell';
 
 it('suggests the namespaces of a snapshot that holds no Subscriptions', async () => {
-  const folder = mkdtempSync(path.join(tmpdir(), 'olmscope-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
   const ofOlm = (kind, namespace) => ({
     apiVersion: 'operators.coreos.com/v1alpha1',
     kind,
@@ -20,7 +16,7 @@ it('suggests the namespaces of a snapshot that holds no Subscriptions', async ()
     ofOlm('InstallPlan', 'attic'),
     ofOlm('InstallPlan', undefined),
   ];
-  writeFileSync(path.join(folder, 'all.json'), JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+  const folder = scratch({ 'all.json': JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) });
   setRuntime({ contexts: [] });
   const view = await shellView(await openTestSession({ snapshot: folder }));
   expect(view.namespaces).toEqual(['attic', 'hall', 'kitchen']);

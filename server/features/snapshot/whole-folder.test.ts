@@ -1,14 +1,8 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { scratch } from '@/server/testing/scratch';
 import { writeWholeFolder } from './whole-folder';
-
-function scratch() {
-  const folder = mkdtempSync(path.join(tmpdir(), 'olmscope-whole-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
 
 function* failing() {
   yield 'begun';

@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { groupBy } from '@/lib/base/group-by';
 import { gvkOf } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
+import { scratch } from '@/server/testing/scratch';
 import { openTestSession, recordingOptions } from '@/server/testing/sessions';
 import { lacksShared } from '@/server/testing/shared';
 import { objectsInText } from './object-files';
@@ -44,8 +44,7 @@ const GATHER = {
 };
 
 function write(files, prefix = 'must-gather.local.1/image') {
-  const folder = mkdtempSync(path.join(tmpdir(), 'olmscope-gather-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratch();
   for (const [name, text] of Object.entries(files)) {
     const file = path.join(folder, 'in', prefix, name);
     mkdirSync(path.dirname(file), { recursive: true });

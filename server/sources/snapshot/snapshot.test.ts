@@ -1,21 +1,14 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOperators } from '@/lib/state/installed';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
 import { writeSnapshot } from '@/server/features/snapshot/write-snapshot';
+import { scratch } from '@/server/testing/scratch';
 import { openTestSession } from '@/server/testing/sessions';
 import { readSnapshot } from './read-snapshot';
-
-function scratch(files = {}) {
-  const folder = mkdtempSync(path.join(tmpdir(), 'olmscope-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [name, content] of Object.entries(files)) writeFileSync(path.join(folder, name), content);
-  return folder;
-}
 
 const subscription = (resourceVersion = '1') => ({
   apiVersion: 'operators.coreos.com/v1alpha1',
