@@ -55,15 +55,14 @@ export async function checkReadiness(
   requireEveryOperator(state, namespace);
   requireReplaceable(state, next);
 
-  const isAsked = (each: { namespace: string }): boolean => !namespace || each.namespace === namespace;
   const deployments = await extensionDeployments(session, state);
   const found = [
     ...namespaceModels(state)
-      .filter(isAsked)
+      .filter((model) => !namespace || model.namespace === namespace)
       .flatMap((model) => model.operators.map((operator) => candidateOfOperator(model, operator, next))),
-    ...extensionModels(state)
-      .filter(isAsked)
-      .map((model) => candidateOfExtension(model, ownedBy(model.name, deployments.items), next)),
+    ...extensionModels(state, namespace).map((model) =>
+      candidateOfExtension(model, ownedBy(model.name, deployments.items), next),
+    ),
   ].sort((a, b) => compareText(a.namespace, b.namespace) || compareText(a.name, b.name));
   const candidates: Candidate[] = [];
   for (const candidate of found) candidates.push(await withManifests(session, candidate, upgrade));
