@@ -6,13 +6,13 @@ import { useNamespaceFilter } from '@/components/data/url-state';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { Empty } from '@/components/ui/query-view';
 import type { Inbox } from '@/lib/features/approvals/view';
-import { isKnown } from '@/lib/state/collection';
+import { isKnownWhereReadable } from '@/lib/state/collection';
 
 /** Why the list is partial or stale, or that it is truly empty. */
 export function InboxState({ inbox: { plans, freshness } }: { inbox: Inbox }): ReactNode {
   const namespace = useNamespaceFilter();
   const where = namespace ?? freshness.namespaces?.join(', ');
-  const isRead = isKnown(freshness, namespace ?? freshness.namespaces?.[0]);
+  const isRead = isKnownWhereReadable(freshness, namespace);
   return (
     <>
       <FreshnessNotice of={freshness} what="InstallPlans" className="m-2" />

@@ -38,6 +38,11 @@ export function isKnown({ status, namespaces }: Freshness, namespace?: string): 
   return !namespaces || (namespace !== undefined && namespaces.includes(namespace));
 }
 
+/** Like `isKnown`, but with no namespace given, it is enough to know those that this person may read. */
+export function isKnownWhereReadable(freshness: Freshness, namespace?: string): boolean {
+  return isKnown(freshness, namespace || freshness.namespaces?.[0]);
+}
+
 export function freshnessOf({ status, reason, since, namespaces }: Freshness): Freshness {
   return { status, reason, since, namespaces };
 }

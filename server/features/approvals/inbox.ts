@@ -4,7 +4,7 @@ import type { Inbox, PlanReview, PlanSummary } from '@/lib/features/approvals/vi
 import { known } from '@/lib/preflight/evidence';
 import { approvalOf, holdOf, isHeld } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { freshnessOf, inNamespace, isKnown } from '@/lib/state/collection';
+import { freshnessOf, inNamespace, isKnownWhereReadable } from '@/lib/state/collection';
 import { countWaitingExtensions } from '@/lib/state/extensions';
 import { namespaceModel } from '@/lib/state/namespace-model';
 import { isWaiting, waitingPlans } from '@/lib/state/plan';
@@ -36,7 +36,7 @@ export async function countWaiting(
   { namespace }: { namespace?: string },
 ): Promise<{ count: number | null }> {
   const state = await session.state();
-  if (!isKnown(state.installPlans, namespace ?? state.installPlans.namespaces?.[0])) return { count: null };
+  if (!isKnownWhereReadable(state.installPlans, namespace)) return { count: null };
   const plans = waitingPlans(state, namespace).filter((plan) => !isHeld(plan));
   return { count: plans.length + countWaitingExtensions(state, namespace) };
 }

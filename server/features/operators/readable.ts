@@ -1,7 +1,7 @@
 import { Failure } from '@/lib/base/errors';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { inNamespace, isKnown } from '@/lib/state/collection';
+import { inNamespace, isKnown, isKnownWhereReadable } from '@/lib/state/collection';
 import type { Session } from '@/server/session/session';
 
 /** Why an empty list of operators would not mean that none is installed. */
@@ -11,8 +11,7 @@ export async function whyNotEmpty(
   namespace?: string,
 ): Promise<Failure | undefined> {
   const { subscriptions, csvs } = state;
-  const isSeen = namespace ? isKnown(subscriptions, namespace) : isKnown(subscriptions, subscriptions.namespaces?.[0]);
-  if (!isSeen) {
+  if (!isKnownWhereReadable(subscriptions, namespace)) {
     const isRefused = subscriptions.status === 'forbidden' || subscriptions.namespaces !== undefined;
     if (!isRefused) return new Failure('unknown', subscriptions.reason ?? 'The Subscriptions cannot be read.');
     const where = namespace ? `in namespace ${namespace}` : 'across the cluster. Name a namespace';
