@@ -2,10 +2,11 @@ import { setFlagsFromString } from 'node:v8';
 
 /**
  * For a command that ends within seconds. Node 20 would spend a third of that optimising code that is nearly done.
- * Later versions have a cheaper tier in between, and no such flag.
+ * Later versions have a cheaper tier in between, but set aside up to 128 MiB for new objects, which saves no time here.
  */
 export function tuneForShortRun(): void {
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=1000000');
+  const isNode20 = process.versions.v8.startsWith('11.');
+  setFlagsFromString(isNode20 ? '--interrupt-budget=1000000' : '--semi-space-growth-factor=1');
 }
 
 /**
