@@ -9,6 +9,7 @@ import type { ExtensionModel } from './extensions';
 export const EXTENSION_NAMESPACE = '-';
 
 export const OWNER_NAME_LABEL = 'olm.operatorframework.io/owner-name';
+export const HELM_RELEASE = 'meta.helm.sh/release-name';
 
 /** Selects all that OLM v1 has installed, so one watch of a kind serves every extension. */
 export const INSTALLED_BY_V1: LabelSelector = {
@@ -26,7 +27,7 @@ export function adoptionMarks(
 ): Record<'labels' | 'annotations', Record<string, string>> {
   return {
     labels: { 'app.kubernetes.io/managed-by': 'Helm' },
-    annotations: { 'meta.helm.sh/release-name': extension, 'meta.helm.sh/release-namespace': namespace },
+    annotations: { [HELM_RELEASE]: extension, 'meta.helm.sh/release-namespace': namespace },
   };
 }
 
