@@ -20,6 +20,16 @@ export default defineConfig({
         extends: true,
         test: { name: 'api', include: [API_TESTS], fileParallelism: false, testTimeout: 180_000, hookTimeout: 180_000 },
       },
+      {
+        extends: true,
+        test: {
+          name: 'live',
+          include: ['e2e/live/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+        },
+      },
     ],
   },
 });

@@ -38,7 +38,8 @@ export function sandboxRegistry(): Registry {
   };
 }
 
-function packageFrom(recipe: Recipe, catalog: string, images: Map<string, KubeObject[]>): CatalogPackage {
+/** The package of an invented operator. Its bundles' manifests are added to `images`. */
+export function packageFrom(recipe: Recipe, catalog: string, images: Map<string, KubeObject[]>): CatalogPackage {
   let traits: Traits = {};
   const bundles = Object.entries(recipe.versions).map(([version, changes]) => {
     traits = { ...traits, ...changes };
