@@ -1,7 +1,7 @@
 import { contentLine } from '@/lib/base/documents/document';
 import { readDocuments } from '@/lib/base/documents/parse';
 import { valueAt } from '@/lib/base/documents/paths';
-import { isKubeObject, type KubeObject } from '@/lib/base/kube/objects';
+import { isKubeObject, isRecord, type KubeObject } from '@/lib/base/kube/objects';
 import { sanitize } from '@/lib/base/kube/sanitize';
 
 /** What a bundle installs. */
@@ -27,6 +27,14 @@ export interface BundleRef {
 /** Manifests are large and seldom wanted, so a catalog keeps only the way to read them. */
 export type ManifestReader = () => Promise<BundleManifests>;
 
+/** OLM goes by a manifest's kind: it takes one with no `apiVersion`, and any Secret for a core one. */
+export function asManifest(value: unknown): KubeObject | undefined {
+  const object = isRecord(value) ? { ...value, apiVersion: value.apiVersion ?? '' } : undefined;
+  if (!isKubeObject(object)) return undefined;
+  const { apiVersion, kind } = object;
+  return kind === 'Secret' ? { ...sanitize({ ...object, apiVersion: 'v1' }), apiVersion } : sanitize(object);
+}
+
 /** A file that cannot be read spoils no other. */
 export function parseManifests(files: { name: string; text: string }[]): Required<BundleManifests> {
   const manifests: Required<BundleManifests> = { objects: [], problems: [], places: new Map() };
@@ -36,8 +44,8 @@ export function parseManifests(files: { name: string; text: string }[]): Require
       // A parser's message can quote the text, and so a Secret's values.
       const cause = problem && (/\bSecret\b/.test(text) ? 'it is not valid YAML or JSON' : problem.message);
       if (problem) manifests.problems.push(`${name}, line ${problem.line}: ${cause}.`);
-      if (!isKubeObject(value)) continue;
-      const object = sanitize(value);
+      const object = asManifest(value);
+      if (!object) continue;
       manifests.objects.push(object);
       manifests.places.set(object, { file: name, line: contentLine(document) });
     }

@@ -3,10 +3,11 @@ import pLimit from 'p-limit';
 import { valueAt } from '@/lib/base/documents/paths';
 import { isFailure } from '@/lib/base/errors';
 import type { Deployment, PodSpec } from '@/lib/base/kube/builtin';
-import { gvkOf, type KubeObject } from '@/lib/base/kube/objects';
+import { apiVersionOf, type KubeObject } from '@/lib/base/kube/objects';
 import { fullResourceName, refOf, RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { isSecret } from '@/lib/base/kube/sanitize';
 import { memoize } from '@/lib/base/memoize';
+import { appliedApi } from '@/lib/preflight/applied-api';
 import { dryRunKey, notRun, readRefusal, type DryRun } from '@/lib/preflight/dry-run';
 import { known, objectKey, type Evidence } from '@/lib/preflight/evidence';
 import { deploymentsOf, freesRoomFirst, podOf } from '@/lib/preflight/operator-pods';
@@ -64,8 +65,8 @@ async function dryRunStep(
 ): Promise<DryRun> {
   const { manifest, kind, name } = step;
   if (!manifest.known) return notRun(manifest.reason);
-  if (isSecret(step)) return notRun("olmscope never holds a Secret's values.");
-  const type = await findType(session, gvkOf(manifest.value));
+  if (isSecret(appliedApi(step))) return notRun("olmscope never holds a Secret's values.");
+  const type = await findType(session, appliedApi(step));
   if (!type.known) return notRun(type.reason);
   const { labels, annotations } = manifest.value.metadata;
   const metadata = {
@@ -74,7 +75,7 @@ async function dryRunStep(
     labels: { ...labels, 'olm.managed': 'true' },
     annotations,
   };
-  const object = { ...manifest.value, metadata, status: undefined };
+  const object = { ...manifest.value, apiVersion: apiVersionOf(type.value), metadata, status: undefined };
   const result = await send(session, type.value, object, `${digestOf(manifest.value)} ${namespace}`, evidence);
   return discount(result, [
     // The check of stored versions names this failure.

@@ -2,6 +2,7 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
+import { appliedApi } from '@/lib/preflight/applied-api';
 import { plannedCrds } from '@/lib/preflight/crd-replacements';
 import { gvkKey, known, unknown, type Evidence, type Fact } from '@/lib/preflight/evidence';
 import { apisRequiredBy } from '@/lib/preflight/predictions/apis';
@@ -31,9 +32,8 @@ export async function gatherEvidence(
     ...bundles.flatMap(({ current }) => (current.known ? ownedCrdNames(current.value?.spec) : [])),
   ];
   const needed = summaries.flatMap(crdsNeededBy).flatMap(({ name }) => name ?? []);
-  const apis = new Map(
-    [...bundles.flatMap(({ steps }) => steps), ...summaries.flatMap(apisRequiredBy)].map((api) => [gvkKey(api), api]),
-  );
+  const shipped = bundles.flatMap(({ steps }) => steps).flatMap((step) => [step, appliedApi(step)]);
+  const apis = new Map([...shipped, ...summaries.flatMap(apisRequiredBy)].map((api) => [gvkKey(api), api]));
   const listed = <T extends KubeObject>(type: ResourceType<T>): Promise<Fact<T[]>> =>
     remembered(session, `${type.plural} ${namespace}`, KEEP.briefly, async () =>
       itemsOf(await session.read(type, { namespace }), namespace),

@@ -3,7 +3,8 @@ import { gunzip } from 'node:zlib';
 import { parseDocuments } from '@/lib/base/documents/parse';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import type { ConfigMap } from '@/lib/base/kube/builtin';
-import { isKubeObject, type KubeObject } from '@/lib/base/kube/objects';
+import type { KubeObject } from '@/lib/base/kube/objects';
+import { asManifest } from '@/lib/catalog/manifests';
 import type { UnpackedBundle } from '@/lib/preflight/steps';
 
 const MIB = 2 ** 20;
@@ -45,7 +46,7 @@ async function decompress(file: string, content: string): Promise<string> {
 
 function parseManifests(file: string, text: string): KubeObject[] {
   try {
-    return parseDocuments(text, file).filter(isKubeObject);
+    return parseDocuments(text, file).flatMap((value) => asManifest(value) ?? []);
   } catch (error) {
     // A parser's message can quote the text, and so a Secret's values.
     if (isFailure(error) && !/\bSecret\b/.test(text)) throw error;

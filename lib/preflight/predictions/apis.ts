@@ -3,6 +3,7 @@ import { apiVersionOf, type Gvk } from '@/lib/base/kube/objects';
 import type { CsvSummary } from '@/lib/base/kube/olm';
 import { servedVersionsOf } from '@/lib/base/kube/schema';
 import { apisOf } from '@/lib/state/csv';
+import { appliedApi } from '../applied-api';
 import { gvkKey, known, NOT_READ, type Evidence, type Fact } from '../evidence';
 import { stepsOfKind, type ResolvedStep } from '../rollout';
 import { fails, notChecked, passes, unreadSteps, type Rule } from './prediction';
@@ -35,17 +36,24 @@ export function willBeServed(api: Gvk, earlier: ResolvedStep[], { served }: Evid
 }
 
 /** OLM stops at the first step that fails, so a CRD later in the plan comes too late. It passes over an optional step. */
-export const missingApi: Rule = (bundle, evidence, { steps }, causes) => [
-  ...unreadSteps(bundle),
-  ...bundle.steps
-    .filter(({ optional, kind }) => !optional && kind)
-    // OLM refuses a kind that it does not install before it asks whether that kind is served.
-    .filter(({ kind }) => isInstallableKind(kind) || !causes.includes('unsupported-kind'))
-    .map((step) => {
-      const served = willBeServed(step, steps.slice(0, step.index), evidence);
-      if (!served.known) return notChecked(served);
-      if (served.value) return passes('The cluster serves every kind in the bundle.');
-      const message = `The bundle ships ${step.name}, but the cluster does not serve ${describeApi(step)}.`;
-      return fails(`the cluster does not serve ${step.kind}`, message);
-    }),
-];
+export const missingApi: Rule = (bundle, evidence, { steps }, causes) => {
+  // Only OLM v0 has a list of kinds. OLM v1 applies each manifest as it is written, but for the CSV.
+  const isV0 = causes.includes('unsupported-kind');
+  return [
+    ...unreadSteps(bundle),
+    ...bundle.steps
+      .filter(({ optional, kind }) => !optional && kind)
+      // OLM refuses a kind that it does not install before it asks whether that kind is served.
+      .filter(({ kind }) => isInstallableKind(kind) || !isV0)
+      .map((step) => {
+        const api = isV0 || step.kind === 'ClusterServiceVersion' ? appliedApi(step) : step;
+        if (!api.version)
+          return fails(`${step.kind} has no apiVersion`, `${step.kind} ${step.name} has no apiVersion.`);
+        const served = willBeServed(api, steps.slice(0, step.index), evidence);
+        if (!served.known) return notChecked(served);
+        if (served.value) return passes('The cluster serves every kind in the bundle.');
+        const message = `The bundle ships ${step.name}, but the cluster does not serve ${describeApi(api)}.`;
+        return fails(`the cluster does not serve ${step.kind}`, message);
+      }),
+  ];
+};

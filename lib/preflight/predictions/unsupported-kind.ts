@@ -1,15 +1,15 @@
+import { isKnownByName } from '../applied-api';
 import { fails, passes, unreadSteps, type Rule } from './prediction';
 
-/** Mirrors the kinds that `ExecutePlan` names, and `isSupported`. OLM goes by the kind alone, whatever its group. */
-const INSTALLABLE_KINDS = new Set([
-  ...['ClusterServiceVersion', 'CustomResourceDefinition', 'Subscription', 'Secret', 'ConfigMap', 'Service'],
-  ...['ServiceAccount', 'Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding', 'PrometheusRule', 'ServiceMonitor'],
-  ...['PodDisruptionBudget', 'PriorityClass', 'VerticalPodAutoscaler', 'NetworkPolicy', 'ConsoleYAMLSample'],
-  ...['ConsoleQuickStart', 'ConsoleCLIDownload', 'ConsoleLink', 'ConsolePlugin', 'BundleSecret'],
+/** Mirrors `isSupported`. OLM goes by the kind alone, whatever its group. */
+const SUPPORTED_KINDS = new Set([
+  ...['PrometheusRule', 'ServiceMonitor', 'PodDisruptionBudget', 'PriorityClass', 'VerticalPodAutoscaler'],
+  ...['NetworkPolicy', 'ConsoleYAMLSample', 'ConsoleQuickStart', 'ConsoleCLIDownload', 'ConsoleLink', 'ConsolePlugin'],
+  'BundleSecret',
 ]);
 
 export function isInstallableKind(kind: string): boolean {
-  return INSTALLABLE_KINDS.has(kind);
+  return isKnownByName(kind) || SUPPORTED_KINDS.has(kind);
 }
 
 export const unsupportedKind: Rule = (bundle) => [

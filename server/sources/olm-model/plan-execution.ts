@@ -4,6 +4,7 @@ import { apiVersionOf, gvkOf, isKubeObject, type KubeObject } from '@/lib/base/k
 import type { ClusterServiceVersion, InstallPlan, PlanStep } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { readPropertiesText } from '@/lib/catalog/properties';
+import { appliedApi } from '@/lib/preflight/applied-api';
 import { isInstallableKind } from '@/lib/preflight/predictions/unsupported-kind';
 import { isCopy, PROPERTIES } from '@/lib/state/csv';
 import { targetsOf } from '@/lib/state/install-modes';
@@ -83,7 +84,7 @@ async function execute(world: World, plan: InstallPlan, step: PlanStep): Promise
   const shipped = manifestOf(world, plan, step);
   const type = await servedType(world, shipped);
   await world.track(type);
-  const object = adopted(world, plan, step, type, shipped);
+  const object = adopted(world, plan, step, type, { ...shipped, apiVersion: apiVersionOf(type) });
   const namesake = type === csvs && world.find(csvs, object.metadata.namespace, object.metadata.name);
   if (namesake && !isCopy(namesake)) return 'Present';
   if (namesake) await world.remove(csvs, namesake);
@@ -123,7 +124,7 @@ function manifestOf(world: World, plan: InstallPlan, step: PlanStep): KubeObject
 }
 
 async function servedType(world: World, object: KubeObject): Promise<ResourceType> {
-  const { group, version, kind } = gvkOf(object);
+  const { group, version, kind } = appliedApi(gvkOf(object));
   const fits = (type: ResourceType): boolean => type.group === group && type.version === version && type.kind === kind;
   const type = Object.values(RESOURCES).find(fits) ?? (await world.surroundings.cluster.discover()).types.find(fits);
   if (type) return type;

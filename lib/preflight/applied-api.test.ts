@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { toYaml } from '@/lib/base/documents/yaml';
+import { parseManifests } from '@/lib/catalog/manifests';
+import { appliedApi } from './applied-api';
+import { soleRollout } from './bundle-upgrade';
+import { gvkKey, known, noEvidence } from './evidence';
+import { predict } from './predictions/predict';
+
+const SERVED = [
+  { group: 'operators.coreos.com', version: 'v1alpha1', kind: 'ClusterServiceVersion' },
+  { group: 'rbac.authorization.k8s.io', version: 'v1', kind: 'ClusterRole' },
+];
+const read = (...objects) => parseManifests(objects.map((each) => ({ name: 'a.yaml', text: toYaml(each) }))).objects;
+
+function missingApi(object, causes) {
+  const csv = { apiVersion: 'v1alpha1', kind: 'ClusterServiceVersion', metadata: { name: 'kettle.v1' } };
+  const rollout = soleRollout(read(csv, { ...object, metadata: { name: 'extra' } }), known(['']));
+  const served = new Map([
+    ...rollout.steps.flatMap((step) => [step, appliedApi(step)]).map((api) => [gvkKey(api), known(false)]),
+    ...SERVED.map((api) => [gvkKey(api), known(true)]),
+  ]);
+  return predict(rollout.bundles[0], { ...noEvidence('unread'), served }, rollout, causes)[0].outcome;
+}
+
+test.each([
+  [{ kind: 'ClusterRole', apiVersion: 'rbac.authorization.k8s.io/v1' }, 'passes', 'passes'],
+  [{ kind: 'ClusterRole' }, 'passes', 'fails'],
+  [{ kind: 'ClusterRole', apiVersion: 'rbac.authorization.k8s.io/v1beta1' }, 'passes', 'fails'],
+  [{ kind: 'PodDisruptionBudget', apiVersion: 'policy/v1beta1' }, 'fails', 'fails'],
+  [{ kind: 'CustomResourceDefinition', apiVersion: 'apiextensions.k8s.io/v1beta1' }, 'fails', 'fails'],
+])('a bundle that ships %j %s under OLM v0, and %s under v1', (object, v0, v1) => {
+  expect(missingApi(object, ['missing-api', 'unsupported-kind'])).toBe(v0);
+  expect(missingApi(object, ['missing-api'])).toBe(v1);
+});
+
+test('a Secret loses its values, whatever its apiVersion', () => {
+  const secrets = [undefined, 'v1', 'example.com/v1'].map((apiVersion) => ({
+    ...(apiVersion && { apiVersion }),
+    ...{ kind: 'Secret', metadata: { name: 'keys' }, stringData: { password: 'hunter2' } },
+  }));
+  expect(read(...secrets)).toHaveLength(3);
+  expect(JSON.stringify(read(...secrets))).not.toContain('hunter2');
+});
