@@ -54,6 +54,7 @@ export function UpgradeProgress({
         ) : (
           <p>{message}</p>
         )}
+        {!plan && status === 'stopped' && <Link href="/problems">See Problems</Link>}
         {plan && status !== 'running' && status !== 'done' && (
           <Link href={planReviewPath(namespace, plan)}>Review plan {plan}</Link>
         )}

@@ -4,6 +4,7 @@ import { useEffect, useState } from 'react';
 import { request, useApiUrl } from '@/components/data/api';
 import { continueUpgrade } from '@/lib/api/pins';
 import { messageOf } from '@/lib/base/errors';
+import { PATIENCE_MINUTES, PATIENCE_MS } from '@/lib/changes/patience';
 import type { UpgradeProgress, UpgradeRequest } from '@/lib/features/pins/view';
 
 const STEP_MS = 700;
@@ -27,12 +28,18 @@ export function useUpgradeRun(input: UpgradeRequest | undefined): UpgradeRun | u
     if (!input) return;
     let isActive = true;
     let timer: ReturnType<typeof setTimeout>;
-    const show = (run: UpgradeRun): void => setLatest((last) => ({ ...run, ahead: run.ahead ?? last?.ahead, input }));
+    const show = (run: UpgradeRun): void => setLatest((shown) => ({ ...run, ahead: run.ahead ?? shown?.ahead, input }));
+    let last = { reason: '', since: Date.now() };
     const step = async (doubts: number): Promise<void> => {
       const progress = await request<UpgradeProgress>(url, input).catch((error: unknown) => messageOf(error));
       if (!isActive) return;
       if (typeof progress === 'string') return show({ status: 'stopped', message: progress });
       const { state, reason, hops, plan, notShown, awaitsWindow } = progress;
+      if (reason !== last.reason || awaitsWindow) last = { reason, since: Date.now() };
+      if (Date.now() > last.since + PATIENCE_MS) {
+        const message = `Nothing has changed for ${PATIENCE_MINUTES} minutes. ${reason}`;
+        return show({ status: 'stopped', message, plan });
+      }
       const isFine = state === 'reached' || state === 'on-the-way';
       const troubled = notShown ? 'asking' : doubts >= STEPS_TO_BELIEVE ? 'stopped' : 'running';
       const status = state === 'reached' ? 'done' : isFine ? 'running' : troubled;

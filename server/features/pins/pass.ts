@@ -12,6 +12,7 @@ import { decideByPins, type Decision } from '@/lib/state/pin-decision';
 import { pinStateOf, type PinState } from '@/lib/state/pin-state';
 import { waitingPlans, type Move } from '@/lib/state/plan';
 import { needsOverride } from '@/lib/state/window';
+import { nudgePlan, stalledAfter } from '@/server/changes/next-plan';
 import { writeApproval } from '@/server/changes/write-approval';
 import { preflightPlan } from '@/server/preflight/preflight';
 import { forgetReads } from '@/server/preflight/reads';
@@ -60,7 +61,8 @@ export async function passOver(session: Session, namespace: string, options: Pas
         : { ...decision, approved: false };
     decisions.set(plan.metadata.name, { namespace, name: plan.metadata.name, ...outcome });
   }
-  const pins = inNamespace(state.subscriptions, namespace).flatMap((subscription) => {
+  const subscriptions = inNamespace(state.subscriptions, namespace);
+  const pins = subscriptions.flatMap((subscription) => {
     const pin = pinStateOf(
       state,
       subscription,
@@ -68,6 +70,9 @@ export async function passOver(session: Session, namespace: string, options: Pas
     );
     return pin ? [{ namespace, subscription: subscription.metadata.name, ...pin }] : [];
   });
+  const stalled = stalledAfter(subscriptions, inNamespace(state.csvs, namespace));
+  if (stalled && !options.dryRun && isKnown(state.csvs, namespace))
+    await nudgePlan(session.cluster, namespace, stalled);
   return { decisions: [...decisions.values()], pins };
 }
 
