@@ -4,7 +4,12 @@ import type { ReactNode } from 'react';
 import { TONE_ICON, TONE_TEXT, type Tone } from '@/components/ui/tone';
 import type { Headline } from '@/lib/preflight/headline';
 
-const TONES: Record<Headline['tone'], Tone> = { error: 'bad', warning: 'warn', info: 'info', calm: 'ok' };
+export const VERDICT_TONES: Record<Headline['tone'], Tone> = {
+  error: 'bad',
+  warning: 'warn',
+  info: 'info',
+  calm: 'ok',
+};
 
 export function VerdictLine({ verdict }: { verdict: Headline | undefined }): ReactNode {
   if (!verdict) {
@@ -15,7 +20,7 @@ export function VerdictLine({ verdict }: { verdict: Headline | undefined }): Rea
       </p>
     );
   }
-  const tone = TONES[verdict.tone];
+  const tone = VERDICT_TONES[verdict.tone];
   const Icon = TONE_ICON[tone];
   return (
     <p className="flex flex-wrap gap-x-3 gap-y-0.5">

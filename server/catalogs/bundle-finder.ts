@@ -38,7 +38,7 @@ export class BundleFinder {
   }
 
   /** From `catalog`, then the other catalogs, and then the bundle's image. It never rejects. */
-  async manifests(wanted: BundleRef, catalog?: Catalog): Promise<FoundManifests> {
+  async manifests(wanted: BundleRef, catalog?: Catalog, { pull = true } = {}): Promise<FoundManifests> {
     const label = wanted.name ?? wanted.image ?? `${wanted.packageName} ${wanted.version}`;
     // The catalog knows the image and the version of a bundle that was asked for by name.
     const own = catalog ? matchingBundles([catalog], wanted) : [];
@@ -51,7 +51,7 @@ export class BundleFinder {
     try {
       if (reader) return { known: true, value: await this.remembered(reader, reader) };
       if (invented) return { known: true, value: { objects: invented.map(sanitize), problems: [] } };
-      if (image && this.pullIfAllowed)
+      if (image && pull && this.pullIfAllowed)
         return { known: true, value: await this.remembered(image, () => this.fromImage(image)) };
     } catch (error) {
       return { known: false, reason: `The manifests of ${label} cannot be read. ${messageOf(error)}` };

@@ -17,6 +17,15 @@ export const CAUSES = [
 
 export type Cause = (typeof CAUSES)[number];
 
+/** The checks of a plan that hold under OLM v1 too. It has no OperatorGroups or conditions, and reads no resources. */
+export const SHARED_CAUSES = [
+  'immutable-selector',
+  'missing-api',
+  'unsupported-kind',
+  'invalid-webhook',
+  'pod-rejected',
+] as const;
+
 /** OLM v1 has these checks besides. */
 export type ExtensionCause =
   'unsupported-bundle' | 'crd-upgrade-unsafe' | 'ownership-conflict' | 'installer-missing' | 'install-forbidden';

@@ -7,6 +7,7 @@ import { versionsOf } from '@/lib/base/kube/schema';
 import type { Installed } from '@/lib/catalog/next-hop';
 import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import type { BundleReview } from '@/lib/preflight/judge';
+import { SHARED_CAUSES } from '@/lib/preflight/predictions/causes';
 import {
   appliedObjects,
   CERTIFICATES,
@@ -50,15 +51,6 @@ export interface ExtensionRequest {
   /** Reads past the watch cache, as a change must. */
   fresh?: boolean;
 }
-
-/** The checks of a plan that hold under OLM v1 too. It has no OperatorGroups or conditions, and reads no resources. */
-const SHARED_CAUSES = [
-  'immutable-selector',
-  'missing-api',
-  'unsupported-kind',
-  'invalid-webhook',
-  'pod-rejected',
-] as const;
 
 const sha224 = (text: string): string => createHash('sha224').update(text).digest('hex');
 
