@@ -1,0 +1,170 @@
+import { groupBy } from '@/lib/base/group-by';
+import { countOf } from '@/lib/base/text/words';
+import { headsOf } from '@/lib/catalog/channel-order';
+import { skipRangeOf, skipRangeSpans } from '@/lib/catalog/first-edges';
+import { findBundle, findEntry, type ChannelEntry } from '@/lib/catalog/model';
+import { edgesBetween, type EdgeKind } from '@/lib/catalog/next-hop';
+import type { Card } from './cards';
+import type { Drawing, Size } from './drawing';
+import { arrange, type Link, type Run } from './grid';
+import { oldestFirst } from './route-map';
+import { nextFrom, versionNamed, type Scene } from './scene';
+import { remarksOf } from './tags';
+import { cardOf, membersOf } from './version-cards';
+
+/** An entry that skips more versions than this lists them, since so many arrows would be a tangle. */
+const MOST_SKIP_ARROWS = 2;
+
+/** One channel as its author wrote it: the chains of `replaces`, with each entry's skips and skipRange beneath it. */
+export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
+  const { pkg, channel, selected } = scene;
+  const remarks = remarksOf(scene);
+  const heads = new Set(scene.map.error ? headsOf(channel).map(({ name }) => name) : [scene.map.head]);
+  const cards = new Map<string, Card>();
+  const cardFor = (name: string): Card => {
+    const absence = !findBundle(pkg, name)
+      ? 'not in the catalog'
+      : findEntry(channel, name)
+        ? ''
+        : 'not in the channel';
+    const isBroken = heads.has(name) && scene.map.error !== undefined;
+    const note = absence || (isBroken && heads.size > 1 ? `one of ${heads.size} heads` : heads.has(name) ? 'head' : '');
+    cards.set(
+      name,
+      cardOf({ scene, remarks, note, tone: isBroken ? 'bad' : undefined }, [name], heads.has(name) && !isBroken),
+    );
+    return cards.get(name)!;
+  };
+
+  const entries = oldestFirst(pkg, [...new Set(channel.entries.map(({ name }) => name))]).map((name) =>
+    findEntry(channel, name)!,
+  );
+  const replaced = new Set(entries.map(({ replaces }) => replaces));
+  const rank = ({ name }: ChannelEntry): number => (heads.has(name) ? 0 : replaced.has(name) ? 2 : 1);
+  const skipped = new Set(entries.flatMap(({ name, skips = [] }) => skips.filter((other) => other !== name)));
+  const runs: Run[] = [];
+  for (const entry of entries.toReversed().sort((a, b) => rank(a) - rank(b))) {
+    // One that declares nothing and is only skipped is shown where it is skipped.
+    const isBare = !entry.replaces && !entry.skips?.length && !entry.skipRange && rank(entry) === 1;
+    if (isBare && skipped.has(entry.name)) continue;
+    const chain: Card[] = [];
+    for (
+      let name: string | undefined = entry.name;
+      name && !cards.has(name);
+      name = findEntry(channel, name)?.replaces
+    ) {
+      chain.push(cardFor(name));
+    }
+    if (chain.length > 0) runs.push({ cards: chain.reverse() });
+  }
+
+  const branches = new Map<Card, Card[][]>();
+  const hang = (card: Card, beneath: Card): void =>
+    void branches.set(beneath, [...(branches.get(beneath) ?? []), [card]]);
+  const links: Link[] = [];
+  const takes = (from: string, to: string): boolean => nextFrom(scene, channel, versionNamed(scene, from)) === to;
+  const link = (
+    from: Card,
+    { name }: ChannelEntry,
+    kind: EdgeKind,
+    sources: string[],
+    isTaken: boolean,
+    label: string,
+  ): void => {
+    const lit =
+      selected !== undefined &&
+      selected.name !== name &&
+      edgesBetween(selected, findEntry(channel, name)!).includes(kind) &&
+      takes(selected.name, name);
+    links.push({
+      from,
+      to: cards.get(name)!,
+      kind,
+      hops: sources.map((source) => ({ from: source, to: name })),
+      role: isTaken ? 'hop' : 'not-taken',
+      tone: isTaken ? 'accent' : 'neutral',
+      lit,
+      label,
+    });
+  };
+  const arrivals = groupBy(scene.map.next.keys(), (from) => scene.map.next.get(from));
+
+  for (const entry of entries.filter(({ name }) => cards.has(name))) {
+    const { name, replaces } = entry;
+    const card = cards.get(name)!;
+    if (replaces && replaces !== name)
+      link(cards.get(replaces)!, entry, 'replaces', [replaces], takes(replaces, name), '');
+    const skips = oldestFirst(pkg, [...new Set(entry.skips)]);
+    const isDrawn = (other: string): boolean => cards.has(other) && other !== name && other !== replaces;
+    const drawn = skips.length <= MOST_SKIP_ARROWS ? skips.filter(isDrawn) : [];
+    for (const other of drawn) link(cards.get(other)!, entry, 'skips', [other], takes(other, name), 'skips');
+    const listed = skips.filter((other) => !drawn.includes(other));
+    if (listed.length > 0) {
+      const list = skipsCard(scene, listed, (other) => takes(other, name));
+      hang(list, card);
+      link(list, entry, 'skips', listed, !list.faint, 'skips');
+    }
+    if (entry.skipRange) {
+      const taken = (arrivals.get(name) ?? []).filter((from) =>
+        edgesBetween(versionNamed(scene, from), entry).includes('skipRange'),
+      );
+      const range = rangeCard(scene, entry, taken.length);
+      hang(range, card);
+      link(range, entry, 'skipRange', taken, taken.length > 0, 'skipRange');
+    }
+    if (replaces === name) card.tags = [...card.tags, { text: 'Replaces itself', tone: 'bad' }];
+  }
+  const unfold = scene.unfold === true || canvas.height === Infinity;
+  return {
+    view: 'declared',
+    title: `${pkg.name}, channel ${channel.name}, as declared`,
+    ...arrange({ runs, branches, links, unfold }, canvas.width),
+  };
+}
+
+function takenText(count: number, taken: number): string {
+  return taken === 0 ? 'never taken' : taken === count ? 'taken' : `${taken} taken`;
+}
+
+function skipsCard(scene: Scene, names: string[], isTaken: (name: string) => boolean): Card {
+  const taken = names.filter(isTaken).length;
+  const members = membersOf({ scene, remarks: remarksOf(scene), note: 'skipped' }, names);
+  const [title, note] = [countOf(names.length, 'version'), takenText(names.length, taken)];
+  return {
+    kind: 'declaration',
+    title,
+    note,
+    description: `Skips ${title}, ${note}`,
+    tone: 'neutral',
+    faint: taken === 0,
+    lit: names.includes(scene.selected?.name ?? ''),
+    bundles: [],
+    tags: [],
+    members: { ...members, chipOf: (name) => ({ ...members.chipOf(name), faint: !isTaken(name) }) },
+  };
+}
+
+function rangeCard({ pkg, selected }: Scene, entry: ChannelEntry, taken: number): Card {
+  let [held, reached] = [0, 0];
+  for (const [start, end] of skipRangeSpans(pkg.bundles, entry).toSorted((a, b) => a[0] - b[0])) {
+    held += Math.max(0, end - Math.max(start, reached));
+    reached = Math.max(reached, end);
+  }
+  const isValid = skipRangeOf(entry)?.valid;
+  const note = !isValid
+    ? 'invalid, so OLM ignores it'
+    : held === 0
+      ? 'holds no version'
+      : `holds ${held}, ${takenText(held, taken)}`;
+  return {
+    kind: 'declaration',
+    title: entry.skipRange!,
+    note,
+    description: `skipRange ${entry.skipRange} ${note}`,
+    tone: isValid ? 'neutral' : 'bad',
+    faint: taken === 0,
+    lit: selected && edgesBetween(selected, entry).includes('skipRange'),
+    bundles: [],
+    tags: [],
+  };
+}
