@@ -5,6 +5,7 @@ import { appliedApi } from './applied-api';
 import { soleRollout } from './bundle-upgrade';
 import { gvkKey, known, noEvidence } from './evidence';
 import { predict } from './predictions/predict';
+import { resolveSteps } from './steps';
 
 const SERVED = [
   { group: 'operators.coreos.com', version: 'v1alpha1', kind: 'ClusterServiceVersion' },
@@ -31,6 +32,18 @@ test.each([
 ])('a bundle that ships %j %s under OLM v0, and %s under v1', (object, v0, v1) => {
   expect(missingApi(object, ['missing-api', 'unsupported-kind'])).toBe(v0);
   expect(missingApi(object, ['missing-api'])).toBe(v1);
+});
+
+test('the step of a CSV finds its file, though that spells `ApiVersion`', () => {
+  const csv = {
+    ApiVersion: 'operators.coreos.com/v1alpha1',
+    kind: 'ClusterServiceVersion',
+    metadata: { name: 'a.v1' },
+  };
+  const pointer = { kind: 'ConfigMap', name: 'a', namespace: 'b', catalogSourceName: 'c', catalogSourceNamespace: 'd' };
+  const resource = { ...SERVED[0], name: 'a.v1', manifest: JSON.stringify(pointer) };
+  const plan = { metadata: {}, status: { plan: [{ resource }] } };
+  expect(resolveSteps(plan, () => known({ objects: read(csv), problems: [] }))[0].manifest.known).toBe(true);
 });
 
 test('a Secret loses its values, whatever its apiVersion', () => {

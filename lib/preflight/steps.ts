@@ -1,9 +1,10 @@
-import { apiVersionOf, gvkOf, isRecord, type KubeObject } from '@/lib/base/kube/objects';
+import { apiVersionOf, gvkOf, isRecord, type Gvk, type KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, InstallPlan, PlanStep } from '@/lib/base/kube/olm';
 import { isSecret } from '@/lib/base/kube/sanitize';
 import { memoize } from '@/lib/base/memoize';
 import { readPropertiesText } from '@/lib/catalog/properties';
 import { parsedManifestOf } from '@/lib/state/plan';
+import { appliedApi } from './applied-api';
 import { derivedObjects, hasDerivedName } from './derived-objects';
 import { gvkKey, known, unknown, type Fact } from './evidence';
 import { checkManifest } from './manifest-shape';
@@ -37,9 +38,13 @@ export function pointerOf(step: PlanStep): BundlePointer | undefined {
   return isPointer ? (manifest as unknown as BundlePointer) : undefined;
 }
 
+/** Go reads a CSV's field names in any case, so its step can have an `apiVersion` that the file seems to lack. */
+const keyOf = (api: Gvk, name: string): string =>
+  `${gvkKey(api.kind === 'ClusterServiceVersion' ? appliedApi(api) : api)}/${name}`;
+
 const indexOf = memoize(
   ({ objects }: UnpackedBundle) =>
-    new Map(objects.map((object) => [`${gvkKey(gvkOf(object))}/${object.metadata.name}`, object])),
+    new Map(objects.map((object) => [keyOf(gvkOf(object), object.metadata.name), object])),
 );
 
 /** Each step with its real manifest. One that cannot be read spoils no other. */
@@ -84,7 +89,7 @@ function identityOf({ resource, resolving }: PlanStep): Identity {
 
 function findInBundle(step: Identity, bundle: Fact<UnpackedBundle>, pointer: BundlePointer): Fact<KubeObject> {
   if (!bundle.known) return bundle;
-  const object = indexOf(bundle.value).get(`${gvkKey(step)}/${step.name}`);
+  const object = indexOf(bundle.value).get(keyOf(step, step.name));
   if (object) return checkedManifest(object);
   const missing = `${step.kind} ${step.name} is not among the readable files of ConfigMap ${pointer.namespace}/${pointer.name}.`;
   return unknown([missing, ...bundle.value.problems.slice(0, 3)].join(' '));

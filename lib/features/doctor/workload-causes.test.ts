@@ -32,6 +32,15 @@ const waitingPod = (name, labels, reason, namespace = 'team', lastState = {}) =>
   });
 const QUOTA = 'pods "x" is forbidden: exceeded quota: tight, requested: pods=1';
 
+it.each([
+  [0, 'info'],
+  [20, 'error'],
+])('a CSV that has waited %i minutes for a new certificate is explained, as %s', async (minutesLater, severity) => {
+  const renewing = csv('anvil', '1.0.0', { status: { phase: 'Pending', reason: 'NeedsCertRotation' } });
+  const findings = await findingsOf([subscription('anvil', { installed: '1.0.0' }), renewing], { minutesLater });
+  expect(briefly(findings)).toEqual([`${severity} awaiting-retry ClusterServiceVersion/anvil.v1.0.0`]);
+});
+
 describe('an operator that does not become ready', () => {
   const labels = { app: 'anvil' };
   const waiting = [

@@ -86,7 +86,21 @@ function observeCsv(exam: NamespaceExam, csv: ClusterServiceVersion): Observatio
       },
     ];
   }
-  if (!keepsFailing && !exam.clock.isOlderThan(PATIENCE_MINUTES, lastTransitionTime)) return [];
+  const isOverdue = exam.clock.isOlderThan(PATIENCE_MINUTES, lastTransitionTime);
+  if (!keepsFailing && csv.status?.reason === 'NeedsCertRotation') {
+    return [
+      {
+        cause: 'awaiting-retry',
+        severity: isOverdue ? 'error' : 'info',
+        ...about,
+        summary: `${name} ${isOverdue ? 'still waits for' : 'restarts with'} a new certificate for its webhooks or APIs.`,
+        evidence: [phaseEvidence(csv)],
+        advice:
+          "An upgrade's old CSV takes the certificate with it, and OLM makes a new one within a minute. If it does not, read the log of the olm-operator Deployment.",
+      },
+    ];
+  }
+  if (!keepsFailing && !isOverdue) return [];
   const evidence = phaseEvidence(csv, keepsFailing ? failures[0] : undefined);
   return [
     {
