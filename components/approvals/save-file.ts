@@ -1,5 +1,6 @@
-export function saveFile(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
+/** Text gets no type of its own, so that the browser can only save an SVG and never opens it. */
+export function saveFile(name: string, content: string | Blob): void {
+  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -13,7 +13,6 @@ import { OLM_V0, OLM_V1, ruleDifferences, type SuccessorRule } from '@/lib/catal
 import { describeRuleDifference, ruleMarks } from '@/lib/features/workbench/marks';
 import { BesideGraph } from './beside-graph';
 import { Rows } from './long-list';
-import { ReachMatrix } from './reach-matrix';
 import { RouteAnswer } from './route-answer';
 import { UrlInput } from './url-input';
 
@@ -100,7 +99,6 @@ export function RoutesTool({ pkg }: { pkg: CatalogPackage }): ReactNode {
           </Card>
         )}
       </BesideGraph>
-      <ReachMatrix pkg={pkg} rule={rule} />
     </>
   );
 }

@@ -6,7 +6,6 @@ import { CodeBlock } from '@/components/ui/code';
 import { parseVersion } from '@/lib/base/versions/version';
 import { labelOf } from '@/lib/catalog/labels';
 import { findBundle, findChannel, type CatalogPackage } from '@/lib/catalog/model';
-import { OLM_V0 } from '@/lib/catalog/routes/successor-rules';
 import { tally } from '@/lib/features/lint/report';
 import { diffCatalogs } from '@/lib/features/workbench/diff/diff';
 import { diffMarks, findingMarks } from '@/lib/features/workbench/marks';
@@ -15,7 +14,6 @@ import type { Bench } from './bench';
 import { BesideGraph } from './beside-graph';
 import { StrandedCard, SubscriptionsCard } from './consequences';
 import { FindingList } from './finding-list';
-import { ReachMatrix } from './reach-matrix';
 import { WhatIfForm } from './what-if-form';
 
 export function WhatIfTool({
@@ -78,7 +76,6 @@ export function WhatIfTool({
           </Card>
         ))}
       </BesideGraph>
-      <ReachMatrix pkg={pkg} rule={OLM_V0} />
     </>
   );
 }

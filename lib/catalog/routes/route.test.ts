@@ -3,7 +3,6 @@ import { describe, expect, it } from 'vitest';
 import { findBundle } from '@/lib/catalog/model';
 import { candidateHops } from '@/lib/catalog/next-hop';
 import { anyPackage, chain, kettle } from '@/lib/catalog/testing/packages';
-import { reachIn } from './reach';
 import { routeLines } from './report';
 import { findRoute, imagesAlong } from './route';
 import { OLM_V0, OLM_V1, ruleDifferences } from './successor-rules';
@@ -48,23 +47,6 @@ describe('every route', () => {
     );
     expect(switched).toBeGreaterThan(50);
   });
-});
-
-it('the reach table says that a version has a way to a head exactly when a route is found', () => {
-  let detours = 0;
-  fc.assert(
-    fc.property(anyPackage, fc.constantFrom(OLM_V0, OLM_V1), (pkg, rule) => {
-      for (const channel of pkg.channels) {
-        const to = rule.head(pkg, channel);
-        for (const { name: from } of to ? pkg.bundles : []) {
-          const { end, needsDetour } = reachIn(pkg, channel, rule)(from);
-          expect(end === 'head' || needsDetour).toBe(findRoute(pkg, { from, to }, rule).reachable);
-          detours += Number(needsDetour);
-        }
-      }
-    }),
-  );
-  expect(detours).toBeGreaterThan(20);
 });
 
 describe('a route', () => {

@@ -10,7 +10,16 @@ export function addCatalogCommands(program: Command): void {
       .argument('<catalog>', CATALOG)
       .option('--package <name>', 'only this package')
       .option('--channel <name>', 'only this channel')
-      .addOption(new Option('--format <format>', 'export it').choices(['svg', 'mermaid', 'dot']).conflicts('json'))
+      .addOption(
+        new Option('--format <format>', 'export it; html is one page that needs no network')
+          .choices(['svg', 'mermaid', 'dot', 'html'])
+          .conflicts('json'),
+      )
+      .addOption(
+        new Option('--view <view>', 'the view to export (default: route)').choices(['route', 'channels', 'declared']),
+      )
+      .option('--from <version>', 'light the route from this version in the export')
+      .option('--olm-v1', "follow OLM v1's rule in the export")
       .option(...JSON_OUTPUT),
   ).action(async (catalog, options) => (await import('./graph-command')).runGraph(catalog, options));
 

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { Failure } from '@/lib/base/errors';
 import { headOf } from '@/lib/catalog/arrivals';
 import { orderChannel } from '@/lib/catalog/channel-order';
@@ -5,34 +7,69 @@ import { labelOf, newestFirst } from '@/lib/catalog/labels';
 import { findChannel, findEntry, type Catalog, type CatalogPackage, type Channel } from '@/lib/catalog/model';
 import { nextHop } from '@/lib/catalog/next-hop';
 import { resolutionOf } from '@/lib/catalog/resolutions';
-import { requireChannel, requirePackage } from '@/lib/catalog/routes/endpoints';
+import { requireBundle, requireChannel, requirePackage } from '@/lib/catalog/routes/endpoints';
+import type { GraphView } from '@/lib/features/graph/drawing';
 import { exportGraph, type GraphFormat } from '@/lib/features/graph/export/export-graph';
+import { toHtml } from '@/lib/features/graph/export/html';
+import { hopsToHead, lineOf, routeMapOf } from '@/lib/features/graph/route-map';
+import { sceneOf } from '@/lib/features/graph/scene';
 import { printDocument, printJson, printLines } from '@/server/cli/output';
 import { withCatalogs, type CatalogOptions } from '../with-catalogs';
 
 interface GraphOptions extends CatalogOptions {
   package?: string;
   channel?: string;
-  format?: GraphFormat;
+  format?: GraphFormat | 'html';
+  view?: GraphView;
+  from?: string;
+  olmV1?: boolean;
 }
 
 export function runGraph(location: string, options: GraphOptions): Promise<void> {
+  const { channel: only, format, view, from, olmV1 } = options;
+  if (!format && (view || from !== undefined || olmV1)) {
+    throw new Failure('invalid', '--view, --from and --olm-v1 shape an export, so they need --format.');
+  }
   return withCatalogs([location], options, {}, ([catalog]) => {
-    const packages = choosePackages(catalog!, options);
-    const { channel: only, format } = options;
-    if (format)
-      return printDocument(
-        exportGraph(
-          packages.map((pkg) => ({ pkg, channel: only })),
-          format,
-        ).trimEnd(),
-      );
-    const shown = packages.flatMap((pkg) =>
-      pkg.channels.filter(({ name }) => name === (only ?? name)).map((channel) => [pkg, channel] as const),
+    const packages = choosePackages(catalog!, options).map((pkg) =>
+      only === undefined ? pkg : { ...pkg, channels: pkg.channels.filter(({ name }) => name === only) },
     );
-    if (options.json) printJson({ channels: shown.map((pair) => resolutionOf(...pair)) });
+    if (format) return printDocument(exportOf(packages, format, options).trimEnd());
+    const shown = packages.flatMap((pkg) => pkg.channels.map((channel) => [pkg, channel] as const));
+    if (options.json) printJson({ channels: shown.map((pair) => channelJson(...pair)) });
     else printLines(shown.flatMap((pair) => ['', ...channelLines(...pair)]).slice(1));
   });
+}
+
+function channelJson(pkg: CatalogPackage, channel: Channel): object {
+  const map = routeMapOf(pkg, channel);
+  return { ...resolutionOf(pkg, channel), line: lineOf(pkg, map), hops: Object.fromEntries(hopsToHead(map)) };
+}
+
+function exportOf(packages: CatalogPackage[], format: GraphFormat | 'html', options: GraphOptions): string {
+  const { view = 'route', from } = options;
+  const generation = options.olmV1 ? 'v1' : 'v0';
+  if (from !== undefined) {
+    if (packages.length !== 1)
+      throw new Failure('invalid', 'A version belongs to one package, so --from needs --package.');
+    // It throws with the versions that there are.
+    if (!sceneOf({ pkg: packages[0]!, selected: from }).selected) requireBundle(packages[0]!, from);
+  }
+  if (format === 'html') return toHtml({ packages, choices: { view, version: from, olm: generation } }, pageScript());
+  // A route is lit in one channel, and the Channels view holds them all.
+  const isOnePicture = view === 'channels' || from !== undefined;
+  const scenes = packages.flatMap((pkg) =>
+    (isOnePicture ? [undefined] : pkg.channels).map((channel) =>
+      sceneOf({ pkg, generation, selected: from, channel: channel?.name }),
+    ),
+  );
+  return exportGraph(scenes, view, format);
+}
+
+/** The build puts it beside the command's own code. */
+function pageScript(): { text: string; hash: string } {
+  const text = readFileSync(new URL('graph-page.js', import.meta.url), 'utf8').trim();
+  return { text, hash: createHash('sha256').update(text).digest('base64') };
 }
 
 function choosePackages(catalog: Catalog, { package: name, channel }: GraphOptions): CatalogPackage[] {

@@ -1,41 +1,60 @@
-import { printable, type Drawing } from './drawing';
-import { foldDrawing } from './fold';
+import { groupBy } from '@/lib/base/group-by';
+import type { Arrow, Box, Drawing } from '../drawing';
+import { boxLook } from '../look';
+import { linesOf, wordsOn } from './outline';
+import { onPaper } from './palette';
+import { printable } from './text';
 
 /** Entity codes keep quotes, HTML, Markdown and directives from meaning anything. */
-function quote(text: string): string {
-  return `"${printable(text).replace(/[^\p{L}\p{N} .,()+-]/gu, (character) => `#${character.codePointAt(0)};`) || ' '}"`;
+function quote(lines: string[]): string {
+  const escape = (line: string): string =>
+    printable(line).replace(/[^\p{L}\p{N} .,()+-]/gu, (character) => `#${character.codePointAt(0)};`);
+  return `"${lines.map(escape).join('<br>') || ' '}"`;
 }
 
 /** Mermaid draws nothing past its default `maxTextSize` or `maxEdges`. */
 const MAX_CHARACTERS = 50_000;
 const MAX_EDGES = 500;
+const FOLDED_HEIGHTS = [6400, 3200, 1600, 800, 400];
 
-/** Folds the older versions of long channels, as far as Mermaid's limits call for. */
-export function toMermaid(whole: Drawing[]): string {
-  let newest = whole.reduce((most, { nodes }) => Math.max(most, nodes.length), 0);
-  for (; ; newest = Math.floor(newest * 0.8)) {
-    const drawings = whole.map((drawing) => foldDrawing(drawing, newest));
-    const edges = drawings.reduce((total, drawing) => total + drawing.edges.length, 0);
-    const text = edges < MAX_EDGES ? write(drawings) : undefined;
+/** Folds long lines only as far as Mermaid's limits call for. `foldedTo` draws the same pictures in a smaller height. */
+export function toMermaid(whole: Drawing[], foldedTo: (height: number) => Drawing[]): string {
+  for (const height of [Infinity, ...FOLDED_HEIGHTS]) {
+    const drawings = height === Infinity ? whole : foldedTo(height);
+    const text = drawings.flatMap(({ arrows }) => arrows).length < MAX_EDGES ? write(drawings) : undefined;
     if (text !== undefined && text.length < MAX_CHARACTERS) return text;
-    // Folding cannot help with too many channels, and whoever raises the limits then gets all of it.
-    if (newest <= 1)
-      return `${write(whole)}%% This is past Mermaid's default limits. Export one package or one channel.\n`;
   }
+  // Folding cannot help with too many channels, and whoever raises the limits then gets all of it.
+  return `${write(whole)}%% This is past Mermaid's default limits. Export one package or one channel.\n`;
+}
+
+function styleOf(box: Box): string {
+  const { fill, stroke, ink, dashed } = boxLook(box);
+  return `fill:${onPaper(fill)},stroke:${onPaper(stroke)},color:${onPaper(ink)}${dashed ? ',stroke-dasharray:4 3' : ''}`;
+}
+
+function shaftOf({ role, kind, lit }: Arrow): string {
+  if (role === 'not-taken' || role === 'removed' || role === 'blocked') return '-.-x';
+  return lit ? '==>' : kind === 'replaces' ? '-->' : '-.->';
 }
 
 function write(drawings: Drawing[]): string {
-  const lines = drawings.flatMap(({ id, title, nodes, edges }) => [
-    `  subgraph ${id}[${quote(title)}]`,
-    ...nodes.map(
-      (node) => `    ${node.id}[${quote(node.label)}]${node.head ? ':::head' : node.outside ? ':::outside' : ''}`,
+  const styles = [
+    ...groupBy(
+      drawings.flatMap(({ boxes }) => boxes),
+      styleOf,
+    ).keys(),
+  ];
+  const lines = drawings.flatMap((drawing, index) => [
+    `  subgraph c${index}[${quote([drawing.title])}]`,
+    `    direction ${drawing.view === 'channels' ? 'TB' : 'LR'}`,
+    ...drawing.boxes.map(
+      (box) => `    c${index}${box.id}(${quote(linesOf(box, drawing))}):::s${styles.indexOf(styleOf(box))}`,
     ),
-    ...edges.map(({ from, to, label, replaces, taken }) => {
-      const arrow = !taken ? '-.-x' : replaces ? '-->' : '-.->';
-      return `    ${from} ${arrow}|${quote(label)}| ${to}`;
-    }),
+    ...drawing.arrows.map(
+      (arrow) => `    c${index}${arrow.from} ${shaftOf(arrow)}|${quote([wordsOn(arrow)])}| c${index}${arrow.to}`,
+    ),
     '  end',
   ]);
-  const classes = ['  classDef head stroke-width:3px', '  classDef outside stroke-dasharray:4 3,opacity:0.7'];
-  return ['graph LR', ...lines, ...classes, ''].join('\n');
+  return ['graph LR', ...lines, ...styles.map((style, index) => `  classDef s${index} ${style}`), ''].join('\n');
 }

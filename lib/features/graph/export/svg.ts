@@ -1,98 +1,157 @@
 import { listOf } from '@/lib/base/text/words';
-import { findEntry, type CatalogPackage } from '@/lib/catalog/model';
-import { CHANNEL_COLOURS, type ChannelLine } from '@/lib/features/graph/channel-lines';
-import { layoutPackage, type Layout, type Row } from '@/lib/features/graph/layout';
-import type { Vertex } from '@/lib/features/graph/vertices';
-import { STRAND_WIDTH, strokesOf } from '@/lib/features/graph/strokes';
-import { printable } from './drawing';
+import {
+  arrowPaths,
+  clip,
+  textWidth,
+  TYPE,
+  type Arrow,
+  type Box,
+  type Drawing,
+  type GraphView,
+  type Label,
+  type Rect,
+  type Size,
+} from '../drawing';
+import { arrowLook, boxLook, chipLook, inkOf, tagLook, type Colour, type Look } from '../look';
+import { onPaper, type Paint } from './palette';
+import { escapeMarkup } from './text';
 
-const [INK, GREY, PAPER] = ['#1c2330', '#667085', '#ffffff'];
+export const FONTS = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif";
+
+/** How to read each view. */
+export const CAPTIONS: Record<GraphView, string> = {
+  route: 'Each arrow is a hop that OLM takes: solid by replaces, dashed by skips or skipRange.',
+  channels:
+    'Each number is the hops to that head. A filled cell is in the channel, and an outlined one can switch to it.',
+  declared: 'Every replaces, skips and skipRange as written. Those that OLM never takes are faint.',
+};
+
 const MARGIN = 24;
-const LINE_HEIGHT = 20;
-/** Of the 13 px monospace type. */
-const CHARACTER_WIDTH = 7.9;
-const KEY = 'Solid: replaces. Dashed: skips. Faint: OLM does not take it.';
+const HEADER = 62;
 
-export interface Panel {
-  pkg: CatalogPackage;
-  channel?: string;
-}
-
-const escape = (text: string): string => printable(text).replace(/[<>&"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
-const colourOf = (index: number | undefined): string => CHANNEL_COLOURS[index ?? -1] ?? GREY;
-
-/** The dashboard's transit map, unfolded, one package under another. It has no script, link or outside resource. */
-export function toSvg(panels: Panel[]): string {
+/** Pictures one under another, each with its title. The file has no script, link or outside resource. */
+export function toSvg(drawings: Drawing[]): Size & { svg: string } {
   let [width, height] = [0, 0];
-  const groups = panels.map(({ pkg, channel }) => {
-    const panel = drawPanel(layoutPackage(pkg, { channel, fold: false }));
-    const group = `<g transform="translate(0 ${height})">\n${panel.markup}\n</g>`;
-    width = Math.max(width, Math.ceil(panel.width));
-    height += panel.height;
-    return group;
+  const groups = drawings.map((drawing) => {
+    const caption = CAPTIONS[drawing.view];
+    const group = [
+      `<g transform="translate(0 ${height})">`,
+      text(onPaper, drawing.title, { x: MARGIN, y: 30, size: 17, ink: 'ink', weight: 600, anchor: 'start' }),
+      text(onPaper, caption, { x: MARGIN, y: 52, size: 12, ink: 'muted', anchor: 'start' }),
+      `<g transform="translate(0 ${HEADER})">\n${markupOf(drawing, onPaper)}\n</g>\n</g>`,
+    ];
+    width = Math.max(width, drawing.width, 2 * MARGIN + Math.max(textWidth(drawing.title, 17), textWidth(caption, 11)));
+    height += HEADER + drawing.height;
+    return group.join('\n');
   });
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img" font-family="ui-monospace, Menlo, Consolas, monospace" font-size="13" fill="${INK}">`,
-    `<title>${escape(`Upgrade graph of ${listOf(panels.map(({ pkg }) => pkg.name))}`)}</title>`,
-    `<rect width="100%" height="100%" fill="${PAPER}"/>`,
+  const svg = [
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img" font-family="${FONTS}">`,
+    `<title>${escapeMarkup(
+      `Upgrade graph of ${listOf(
+        drawings.map(({ title }) => title),
+        3,
+      )}`,
+    )}</title>`,
+    `<rect width="100%" height="100%" fill="${onPaper('surface')}"/>`,
     ...groups,
     '</svg>\n',
   ].join('\n');
+  return { svg, width, height };
 }
 
-function drawPanel(layout: Layout): { markup: string; width: number; height: number } {
-  let width = 0;
-  const text = (x: number, y: number, strong: string, faint = ''): string => {
-    width = Math.max(width, x + (strong.length + faint.length + 2) * CHARACTER_WIDTH + MARGIN);
-    return `<text x="${x}" y="${y + 4}"><tspan font-weight="600">${escape(strong)}</tspan> <tspan fill="${GREY}">${escape(faint)}</tspan></text>`;
-  };
-  const lines = layout.alone ? [layout.alone] : layout.channels;
-  const legend = lines.map(({ name, colour, isDefault }, index) => {
-    const y = MARGIN + (index + 2) * LINE_HEIGHT;
-    const swatch = `<path d="M${MARGIN} ${y}h24" stroke="${colourOf(colour)}" stroke-width="${STRAND_WIDTH}"/>`;
-    return swatch + text(MARGIN + 32, y, name, isDefault ? 'default' : '');
-  });
-  const vertices = layout.rows.flatMap((row) =>
-    row.kind === 'vertex'
-      ? drawStop(row, row.vertex) + text(layout.labelX, row.y, row.vertex.label, noteOn(row.vertex))
-      : [],
-  );
-  const top = MARGIN + (lines.length + 2) * LINE_HEIGHT;
-  const markup = [
-    text(MARGIN, MARGIN, layout.pkg.name),
-    text(MARGIN, MARGIN + LINE_HEIGHT, '', KEY),
-    ...legend,
-    `<g transform="translate(0 ${top})">`,
-    ...drawLinks(layout),
-    ...vertices,
-    '</g>',
-  ].join('\n');
-  return { markup, width, height: top + layout.height + MARGIN };
-}
-
-function drawLinks(layout: Layout): string[] {
-  return layout.links.flatMap((link) =>
-    strokesOf(layout, link).map(({ path, colour, taken }) => {
-      const look =
-        link.kind === 'skips' ? 'stroke-width="2" stroke-dasharray="5 4"' : `stroke-width="${STRAND_WIDTH - 1}"`;
-      return `<path d="${path}" fill="none" stroke="${colourOf(colour)}" ${look}${taken ? '' : ' opacity="0.3"'}/>`;
-    }),
-  );
-}
-
-function drawStop({ x, y }: Row, { ghost, channels, headOf }: Vertex): string {
-  const colour = colourOf((headOf[0] ?? channels[0])?.colour);
-  const look = `fill="${headOf.length > 0 ? colour : PAPER}" stroke="${colour}" stroke-width="2"${ghost ? ' stroke-dasharray="3 2"' : ''}`;
-  return `<circle cx="${x}" cy="${y}" r="7" ${look}/>`;
-}
-
-function noteOn({ name, ghost, channels, headOf }: Vertex): string {
-  const ranges = new Set(channels.flatMap(({ channel }: ChannelLine) => findEntry(channel, name)?.skipRange ?? []));
+/** The inside of one picture. `data-box` and `data-chip` are places in the drawing, so a page can tell what was clicked. */
+export function markupOf({ arrows, boxes, labels }: Drawing, paint: Paint): string {
+  const litLast = arrows.toSorted((a, b) => Number(Boolean(a.lit)) - Number(Boolean(b.lit)));
   return [
-    ghost && 'not in the catalog',
-    headOf.length > 0 && `head of ${listOf(headOf.map((line) => line.name))}`,
-    ranges.size > 0 && `skipRange ${[...ranges].join(' or ')}`,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+    ...litLast.map((arrow) => drawArrow(arrow, paint)),
+    ...boxes.map((box, index) => drawBox(box, index, paint)),
+    ...arrows.flatMap((arrow) => (arrow.label ? drawArrowLabel(arrow, paint) : [])),
+    ...labels.map((label) => drawLabel(label, paint)),
+  ].join('\n');
+}
+
+interface Type {
+  x: number;
+  /** The middle of the line. */
+  y: number;
+  size: number;
+  ink: Colour;
+  weight?: number;
+  anchor?: 'start' | 'middle';
+}
+
+function text(paint: Paint, words: string, { x, y, size, ink, weight, anchor = 'middle' }: Type): string {
+  // Not `dominant-baseline`, which several SVG readers ignore.
+  const baseline = Math.round((y + size * 0.35) * 10) / 10;
+  const look = `font-size="${size}" fill="${paint(ink)}"${weight ? ` font-weight="${weight}"` : ''}`;
+  return `<text x="${x}" y="${baseline}" text-anchor="${anchor}" ${look}>${escapeMarkup(words)}</text>`;
+}
+
+function rect(
+  paint: Paint,
+  { x, y, width, height }: Rect,
+  { fill, stroke, strokeWidth, dashed, radius }: Look,
+): string {
+  const outline = `stroke="${paint(stroke)}" stroke-width="${strokeWidth}"${dashed ? ' stroke-dasharray="4 3"' : ''}`;
+  return `<rect x="${x}" y="${y}" width="${width}" height="${height}" rx="${radius}" fill="${paint(fill)}" ${outline}/>`;
+}
+
+function drawBox(box: Box, index: number, paint: Paint): string {
+  const look = boxLook(box);
+  const centred = (words: string, { x, width }: Rect, y: number, size: number, ink: Colour, weight?: number): string =>
+    text(paint, clip(words, width, size), { x: x + width / 2, y, size, ink, weight });
+  const own = { ...box, x: 0, y: 0 };
+  const halo = { x: -4, y: -4, width: box.width + 8, height: box.height + 8 };
+  const haloLook: Look = {
+    ...look,
+    fill: 'accent-soft',
+    stroke: 'ink',
+    dashed: false,
+    strokeWidth: 1.5,
+    radius: look.radius + 4,
+  };
+  const parts = [`<title>${escapeMarkup(box.description)}</title>`];
+  if (box.selected && box.kind !== 'lane') parts.push(rect(paint, halo, haloLook));
+  parts.push(rect(paint, own, look));
+  if (box.kind !== 'lane') parts.push(centred(box.title, own, box.note ? TYPE.titleY : 27, TYPE.title, look.ink, 600));
+  if (box.kind !== 'lane' && box.note) parts.push(centred(box.note, own, TYPE.noteY, TYPE.note, look.noteInk));
+  box.chips.forEach((chip, at) => {
+    const small = chipLook(chip);
+    const words = centred(
+      chip.text,
+      { ...chip, x: chip.x - 2, width: chip.width + 4 },
+      chip.y + chip.height / 2,
+      TYPE.small,
+      small.ink,
+    );
+    parts.push(
+      `<g data-chip="${at}"><title>${escapeMarkup(chip.description)}</title>${rect(paint, chip, small)}${words}</g>`,
+    );
+  });
+  for (const tag of box.tags) {
+    const small = tagLook(tag, box);
+    parts.push(rect(paint, tag, small), centred(tag.text, tag, tag.y + 11, TYPE.small, small.ink, 600));
+    if (tag.note) parts.push(centred(tag.note, tag, tag.y + 25, TYPE.small, small.noteInk));
+  }
+  return `<g data-box="${index}" transform="translate(${box.x} ${box.y})">${parts.join('')}</g>`;
+}
+
+function drawArrow(arrow: Arrow, paint: Paint): string {
+  const { line, tip } = arrowPaths(arrow);
+  const { stroke, strokeWidth, dashes } = arrowLook(arrow);
+  const look = `stroke="${paint(stroke)}" stroke-width="${strokeWidth}" stroke-linecap="round"${dashes ? ` stroke-dasharray="${dashes}"` : ''}`;
+  return `<g class="arrow"><path d="${line}" fill="none" ${look}/><path d="${tip}" fill="${paint(stroke)}"/></g>`;
+}
+
+function drawArrowLabel(arrow: Arrow, paint: Paint): string {
+  const { x, y, upright } = arrow.middle;
+  const place = upright ? ({ x: x + 9, y, anchor: 'start' } as const) : { x, y: y - 11 };
+  return text(paint, arrow.label, { ...place, size: TYPE.small, ink: arrowLook(arrow).ink });
+}
+
+function drawLabel({ kind, text: words, tone, strong, x, y }: Label, paint: Paint): string {
+  const ink = tone === 'neutral' && (strong || kind === 'lane') ? 'ink' : inkOf(tone);
+  const size = { heading: 13, lane: 12, column: TYPE.small }[kind];
+  const line = text(paint, words, { x, y, size, ink, weight: strong ? 600 : undefined, anchor: 'start' });
+  return kind === 'column' ? `<g transform="rotate(${TYPE.columnAngle} ${x} ${y})">${line}</g>` : line;
 }
