@@ -1,6 +1,7 @@
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { operatorPath } from '@/components/data/paths';
+import { Badge } from '@/components/ui/badge';
 import { Mono } from '@/components/ui/code';
 import { Link } from '@/components/ui/link';
 import type { PlanSummary } from '@/lib/features/approvals/view';
@@ -22,6 +23,7 @@ export function Moves({ plan: { namespace, moves } }: { plan: PlanSummary }): Re
 export function MoveLabel({ namespace, move }: { namespace: string; move: Move }): ReactNode {
   const name = move.package ?? move.csv;
   const from = move.from ?? move.replaces;
+  const install = move.isStopped ? 'reinstall' : move.subscription ? 'new install' : 'new';
   return (
     <span className="inline-flex flex-wrap items-center gap-x-1.5 font-normal">
       <span className="font-semibold wrap-anywhere">
@@ -33,9 +35,14 @@ export function MoveLabel({ namespace, move }: { namespace: string; move: Move }
           name
         )}
       </span>{' '}
-      <span className="text-muted">{from ? <Mono>{from}</Mono> : move.subscription ? 'new install' : 'new'}</span>{' '}
+      <span className="text-muted">{from ? <Mono>{from}</Mono> : install}</span>{' '}
       <ArrowRight aria-hidden className="size-3.5 text-muted" />
-      <span className="sr-only">to</span> <Mono>{move.to ?? move.csv}</Mono>
+      <span className="sr-only">to</span> <Mono>{move.to ?? move.csv}</Mono>{' '}
+      {move.isStopped && (
+        <Badge tone="bad" icon>
+          Stopped until this plan runs
+        </Badge>
+      )}
     </span>
   );
 }

@@ -17,6 +17,7 @@ import type { Change, ChangePreview, ChangeResult } from '@/lib/changes/change';
 import { ChangeOutcome } from './change-outcome';
 import { ChangeViews } from './change-views';
 import { useObservations } from './followed-outcome';
+import { ChangeNoteFields, Objections, type ChangeNote } from './objections';
 
 export interface ChangeRequest<Schema extends z.ZodType = z.ZodType> {
   endpoint: ChangeEndpoint<Schema>;
@@ -30,6 +31,10 @@ interface Submission {
   input: unknown;
   fingerprint?: string;
   typed: string;
+  reason?: string;
+  ticket?: string;
+  windowOverride?: string;
+  holdOverride?: string;
 }
 
 /** A long change would leave its result out of sight. */
@@ -53,11 +58,12 @@ export function ChangeDialog({
   });
   const submit = usePost(endpoint as Endpoint<z.ZodType<unknown, Submission>, ChangeResult>);
   const [typed, setTyped] = useState('');
+  const [note, setNote] = useState<ChangeNote>({ reason: '', ticket: '' });
   // What the user had read before the cluster changed under the preview.
   const [outdated, setOutdated] = useState<Change>();
   const permission = usePermission(preview.data?.permission ?? { allowed: true });
 
-  const { change, fingerprint } = preview.data ?? {};
+  const { change, fingerprint, objections = [] } = preview.data ?? {};
   const isApply = submit.variables?.mode === 'apply';
   const isOver = isApply && (submit.isSuccess || isFailure(submit.error, 'unreachable'));
   const before = useObservations(change?.expected ?? [], false).data;
@@ -68,8 +74,13 @@ export function ChangeDialog({
     setTyped('');
     void preview.refetch();
   };
+  const overrides = Object.fromEntries(objections.map(({ kind }) => [`${kind}Override`, note.reason]));
+  const lacksReason = objections.length > 0 && !note.reason.trim();
   const send = (mode: Submission['mode']): void =>
-    submit.mutate({ mode, input, fingerprint, typed }, { onError: ({ kind }) => kind === 'conflict' && showAgain() });
+    submit.mutate(
+      { mode, input, fingerprint, typed, ...note, ...overrides },
+      { onError: ({ kind }) => kind === 'conflict' && showAgain() },
+    );
   const close = (): void => {
     if (isApply && submit.isPending) return;
     onClose();
@@ -90,11 +101,11 @@ export function ChangeDialog({
       </Button>
       <Button
         variant={change?.steps.some(({ action }) => action === 'delete') ? 'danger' : 'primary'}
-        disabled={isBlocked || (change?.confirmByTyping ?? typed) !== typed}
+        disabled={isBlocked || lacksReason || (change?.confirmByTyping ?? typed) !== typed}
         busy={submit.isPending && isApply}
         onClick={() => send('apply')}
       >
-        Apply
+        {objections.length > 0 ? 'Apply anyway' : 'Apply'}
       </Button>
     </>
   );
@@ -117,11 +128,15 @@ export function ChangeDialog({
                 <span className="whitespace-pre-line">{shown.change.refusal}</span>
               </Notice>
             )}
-            <ChangeViews preview={shown} outdated={outdated} results={submit.data?.steps} isDryRun={!isApply} />
+            {!isOver && <Objections objections={objections} />}
+            <ChangeViews preview={shown} outdated={outdated} result={submit.data} isDryRun={!isApply} />
             {!permission.allowed && (
               <Notice tone="neutral" icon={Lock}>
                 {permission.reason}
               </Notice>
+            )}
+            {(objections.length > 0 || shown.change.record) && !isOver && !isRefused && (
+              <ChangeNoteFields note={note} onChange={setNote} objections={objections} />
             )}
             {shown.change.confirmByTyping !== undefined && !isOver && !isRefused && (
               <Field label={`Type ${shown.change.confirmByTyping} to confirm`}>

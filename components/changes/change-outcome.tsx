@@ -17,7 +17,7 @@ interface ChangeOutcomeProps {
 /** What happened and, after a change that stopped halfway, what is left to do. */
 export function ChangeOutcome({
   preview,
-  result: { ok, steps },
+  result: { ok, steps, comeback },
   isDryRun,
   ...following
 }: ChangeOutcomeProps): ReactNode {
@@ -37,6 +37,16 @@ export function ChangeOutcome({
     );
   }
   const { expected = [] } = preview.change;
+  if (comeback && !ok) {
+    return (
+      <>
+        <Notice tone="bad" title="The operator was not brought back.">
+          {comeback.message}
+        </Notice>
+        <FollowedOutcome expected={expected} {...following} />
+      </>
+    );
+  }
   if (ok && expected.length > 0)
     return <FollowedOutcome lead="The change was applied." expected={expected} {...following} />;
   if (ok) return <Notice tone="ok" title="The change was applied." />;

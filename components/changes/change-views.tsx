@@ -1,5 +1,6 @@
 'use client';
 
+import clsx from 'clsx';
 import { useState, type ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { CodeBlock, YamlBlock } from '@/components/ui/code';
@@ -8,17 +9,18 @@ import { Tabs } from '@/components/ui/tabs';
 import type { Tone } from '@/components/ui/tone';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { countOf } from '@/lib/base/text/words';
-import type { Change, ChangePreview, Step, StepResult } from '@/lib/changes/change';
+import type { Change, ChangePreview, ChangeResult, Comeback, Step, StepResult } from '@/lib/changes/change';
 
 const VIEWS = ['In words', 'YAML', 'kubectl'] as const;
 
 const MAX_LISTED = 100;
 
-const OUTCOMES: Record<StepResult['outcome'], { tone: Tone; applied: string; rehearsed: string }> = {
+const OUTCOMES: Record<(StepResult | Comeback)['outcome'], { tone: Tone; applied: string; rehearsed: string }> = {
   done: { tone: 'ok', applied: 'Done', rehearsed: 'Would work' },
   failed: { tone: 'bad', applied: 'Failed', rehearsed: 'Would fail' },
   'not-run': { tone: 'neutral', applied: 'Not run', rehearsed: 'Not run' },
   unchecked: { tone: 'neutral', applied: 'Not checked', rehearsed: 'Not checked' },
+  pending: { tone: 'info', applied: 'Under way', rehearsed: 'Under way' },
   uncertain: { tone: 'warn', applied: 'Uncertain', rehearsed: 'Uncertain' },
 };
 
@@ -26,19 +28,20 @@ interface ChangeViewsProps {
   preview: ChangePreview;
   /** The change as it was first shown, where the cluster has changed since. */
   outdated?: Change;
-  results?: StepResult[];
+  result?: ChangeResult;
   isDryRun: boolean;
 }
 
 export function ChangeViews({
   preview: { change, commands },
   outdated,
-  results,
+  result,
   isDryRun,
 }: ChangeViewsProps): ReactNode {
   const [view, setView] = useState<(typeof VIEWS)[number]>('In words');
-  const { alsoDeletes = [], expected = [] } = change;
-  const read = outdated && new Set([...outdated.steps.map(({ words }) => words), ...(outdated.consequences ?? [])]);
+  const { alsoDeletes = [], expected = [], consequences = [] } = change;
+  const results = result && [...result.steps, ...(result.comeback ? [result.comeback] : [])];
+  const read = outdated && new Set([...stepsInWords(outdated), ...(outdated.consequences ?? [])]);
   const markIfNew = (text: string): ReactNode => read && !read.has(text) && <Badge tone="accent">New</Badge>;
   return (
     <>
@@ -48,7 +51,7 @@ export function ChangeViews({
       />
       {view === 'In words' && (
         <ol aria-label="Steps" className="list-decimal space-y-1.5 pl-5 wrap-anywhere marker:text-muted">
-          {change.steps.map(({ words }, index) => {
+          {stepsInWords(change).map((words, index) => {
             const look = results?.[index] && OUTCOMES[results[index].outcome];
             return (
               <li key={index}>
@@ -66,11 +69,17 @@ export function ChangeViews({
       {view === 'YAML' && <CodeBlock label="YAML" text={change.steps.map(yamlOf).join('---\n')} className="max-h-80" />}
       {view === 'kubectl' && <CodeBlock label="kubectl commands" text={commands.join('\n')} className="max-h-80" />}
       {change.steps.length === 0 && !change.refusal && <Notice>There is nothing to change.</Notice>}
-      {change.consequences?.map((consequence) => (
-        <Notice key={consequence} tone="warn">
-          {markIfNew(consequence)} {consequence}
+      {consequences.length > 0 && (
+        <Notice tone="warn">
+          <ul aria-label="Consequences" className={clsx('space-y-1', consequences.length > 1 && 'list-disc pl-4')}>
+            {consequences.map((consequence) => (
+              <li key={consequence}>
+                {markIfNew(consequence)} {consequence}
+              </li>
+            ))}
+          </ul>
         </Notice>
-      ))}
+      )}
       {alsoDeletes.length > 0 && (
         <details>
           <summary className="font-medium">What is deleted with it: {countOf(alsoDeletes.length, 'object')}</summary>
@@ -95,13 +104,17 @@ export function ChangeViews({
         </section>
       )}
       {change.attachments?.map(({ title, object }, index) => (
-        <details key={index} open={!isDryRun && results?.some(({ outcome }) => outcome !== 'done')}>
+        <details key={index} open={!isDryRun && result?.steps.some(({ outcome }) => outcome !== 'done')}>
           <summary className="mb-1 font-medium">{title}</summary>
           <YamlBlock label={title} value={object} className="max-h-64" />
         </details>
       ))}
     </>
   );
+}
+
+function stepsInWords({ steps, approves }: Change): string[] {
+  return [...steps, ...(approves ? [approves] : [])].map(({ words }) => words);
 }
 
 function yamlOf(step: Step): string {

@@ -2,7 +2,7 @@
 
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { useId, type ReactNode } from 'react';
+import { useEffect, useId, useState, type ReactNode } from 'react';
 import { request, useApiUrl } from '@/components/data/api';
 import { planReviewPath } from '@/components/data/paths';
 import { Link, ObjectLink } from '@/components/ui/link';
@@ -10,6 +10,7 @@ import { Notice } from '@/components/ui/notice';
 import { TONE_ICON, TONE_TEXT, type Tone } from '@/components/ui/tone';
 import { observeChange } from '@/lib/api/changes';
 import { overallStatus, sinceChange, type Expectation, type Observation } from '@/lib/changes/expectation';
+import { PATIENCE_MINUTES, PATIENCE_MS } from '@/lib/changes/patience';
 
 const POLL_MS = 1000;
 const POLL_WHEN_MET_MS = 5000;
@@ -22,6 +23,8 @@ const LOOKS: Record<Observation['status'], { tone: Tone; label: string; summary:
   unknown: { tone: 'neutral', label: 'not known', summary: 'Not all of its outcome can be checked.' },
 };
 
+const STALLED = { tone: 'warn', summary: `Nothing more has happened in ${PATIENCE_MINUTES} minutes.` } as const;
+
 /** What the cluster shows of each expectation. With `follow` it keeps looking, since no outcome is final. */
 export function useObservations(expected: Expectation[], follow: boolean): UseQueryResult<Observation[]> {
   const url = useApiUrl()(observeChange);
@@ -33,6 +36,16 @@ export function useObservations(expected: Expectation[], follow: boolean): UseQu
       follow && (data && overallStatus(data) === 'met' ? POLL_WHEN_MET_MS : POLL_MS),
     gcTime: 0,
   });
+}
+
+/** Whether what is seen has stayed the same for as long as olmscope waits. */
+function useHasStalled(seen: string): boolean {
+  const [stalledAt, setStalledAt] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setStalledAt(seen), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, [seen]);
+  return stalledAt === seen;
 }
 
 interface FollowedOutcomeProps {
@@ -56,10 +69,16 @@ export function FollowedOutcome({ expected, before, lead, success, onLeave }: Fo
     return now ? sinceChange(now, before?.[index]) : { status: 'pending', happened: 'Looking…' };
   });
   const status = overallStatus(observations);
-  const { tone } = LOOKS[status];
-  const summary = (status === 'met' && success) || LOOKS[status].summary;
+  const hasStalled = useHasStalled(JSON.stringify(observations)) && status === 'pending';
+  const look = hasStalled ? STALLED : LOOKS[status];
+  const summary = (status === 'met' && success) || look.summary;
+  const problems = hasStalled && (
+    <Link href="/problems" onClick={onLeave}>
+      See Problems
+    </Link>
+  );
   return (
-    <Notice tone={tone} title={lead ? `${lead} ${summary}` : summary}>
+    <Notice tone={look.tone} title={lead ? `${lead} ${summary}` : summary} action={problems}>
       <table aria-label="Outcome" className="mt-1 w-full table-fixed text-left">
         <thead className="text-xs text-muted">
           <tr>

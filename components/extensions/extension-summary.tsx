@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { ApprovalHistory } from '@/components/approvals/approval-history';
 import { usePackage } from '@/components/catalog/use-package';
 import { usePathParams } from '@/components/data/path-params';
 import { packagePath } from '@/components/data/paths';
@@ -54,6 +55,7 @@ function Summary({ view }: { view: ExtensionView }): ReactNode {
         <Card flush title="Conditions" note="Installed only says that the manifests were applied">
           <Table label="Conditions" columns={CONDITIONS} rows={conditions} />
         </Card>
+        <ApprovalHistory namespace={EXTENSION_NAMESPACE} subscription={metadata.name} />
       </div>
     </>
   );

@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import type { Backup } from '@/lib/features/approvals/backup';
 import type { GoBackOffer } from '@/lib/features/approvals/go-back';
-import type { HistoryEntry } from '@/lib/features/approvals/history';
+import type { HistoryView } from '@/lib/features/approvals/history';
 import type { RouteReview } from '@/lib/features/approvals/route-review';
 import type { ApprovalResult, Inbox, PlanReview, PlanSummary } from '@/lib/features/approvals/view';
 import type { StepDetail } from '@/lib/preflight/step-diff';
-import type { Freshness } from '@/lib/state/collection';
 import { change, post, read } from './endpoint';
 import { namespacedName, objectName, reasonText } from './inputs';
 
@@ -39,9 +38,9 @@ export const getPlanStep = read<StepDetail>()(
   }),
 );
 
-export const getPlanHistory = read<{ entries: HistoryEntry[]; plans: Freshness; events: Freshness }>()(
+export const getPlanHistory = read<HistoryView>()(
   'plans/history',
-  "Who approved an operator's plans, and when",
+  "Who approved or changed an operator, and when. With the namespace `-`, the name is an extension's",
   namespacedName,
 );
 

@@ -1,11 +1,23 @@
 import { groupBy } from '@/lib/base/group-by';
 import type { CatalogSource } from '@/lib/base/kube/olm';
+import { RESOURCES } from '@/lib/base/kube/resources';
 import { countOf, listOf } from '@/lib/base/text/words';
-import type { Forecast } from '@/lib/resolver/v0/result';
+import type { Forecast, PlannedBundle } from '@/lib/resolver/v0/result';
 import { routeOf } from '@/lib/resolver/v0/route';
-import { catalogIdOf } from '@/lib/state/catalogs';
-import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
-import { forecastAfter, namespaceModels } from '@/lib/state/namespace-model';
+import { isManual } from '@/lib/state/approval-mode';
+import { catalogIdOf, catalogNamespacesFor, subscribedCatalog } from '@/lib/state/catalogs';
+import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
+import { findObject, isKnown } from '@/lib/state/collection';
+import {
+  forecastAfter,
+  modelAfter,
+  namespaceModel,
+  namespaceModels,
+  type NamespaceModel,
+} from '@/lib/state/namespace-model';
+import { isPinnedByDigest } from './catalog-source';
+import type { Change } from './change';
+import { restartsIn, type Restart } from './restarts';
 
 /**
  * What OLM does differently without the catalog, in the namespaces that see it and do not subscribe to it. They may
@@ -45,4 +57,90 @@ function differences(before: Forecast, after: Forecast): string[] {
     return `${name} then ends at ${installed?.version ?? 'no version'}${before.outcome === 'unknown' || !was.installed ? '' : `, and not at ${was.installed.version}`}.${why}`;
   });
   return [...dependencies, ...moved];
+}
+
+/** What OLM goes on to do in one namespace, once a change to a catalog or to an unpack Job is out of its way. */
+export interface Sequel {
+  namespace: string;
+  /** Whether its plans wait for approval. */
+  waits: boolean;
+  plans: PlannedBundle[][];
+  /** The Subscriptions that OLM may move without asking, to a version that cannot be known. */
+  unforeseen: string[];
+  restarts: Restart[];
+}
+
+/** `unblocks` are namespaces that the change frees, apart from those that see a catalog which it touches. */
+export function sequelsOf(
+  state: ClusterState,
+  { steps, reloads }: Change,
+  unblocks: string[],
+): { sequels: Sequel[]; catalog?: CatalogId; hasGap: boolean } {
+  const remove = steps.flatMap(({ action, target: { type, namespace, name } }) =>
+    action === 'delete' && type === RESOURCES.catalogSources
+      ? (findObject(state.catalogSources, namespace, name) ?? [])
+      : [],
+  );
+  const catalog = reloads ?? (remove[0] && catalogIdOf(remove[0]));
+  const source = reloads && findObject(state.catalogSources, reloads.namespace, reloads.name);
+  const apply = source ? [{ ...source, status: { connectionState: { lastObservedState: 'READY' } } }] : [];
+  const mayHoldAnything = reloads !== undefined && (!source || !isPinnedByDigest(reloads.image));
+  const isLocal = state.globalNamespace !== undefined && catalog?.namespace !== state.globalNamespace;
+  const uses = (subscription: NamespaceModel['subscriptions'][number]): boolean =>
+    catalog !== undefined && catalogKey(subscribedCatalog(subscription)) === catalogKey(catalog);
+  const viewers = (!catalog ? [] : isLocal ? [namespaceModel(state, catalog.namespace)] : namespaceModels(state))
+    .filter(
+      (model) =>
+        catalogNamespacesFor(state, model.namespace).includes(catalog!.namespace) || model.subscriptions.some(uses),
+    )
+    .map(({ namespace }) => namespace);
+  const freed = new Set(unblocks);
+
+  const sequels = [...new Set([...unblocks, ...viewers])].flatMap((namespace): Sequel[] => {
+    const before = namespaceModel(state, namespace);
+    const waits = before.subscriptions.some(isManual);
+    // Behind the gate nothing moves, and a plan that was free to come is not this change's doing.
+    if (waits && !before.obstacle && !freed.has(namespace)) return [];
+    const { obstacle, subscriptions, forecast } = modelAfter(state, namespace, { apply, remove });
+    if (obstacle) return [];
+    const endOf = (name: string): string => forecast.subscriptions.find((each) => each.name === name)?.end ?? 'unknown';
+    // A catalog may also bring the dependency that another catalog's operator waits for.
+    const isOpen = (name: string): boolean => endOf(name) === 'held-back' || endOf(name) === 'conflict';
+    const unforeseen = (waits ? [] : subscriptions)
+      .filter(
+        (each) =>
+          /unknown|ambiguous/.test(endOf(each.metadata.name)) ||
+          (mayHoldAnything && (uses(each) || isOpen(each.metadata.name))),
+      )
+      .map(({ metadata }) => metadata.name);
+    const moved = [...unforeseen, ...(waits ? [] : forecast.steps.flat()).map(({ subscription }) => subscription)];
+    const restarts = restartsIn(before, ({ name }) => moved.includes(name));
+    return forecast.steps.length + unforeseen.length > 0
+      ? [{ namespace, waits, plans: forecast.steps, unforeseen, restarts }]
+      : [];
+  });
+  const hasGap = catalog !== undefined && !isKnown(state.subscriptions, isLocal ? catalog.namespace : undefined);
+  return { sequels, catalog, hasGap };
+}
+
+/** Each upgrade and install, with the namespaces that fare alike in one sentence. */
+export function describeSequels(sequels: Sequel[]): string[] {
+  const sentences = sequels.flatMap(({ namespace, waits, plans }) =>
+    [...groupBy(waits ? (plans[0] ?? []) : plans.flat(), ({ subscription }) => subscription).values()].map((hops) => {
+      const { package: name, replaces } = hops[0]!;
+      const way = hops.map(({ version }) => version).join(', then ');
+      const move = replaces ? `upgrades ${name} from ${replaces.version} to ${way}` : `installs ${name} ${way}`;
+      return {
+        namespace,
+        text: waits ? `a plan that ${move} then waits for approval.` : `OLM then ${move}, without asking.`,
+      };
+    }),
+  );
+  return [...groupBy(sentences, ({ text }) => text)].map(
+    ([text, alike]) =>
+      `In ${listOf(
+        alike.map(({ namespace }) => namespace),
+        Infinity,
+      )}, ${text}`,
+  );
 }

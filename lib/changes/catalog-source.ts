@@ -39,6 +39,10 @@ export function isPinnedByDigest(image: string | undefined): boolean {
   return image?.includes('@') ?? false;
 }
 
+export function reloadOf(source: CatalogSource): Change['reloads'] {
+  return { ...catalogIdOf(source), image: source.spec?.image };
+}
+
 const NEVER_CHANGES =
   'The image is pinned by digest, so its contents cannot change. To get new versions, change spec.image.';
 
@@ -75,6 +79,7 @@ export function addChange(state: ClusterState, request: NewCatalog): Change {
       'What OLM will install from it cannot be forecast until it is served.',
       ...(pollInterval && isPinnedByDigest(location) ? [NEVER_CHANGES] : []),
     ],
+    reloads: reloadOf(source),
     expected: [{ kind: 'catalog-ready', words: `Catalog ${name} becomes READY.`, namespace, name }],
   };
 }
@@ -90,6 +95,7 @@ export function pollChange(source: CatalogSource, interval: string | undefined):
   return {
     title: interval ? `Poll ${name} every ${interval}` : `Stop polling ${name}`,
     steps: [patchStep(RESOURCES.catalogSources, source, patch, words)],
+    reloads: interval ? reloadOf(source) : undefined,
     consequences: [
       interval
         ? 'Automatic Subscriptions upgrade as soon as a poll finds a new version.'
@@ -106,10 +112,9 @@ export function refreshChange(source: CatalogSource, pods: Pod[]): Change {
   return {
     title: `Refresh catalog ${name}`,
     steps: pods.map((pod) => deleteStep(RESOURCES.pods, pod, `Delete Pod ${pod.metadata.name}. OLM starts a new one.`)),
+    reloads: reloadOf(source),
     consequences: [
-      isPinnedByDigest(source.spec?.image)
-        ? NEVER_CHANGES
-        : 'The new Pod reads the catalog afresh, and Automatic Subscriptions upgrade to whatever is new in it.',
+      isPinnedByDigest(source.spec?.image) ? NEVER_CHANGES : 'The new Pod reads the catalog afresh.',
       'Until the new Pod is ready, OLM resolves no Subscription that can see this catalog.',
     ],
   };

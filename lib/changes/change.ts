@@ -1,8 +1,11 @@
 import type { Permission, Right } from '@/lib/base/kube/access';
 import type { KubeObject, ObjectId } from '@/lib/base/kube/objects';
 import type { ObjectRef } from '@/lib/base/kube/resources';
+import type { CatalogId } from '@/lib/state/cluster-state';
+import type { HistoryRecord } from '@/lib/state/history';
 import type { Expectation } from './expectation';
 import type { Overwritten } from './merge-patch';
+import type { Restart } from './restarts';
 
 /** The object must still be the one that was shown. */
 export interface Preconditions {
@@ -24,6 +27,17 @@ export type Step = {
   | { action: 'delete'; preconditions?: Preconditions; wait?: boolean; orphan?: boolean }
 );
 
+/** The plan that brings back an operator which a change has stopped. No plan that differs from it is approved. */
+export interface AwaitedPlan {
+  /** As a last step, for the dialog. */
+  words: string;
+  namespace: string;
+  /** The operator's own comes first. `catalog` is `NAMESPACE/NAME`. */
+  bundles: { csv: string; catalog?: string; image?: string }[];
+  /** Its bundles could not be read beforehand, so the plan is checked once it is there. */
+  isUnchecked?: boolean;
+}
+
 /**
  * A write as a value: it can be shown, dry-run and applied. All of it but the attachments must match its preview when
  * it is applied, so it must not depend on the clock or on a status that keeps changing.
@@ -37,6 +51,16 @@ export interface Change {
   alsoDeletes?: ObjectId[];
   /** What must be seen afterwards for the change to count as a success. */
   expected?: Expectation[];
+  /** After the last step, the server approves this plan and waits for the operator to run. */
+  approves?: AwaitedPlan;
+  /** A catalog that OLM reads anew because of it. Unless its image is a digest, it may then hold anything. */
+  reloads?: CatalogId & { image?: string };
+  /** Operators that it may restart although its steps do not show it, as through a catalog. */
+  restarts?: Restart[];
+  /** The reason to override a maintenance window, where the change's own input holds one. */
+  windowOverride?: string;
+  /** How the operator's history names the change. */
+  record?: Pick<HistoryRecord, 'action' | 'namespace' | 'package' | 'from' | 'to'>;
   /** Why it may not be applied, and what to do instead. */
   refusal?: string;
   /** Rights that the user needs after the last step. `purpose` completes "you must", as in "approve the plan". */
@@ -57,6 +81,19 @@ export interface ChangeResult {
   ok: boolean;
   /** One for each step, in order. */
   steps: StepResult[];
+  /** How far `approves` has got. While it is `pending`, the server goes on with it. */
+  comeback?: Comeback;
+}
+
+export interface Comeback {
+  outcome: 'done' | 'pending' | 'failed' | 'uncertain';
+  message: string;
+}
+
+/** A shut maintenance window or a hold, on an operator that the change restarts. Only a reason overrides it. */
+export interface Objection {
+  kind: 'window' | 'hold';
+  message: string;
 }
 
 /** What the change dialog shows before anything is written. */
@@ -67,4 +104,5 @@ export interface ChangePreview {
   /** One for each step. */
   commands: string[];
   permission: Permission;
+  objections: Objection[];
 }

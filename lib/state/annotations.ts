@@ -1,3 +1,4 @@
+import type * as z from 'zod';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 
@@ -19,11 +20,24 @@ export const ANNOTATIONS = {
   /** On a ClusterExtension: the version for which its CRD safety check was turned off. */
   crdSafetyOffFor: 'olmscope/crd-safety-off-for',
   movingToV1: 'olmscope/moving-to-v1',
+  /** On a Subscription: the CSV that a reinstall created it to bring back. */
+  reinstalls: 'olmscope/reinstalls',
+  /** On an OperatorGroup, while a reinstall has deleted a Subscription and not yet created it again. */
+  reinstalling: 'olmscope/reinstalling',
   /** On an approval's Event, which outlives the plan: what the plan moved. */
   moves: 'olmscope/moves',
   /** Changing it makes OLM resolve the namespace again. */
   nudgedAt: 'olmscope/nudged-at',
 } as const;
+
+/** What olmscope stored as JSON. Whoever may edit the object can write anything there, which then counts as nothing. */
+export function jsonIn<T>(text: string | undefined, schema: z.ZodType<T>): T | undefined {
+  try {
+    return text === undefined ? undefined : schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}
 
 export function pinOf({ metadata }: Subscription): string | undefined {
   const pin = metadata.annotations?.[ANNOTATIONS.pin];

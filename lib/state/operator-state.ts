@@ -3,13 +3,13 @@ import type { ClusterServiceVersion, InstallPlan, Subscription } from '@/lib/bas
 import type { Requirement } from '@/lib/catalog/properties';
 import { meetsRequirement } from '@/lib/catalog/requirements';
 import { routeOf } from '@/lib/resolver/v0/route';
-import { isHeld } from './annotations';
 import { channelPositionOf } from './channel-position';
 import type { ClusterState } from './cluster-state';
 import { inNamespace, isKnown } from './collection';
 import { copiedFrom, factsOfCsv } from './csv';
 import { type InstalledOperator, type NamespaceModel } from './namespace-model';
-import { isWaiting } from './plan';
+import { holdOnPlan, isWaiting } from './plan';
+import { awaitedCsv } from './unfinished-reinstall';
 
 /** In the order in which they need attention. */
 export const OPERATOR_STATES = [
@@ -44,6 +44,8 @@ const HEALTHY: OperatorState['kind'][] = ['behind', 'running', 'unmanaged', 'at-
 
 export function operatorStateOf(model: NamespaceModel, operator: InstalledOperator, now: number): OperatorState {
   const own = ownStateOf(model, operator, now);
+  if (own.kind !== 'failed' && operator.subscription && awaitedCsv(model.state, operator.subscription))
+    return is('failed', `It was stopped for a reinstall, and does not run yet. ${own.detail}`);
   const broken = HEALTHY.includes(own.kind) ? brokenDependencyOf(model, operator, now) : undefined;
   return broken ? is('dependency-failed', `It runs, but its dependency ${broken.csv} does not. ${broken.detail}`) : own;
 }
@@ -109,7 +111,7 @@ function ownStateOf(model: NamespaceModel, operator: InstalledOperator, now: num
   const target = planned?.to ?? planned?.csv ?? 'the next version';
   if (plan && isWaiting(plan)) {
     const what = csv ? `The upgrade to ${target}` : `The install of ${target}`;
-    return isHeld(plan) ? is('held', `${what} is on hold.`) : is('waiting', `${what} waits for approval.`);
+    return holdOnPlan(state, plan) ? is('held', `${what} is on hold.`) : is('waiting', `${what} waits for approval.`);
   }
   if (plan && ['RequiresApproval', 'Installing'].includes(plan.status?.phase ?? '')) {
     return is(csv ? 'upgrading' : 'installing', `Plan ${plan.metadata.name} is creating the objects of ${target}.`);

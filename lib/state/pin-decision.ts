@@ -1,12 +1,12 @@
 import type { InstallPlan, Subscription } from '@/lib/base/kube/olm';
-import { holdOf, pinOf } from './annotations';
+import { pinOf } from './annotations';
 import { subscribedCatalog, subscribedPackage } from './catalogs';
 import { catalogKey, type ClusterState } from './cluster-state';
 import { findObject } from './collection';
 import { csvsOfSubscription, installedCsv } from './csv';
 import { installsExactlyThePins } from './exact-plan';
 import { isPast, pinSyntaxError, routeToPin } from './pin-route';
-import { describeMove, movesOf, type Move } from './plan';
+import { holdOnPlan, describeMove, movesOf, type Move } from './plan';
 import { validityOf } from './plan-validity';
 
 export type RefusalCause =
@@ -61,7 +61,7 @@ export function decideByPins(state: ClusterState, plan: InstallPlan, isAccepted?
     }
     pinned.push({ move, subscription, pin });
   }
-  const hold = holdOf(plan);
+  const hold = holdOnPlan(state, plan);
   const isExact = installsExactlyThePins(state, plan);
   const objections = [
     ...pinned.map((each) => passesPin(state, each)),

@@ -5,11 +5,13 @@ import { memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
 import { findBundle } from '@/lib/catalog/model';
 import { readPropertiesText } from '@/lib/catalog/properties';
+import { holdOf, isHeld, type Note } from './annotations';
 import { subscribedPackage } from './catalogs';
 import type { CatalogId, ClusterState } from './cluster-state';
 import { inNamespace, partsOf } from './collection';
 import { findCsv, installedCsv, PROPERTIES } from './csv';
 import { GENERATED_BY } from './restorable';
+import { awaitedCsv } from './unfinished-reinstall';
 
 /** One CSV that a plan installs. A field is absent where neither the plan, the cluster nor the catalog says. */
 export interface Move {
@@ -22,6 +24,8 @@ export interface Move {
   catalog?: CatalogId;
   /** Absent for a dependency whose Subscription the plan has yet to create. */
   subscription?: string;
+  /** Set where a reinstall has stopped the operator, and this waiting plan brings it back. */
+  isStopped?: true;
 }
 
 /** Such as "grafana-operator 5.22.2 → 5.24.0". */
@@ -95,8 +99,21 @@ export function movesOf(state: ClusterState, plan: InstallPlan): Move[] {
       replaces,
       from: versionOf(replaces),
       subscription: subscription?.metadata.name,
+      ...(subscription && isWaiting(plan) && awaitedCsv(state, subscription) && { isStopped: true as const }),
     };
   });
+}
+
+/** The Subscriptions whose hold stops this plan. Such a hold is on upgrades, and keeps no operator from coming back. */
+export function holdersOf(state: ClusterState, plan: InstallPlan): Subscription[] {
+  const upgrades = ({ metadata }: Subscription): boolean =>
+    movesOf(state, plan).some(({ subscription, replaces }) => replaces && subscription === metadata.name);
+  return inNamespace(state.subscriptions, plan.metadata.namespace).filter((each) => isHeld(each) && upgrades(each));
+}
+
+/** The plan's own hold, or that of an operator which it upgrades. */
+export function holdOnPlan(state: ClusterState, plan: InstallPlan): Note | undefined {
+  return holdOf(plan) ?? holdersOf(state, plan).map(holdOf)[0];
 }
 
 /** Once a plan has run, only its place in the record tells a first install from an upgrade. */

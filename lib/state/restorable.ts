@@ -1,5 +1,6 @@
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { LAST_APPLIED } from '@/lib/base/kube/sanitize';
+import { ANNOTATIONS } from './annotations';
 
 /** Names the plan that created a dependency's Subscription. */
 export const GENERATED_BY = 'olm.generated-by';
@@ -10,7 +11,9 @@ const isWrittenByOlm = (key: string): boolean =>
 /** An object as it can be created again. Unlike `cleanManifest`, it keeps the marks by which Helm or Argo CD own it. */
 export function restorable<T extends KubeObject>({ apiVersion, kind, metadata, spec }: T): T {
   const own = (entries: Record<string, string> = {}): Record<string, string> | undefined => {
-    const kept = Object.entries(entries).filter(([key]) => !isWrittenByOlm(key) && key !== LAST_APPLIED);
+    const kept = Object.entries(entries).filter(
+      ([key]) => !isWrittenByOlm(key) && key !== LAST_APPLIED && key !== ANNOTATIONS.reinstalls,
+    );
     return kept.length > 0 ? Object.fromEntries(kept) : undefined;
   };
   const { name, namespace, labels, annotations } = metadata;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { KubeObject } from '@/lib/base/kube/objects';
-import { ANNOTATIONS } from './annotations';
+import { ANNOTATIONS, jsonIn } from './annotations';
 
 const name = z.string().min(1).max(253);
 
@@ -11,16 +11,13 @@ const MOVE = z.object({
   bundle: name,
   version: name,
   channel: name.optional(),
+  /** Its maintenance window and its hold, which the ClusterExtension takes over. */
+  annotations: z.record(z.string(), z.string()).optional(),
 });
 
 /** What a move to OLM v1 notes on its namespace, so that it can be finished once the Subscription and the CSV are gone. */
 export type MoveRecord = z.infer<typeof MOVE>;
 
 export function unfinishedMoveOf(namespace: KubeObject | undefined): MoveRecord | undefined {
-  try {
-    return MOVE.safeParse(JSON.parse(namespace?.metadata.annotations?.[ANNOTATIONS.movingToV1] ?? 'null')).data;
-  } catch {
-    // Whoever may annotate the namespace can write anything there.
-    return undefined;
-  }
+  return jsonIn(namespace?.metadata.annotations?.[ANNOTATIONS.movingToV1], MOVE);
 }

@@ -34,15 +34,20 @@ export async function dryRunChange(cluster: Cluster, { steps }: Change): Promise
   return { ok: results.every(({ outcome }) => outcome !== 'failed'), steps: results };
 }
 
-/** Writes nothing unless the dry run passes. Then it goes step by step, and stops at the first that fails. */
+/** Writes nothing unless the dry run passes. */
 export async function applyChange(cluster: Cluster, change: Change): Promise<ChangeResult> {
-  const rehearsal = await dryRunChange(cluster, change);
-  if (!rehearsal.ok) {
-    return {
-      ok: false,
-      steps: rehearsal.steps.map((result) => (result.outcome === 'failed' ? result : { outcome: 'not-run' })),
-    };
-  }
+  return (await rehearse(cluster, change)) ?? applySteps(cluster, change);
+}
+
+/** The result of a change whose dry run fails, and nothing where it passes. */
+export async function rehearse(cluster: Cluster, change: Change): Promise<ChangeResult | undefined> {
+  const { ok, steps } = await dryRunChange(cluster, change);
+  if (ok) return undefined;
+  return { ok, steps: steps.map((result) => (result.outcome === 'failed' ? result : { outcome: 'not-run' })) };
+}
+
+/** Goes step by step, and stops at the first that fails. */
+export async function applySteps(cluster: Cluster, change: Change): Promise<ChangeResult> {
   const results: StepResult[] = [];
   let ok = true;
   for (const index of change.steps.keys()) {

@@ -63,7 +63,7 @@ export function observeOutcome(
   return Promise.all(expectations.map((expected) => observe(expected).catch(unknown)));
 }
 
-async function readNamespace(cluster: Cluster, namespace: string): Promise<NamespaceObjects> {
+export async function readNamespace(cluster: Cluster, namespace: string): Promise<NamespaceObjects> {
   const originals = { matchExpressions: [{ key: 'olm.copiedFrom', operator: 'DoesNotExist' }] };
   const [subscriptions, csvs, plans] = await Promise.all([
     cluster.list(RESOURCES.subscriptions, { namespace }),

@@ -1,18 +1,27 @@
+import { apply } from 'tiny-merge-patch';
 import { isFailure, messageOf } from '@/lib/base/errors';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { approvalEvent } from '@/lib/features/approvals/history';
 import type { ApprovalResult, ShownPlan } from '@/lib/features/approvals/view';
 import { approvalAnnotations, approvalOf, holdOf, type Note } from '@/lib/state/annotations';
-import { movesOf } from '@/lib/state/plan';
+import type { ClusterState } from '@/lib/state/cluster-state';
+import { recordsOfPlan } from '@/lib/state/history';
+import { holdOnPlan, movesOf } from '@/lib/state/plan';
 import { readObject } from '@/server/preflight/reads';
 import { shownOf } from '@/server/preflight/shown';
 import type { Session } from '@/server/session/session';
+import { writeHistory } from './history';
+import { followToNextPlan } from './next-plan';
 
 const MAX_ATTEMPTS = 5;
 
 /** Why the plan in the cluster is no longer the waiting one that was shown. */
-export function objectionTo(shown: ShownPlan, plan: InstallPlan | undefined): ApprovalResult | undefined {
+export function objectionTo(
+  shown: ShownPlan,
+  plan: InstallPlan | undefined,
+  state?: ClusterState,
+): ApprovalResult | undefined {
   const changed = (what: string): ApprovalResult => ({ outcome: 'changed', message: `${what} Nothing was approved.` });
   if (!plan) return changed(`Plan ${shown.name} no longer exists.`);
   const now = shownOf(plan);
@@ -30,7 +39,7 @@ export function objectionTo(shown: ShownPlan, plan: InstallPlan | undefined): Ap
   if (now.fingerprint !== shown.fingerprint) {
     return changed(`The steps of plan ${shown.name} have changed since they were shown, so review it again.`);
   }
-  const hold = holdOf(plan);
+  const hold = state ? holdOnPlan(state, plan) : holdOf(plan);
   if (!hold) return undefined;
   const message = `Plan ${shown.name} is held${hold.by ? ` by ${hold.by}` : ''} (${hold.reason}). Release it first.`;
   return { outcome: 'held', message };
@@ -49,12 +58,19 @@ export async function writeApproval(
   const ref = { type: RESOURCES.installPlans, namespace: shown.namespace, name: shown.name };
   const by = await session.cluster.whoAmI().catch(() => undefined);
   const note = { by, at: new Date().toISOString(), reason, ...more };
+  const approvalPatch = { metadata: { annotations: approvalAnnotations(note) }, spec: { approved: true } };
   // Once the plan runs, the state no longer says what it replaces.
   const before = await session.state();
   const approved = async (plan: InstallPlan): Promise<ApprovalResult> => {
     const event = approvalEvent(plan, movesOf(before, plan), note);
-    // The plan carries the same note, so a refused Event loses nothing.
-    await session.cluster.create(RESOURCES.events, event).catch(() => undefined);
+    const noted = apply(plan, approvalPatch) as unknown as InstallPlan;
+    // The plan carries the same note, so it is approved even where these two are refused.
+    await Promise.allSettled([
+      session.cluster.create(RESOURCES.events, event),
+      writeHistory(session.cluster, shown.namespace, recordsOfPlan(noted, movesOf(before, plan))),
+    ]);
+    const replaced = movesOf(before, plan).flatMap(({ replaces }) => replaces ?? []);
+    if (replaced.length > 0) void followToNextPlan(session.cluster, shown.namespace, replaced);
     return { outcome: 'approved', message: `Plan ${shown.name} is approved.` };
   };
 
@@ -65,17 +81,14 @@ export async function writeApproval(
     const plan = read.value;
     const written = plan?.spec?.approved ? approvalOf(plan) : undefined;
     if (plan && unanswered && written?.at === note.at && written.by === by) return approved(plan);
-    const objection = objectionTo(shown, plan);
+    const objection = objectionTo(shown, plan, before);
     if (objection) return objection;
     if (attempt === MAX_ATTEMPTS) {
       const message = `Plan ${shown.name} keeps changing, so it was not approved. Try again.`;
       return unanswered ? uncertain(shown, unanswered) : { outcome: 'refused', message };
     }
     const { uid, resourceVersion } = plan!.metadata;
-    const patch = {
-      metadata: { uid, resourceVersion, annotations: approvalAnnotations(note) },
-      spec: { approved: true },
-    };
+    const patch = { ...approvalPatch, metadata: { ...approvalPatch.metadata, uid, resourceVersion } };
     try {
       await session.cluster.patch(ref, patch);
     } catch (error) {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { ChangeEndpoint } from '@/lib/api/endpoint';
+import { reasonText } from '@/lib/api/inputs';
 import { Failure } from '@/lib/base/errors';
 import type { Change } from '@/lib/changes/change';
 import { previewChange } from '@/server/changes/preview-change';
@@ -17,6 +18,10 @@ export function changeRoute<Schema extends z.ZodType>(
     input: endpoint.input as z.ZodType,
     fingerprint: z.string().optional(),
     typed: z.string().optional(),
+    reason: reasonText.optional(),
+    ticket: reasonText.optional(),
+    windowOverride: reasonText.optional(),
+    holdOverride: reasonText.optional(),
   });
   return route({ ...endpoint, input: schema }, async (session, request) => {
     const { readOnlyReason } = session.info;

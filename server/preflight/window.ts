@@ -21,17 +21,21 @@ export async function readWindow(session: Session, state: ClusterState, plan: In
   return readWindowOf(session, namespace, moved);
 }
 
-/** A Subscription's own window replaces its Namespace's. `undefined` stands for a dependency with no Subscription yet. */
+/**
+ * A Subscription's own window replaces its Namespace's. `undefined` stands for a dependency with no Subscription yet.
+ * `home` is the Namespace, where the caller has read it.
+ */
 export async function readWindowOf(
   session: Session,
   namespace: string,
   subscriptions: (KubeObject | undefined)[],
+  home?: KubeObject,
 ): Promise<WindowStatus> {
   const own = subscriptions.filter((each): each is KubeObject => Boolean(each && windowTextOf(each) !== undefined));
   if (own.length > 0 && own.length === subscriptions.length) return windowStatusOf(own, new Date());
   try {
     return windowStatusOf(
-      [...own, await session.cluster.get({ type: RESOURCES.namespaces, name: namespace })],
+      [...own, home ?? (await session.cluster.get({ type: RESOURCES.namespaces, name: namespace }))],
       new Date(),
     );
   } catch (error) {

@@ -7,7 +7,7 @@ const WRITTEN_BY_CONTROLLERS = [
   /^operators\.coreos\.com\//,
   /^operatorframework\.io\/(installed-alongside-|properties$)/,
   /^olm\.(managed|owner.*|generated-by|providedAPIs|operatorGroup|operatorNamespace|targetNamespaces|permissions\.hash)$/,
-  /^olmscope\/nudged-at$/,
+  /^olmscope\/(nudged-at|reinstalls|reinstalling)$/,
   /^argocd\.argoproj\.io\/(tracking-id|instance)$/,
   /^(kustomize|helm)\.toolkit\.fluxcd\.io\/(name|namespace)$/,
   /^meta\.helm\.sh\//,

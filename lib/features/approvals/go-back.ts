@@ -1,6 +1,4 @@
 import type { Subscription } from '@/lib/base/kube/olm';
-import { RESOURCES } from '@/lib/base/kube/resources';
-import { listOf } from '@/lib/base/text/words';
 import { firstInstall } from '@/lib/catalog/next-hop';
 import type { Change } from '@/lib/changes/change';
 import { operatorRuns } from '@/lib/changes/expectation';
@@ -10,7 +8,7 @@ import type { Preflight } from '@/lib/preflight/judge';
 import { ANNOTATIONS, pinOf } from '@/lib/state/annotations';
 import { subscribedPackage } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { forecastAfter, namespaceModel, operatorOf } from '@/lib/state/namespace-model';
+import { modelAfter, namespaceModel, operatorOf, type NamespaceModel } from '@/lib/state/namespace-model';
 import type { Move } from '@/lib/state/plan';
 import { restorable } from '@/lib/state/restorable';
 import { isManual } from '@/lib/state/approval-mode';
@@ -44,42 +42,51 @@ export function obstacleToReturn(state: ClusterState, subscription: Subscription
     : undefined;
 }
 
-/** `preflight` is that of the old bundle, against the cluster as it is now. */
-export function goBackChange(state: ClusterState, subscription: Subscription, preflight: Preflight): Change {
-  const { namespace, name, csvs } = operatorOf(state, subscription);
-  const { csv } = preflight.bundles[0]!.move;
-  const wayBack = judgeWayBack({ preflight }, [], obstacleToReturn(state, subscription, csv));
+/** The Subscription as Go back creates it again, and the namespace once it has. */
+export function afterGoingBack(
+  state: ClusterState,
+  subscription: Subscription,
+  { csv, version }: NonNullable<GoBackOffer['to']>,
+): { replacement: Subscription; after: NamespaceModel } {
+  const { namespace, csvs } = operatorOf(state, subscription);
   const original = restorable(subscription);
   // Left as it is, the pin would have the approver upgrade again at once.
-  const pin = pinOf(subscription) === undefined ? undefined : { [ANNOTATIONS.pin]: wayBack.version };
+  const pin = pinOf(subscription) === undefined ? undefined : { [ANNOTATIONS.pin]: version };
   const replacement: Subscription = {
     ...original,
     metadata: { ...original.metadata, ...(pin && { annotations: { ...original.metadata.annotations, ...pin } }) },
     spec: { ...original.spec, startingCSV: csv, installPlanApproval: 'Manual' },
   };
+  return { replacement, after: modelAfter(state, namespace, { remove: csvs, apply: [replacement] }) };
+}
+
+/** `preflight` is that of the plan which follows, with the old bundle first, against the cluster as it is now. */
+export function goBackChange(state: ClusterState, subscription: Subscription, preflight: Preflight): Change {
+  const { namespace, name, csvs } = operatorOf(state, subscription);
+  const { csv } = preflight.bundles[0]!.move;
+  const wayBack = judgeWayBack({ preflight }, [], obstacleToReturn(state, subscription, csv));
+  const { replacement, after } = afterGoingBack(state, subscription, { csv, version: wayBack.version });
   const model = namespaceModel(state, namespace);
-  const forecast = forecastAfter(state, namespace, { remove: csvs, apply: [replacement] });
-  const [plan = []] = forecast.steps;
+  const [plan = []] = after.forecast.steps;
   const others = plan.filter(({ bundle }) => bundle !== csv).map(({ bundle }) => bundle);
   const refusal = [
     wayBack.verdict === 'blocked' && `${csv} could not return. ${wayBack.reasons.join(' ')}`,
     wayBack.verdict === 'unknown' && `Whether ${csv} could return is unknown. ${wayBack.reasons.join(' ')}`,
     model.obstacle && `OLM would install nothing here afterwards. ${model.obstacle.message}`,
-    others.length === plan.length && `OLM may not install ${csv} again. ${forecast.explanation}`,
+    others.length === plan.length && `OLM may not install ${csv} again. ${after.forecast.explanation}`,
   ].find((reason) => typeof reason === 'string');
   const { steps, consequences } = reinstallSteps(model, subscription, replacement);
   return warnWhereManaged(state, {
     title: `Go back to ${csv}`,
     steps,
     consequences: [
-      `The operator stops until you approve the plan that installs ${csv}.`,
-      ...(others.length > 0 ? [`That plan also installs ${listOf(others, Infinity)}.`] : []),
+      `The operator stops until ${csv} is installed again.`,
       ...(isManual(subscription)
         ? []
         : [
-            'Approval becomes Manual, so that the upgrade does not start again. Every plan in this namespace then waits for approval.',
+            'Approval becomes Manual, so that the upgrade does not start again. Every later plan in this namespace then waits for approval.',
           ]),
-      ...(pin ? [`Its pin becomes ${wayBack.version}.`] : []),
+      ...(pinOf(subscription) === undefined ? [] : [`Its pin becomes ${wayBack.version}.`]),
       ...consequences,
       ...wayBack.losses,
       'Whatever the newer version changed in the workloads and data that it manages is not undone.',
@@ -89,10 +96,7 @@ export function goBackChange(state: ClusterState, subscription: Subscription, pr
     ),
     refusal:
       refusal && `${refusal} Nothing is removed. Upgrade to a later version instead, or clear the obstacle first.`,
-    laterRights: [
-      { right: { verb: 'patch', type: RESOURCES.installPlans, namespace }, purpose: 'approve the plan that follows' },
-    ],
     confirmByTyping: name,
-    attachments: [{ title: `Subscription ${name}, as it was`, object: original }],
+    attachments: [{ title: `Subscription ${name}, as it was`, object: restorable(subscription) }],
   });
 }

@@ -1,7 +1,8 @@
 import { Failure } from '@/lib/base/errors';
-import type { InstallPlan } from '@/lib/base/kube/olm';
-import { RESOURCES } from '@/lib/base/kube/resources';
-import type { Change } from '@/lib/changes/change';
+import type { KubeObject } from '@/lib/base/kube/objects';
+import type { InstallPlan, Subscription } from '@/lib/base/kube/olm';
+import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
+import type { Change, Step } from '@/lib/changes/change';
 import { overwrittenBy, type Overwritten } from '@/lib/changes/merge-patch';
 import { patchStep } from '@/lib/changes/steps';
 import { approvalOf, holdOf, holdPatch, type Note } from '@/lib/state/annotations';
@@ -39,13 +40,18 @@ export function holdChange(plan: InstallPlan, note: Note): Change {
   };
 }
 
-export function releaseChange(plan: InstallPlan): Change {
-  const { name } = plan.metadata;
-  const hold = holdOf(plan);
-  const words =
-    hold && `Remove the hold ${describeHold(hold)} from InstallPlan ${name}. It then waits for approval again.`;
+/** `holders` are the Subscriptions whose hold stops the plan too. */
+export function releaseChange(plan: InstallPlan, holders: Subscription[]): Change {
+  const release = (type: ResourceType, object: KubeObject): Step[] => {
+    const hold = holdOf(object);
+    const words = hold && `Remove the hold ${describeHold(hold)} from ${type.kind} ${object.metadata.name}.`;
+    return words ? [patchStep(type, object, holdPatch({}), `${words} The plan then waits for approval again.`)] : [];
+  };
   return {
-    title: `Release ${name}`,
-    steps: words ? [patchStep(RESOURCES.installPlans, plan, holdPatch({}), words)] : [],
+    title: `Release ${plan.metadata.name}`,
+    steps: [
+      ...release(RESOURCES.installPlans, plan),
+      ...holders.flatMap((subscription) => release(RESOURCES.subscriptions, subscription)),
+    ],
   };
 }

@@ -56,6 +56,7 @@ export const CAUSES = {
   'ownership-conflict': { title: 'Object has another owner', severity: 'error' },
   'stuck-finalizer': { title: 'Deletion stuck on a finalizer', severity: 'error' },
   unknown: { title: 'Unrecognised failure', severity: 'error' },
+  'unfinished-reinstall': { title: 'Reinstall unfinished', severity: 'error' },
   'crd-safety-off': { title: 'CRD safety check is off', severity: 'warning' },
   'awaiting-retry': { title: 'Still Failed', severity: 'warning' },
   'catalog-update-stuck': { title: 'Catalog update stuck', severity: 'warning' },

@@ -11,6 +11,7 @@ import { fold } from './fold';
 import { NAMESPACE_RULES } from './rules';
 import { catalogComplaints, type CatalogComplaint } from './rules/catalog-unreachable';
 import { leftoverCondition } from './rules/leftover-condition';
+import { unfinishedReinstall } from './rules/unfinished-reinstall';
 import { unexplainedSilence, unknownFailures } from './rules/unknown';
 import { unknownResolution } from './rules/unknown-resolution';
 import { gapOfRead, unreadCatalogs, type UnreadCatalog } from './unchecked';
@@ -142,7 +143,12 @@ function applyRules(exam: NamespaceExam): ReturnType<Rule> {
 }
 
 function conclude(exam: NamespaceExam, known: Observation[], inputs: Inputs): NamespaceDiagnosis {
-  const findings = fold(exam, [...known, ...unknownFailures(exam, known), ...unknownResolution(exam, known)]);
+  const findings = fold(exam, [
+    ...known,
+    ...unknownFailures(exam, known),
+    ...unknownResolution(exam, known),
+    ...unfinishedReinstall(exam),
+  ]);
   return {
     namespace: exam.namespace,
     findings,

@@ -15,6 +15,7 @@ import { obsoleteObject } from './rules/obsolete-object';
 import { olmIncomplete } from './rules/olm-incomplete';
 import { packageServerDown } from './rules/package-server-down';
 import { stuckResources } from './rules/stuck-finalizer';
+import { brokenOffReinstalls } from './rules/unfinished-reinstall';
 import { gapOfRead, uncheckedCatalogs, uncheckedKinds } from './unchecked';
 
 const gapsIn = gathered(({ gaps }: NamespaceDiagnosis) => gaps);
@@ -50,6 +51,7 @@ export async function diagnose(
     catalogUnreachable(examination, complaintsIn(local)),
     catalogUpdateStuck(examination),
     catalogNeverPolled(examination),
+    brokenOffReinstalls(examination),
     stuck.observations,
     obsoleteObject(olm),
   ]);

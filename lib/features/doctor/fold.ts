@@ -46,9 +46,8 @@ export function fold(exam: NamespaceExam, observations: Observation[]): Finding[
     .filter((observation) => !rootOf.get(observation))
     .map((root) => {
       const others = exam.subscriptions.filter((subscription) => !root.subjects?.includes(subscription));
-      const isError = (root.severity ?? factsOfCause(root.cause).severity) === 'error';
-      const midUpgrade = isError ? (root.subjects ?? []).filter((subject) => isMidUpgrade(exam, subject)) : [];
-      const blocksAll = isError && (factsOfCause(root.cause).stopsResolution || midUpgrade.length > 0);
+      const midUpgrade = isError(root) ? (root.subjects ?? []).filter((subject) => isMidUpgrade(exam, subject)) : [];
+      const blocksAll = isError(root) && (factsOfCause(root.cause).stopsResolution || midUpgrade.length > 0);
       const symptoms = observations
         .filter((observation) => [rootOf.get(observation), rootOf.get(rootOf.get(observation)!)].includes(root))
         .map(({ cause, object, summary, evidence }) => ({ cause, object, summary, evidence }));
@@ -61,10 +60,14 @@ export function fold(exam: NamespaceExam, observations: Observation[]): Finding[
     .sort(compareByRoot);
 }
 
+const isError = ({ severity, cause }: Observation): boolean => (severity ?? factsOfCause(cause).severity) === 'error';
+
 function explains(root: Observation, other: Observation): boolean {
   // A plan is stale whenever its Subscription cannot resolve, and deleting it would bring no new one.
-  const isUnresolvable =
-    root.cause.startsWith('unknown-') && other.subjects?.some((subject) => root.subjects?.includes(subject));
+  const sharesSubject = other.subjects?.some((subject) => root.subjects?.includes(subject));
+  const isUnresolvable = root.cause.startsWith('unknown-') && sharesSubject;
+  // Any error of an operator that is to come back is the reason why it has not.
+  if (other.cause === 'unfinished-reinstall') return Boolean(sharesSubject) && isError(root);
   return Boolean((other.cause === 'stale-plan' && isUnresolvable) || root.explains?.(other));
 }
 

@@ -62,6 +62,7 @@ export function upgradeChange(model: ExtensionModel, way: Way, preflight: Extens
   const checked = afterOwnSteps(preflight);
   return {
     title: `Upgrade ${name} to ${target}`,
+    windowOverride: note.windowOverride,
     steps: [...rights, filterStep(extension, { version: way.version }, words, annotations)],
     refusal: hold && `Extension ${name} is held${hold.by ? ` by ${hold.by}` : ''} (${hold.reason}). Release it first.`,
     consequences: [

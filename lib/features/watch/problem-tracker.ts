@@ -40,7 +40,14 @@ export class ProblemTracker {
 
     // One that is now listed as a symptom of a deeper cause has not gone.
     const present = new Set(problems.flatMap((problem) => [problem, ...problem.symptoms].map(identityOf)));
+    // A reinstall takes away the objects that showed a problem, which has not gone until the operator runs again.
+    const reinstalling = new Set(
+      problems
+        .filter((problem) => [problem, ...problem.symptoms].some(({ cause }) => cause === 'unfinished-reinstall'))
+        .map(({ namespace }) => namespace),
+    );
     for (const [identity, open] of this.known) {
+      if (open.problem.severity === 'error' && reinstalling.has(open.problem.namespace)) continue;
       if (present.has(identity) || mayBeHidden(open, state, gaps) || !settling.hasLasted(`${identity} is gone`))
         continue;
       this.known.delete(identity);

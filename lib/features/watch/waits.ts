@@ -1,12 +1,11 @@
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
-import { isHeld } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { extensionModels } from '@/lib/state/extensions';
 import { namespaceModel } from '@/lib/state/namespace-model';
 import { decideByPins } from '@/lib/state/pin-decision';
-import { describeMove, waitingPlans } from '@/lib/state/plan';
+import { describeMove, holdOnPlan, waitingPlans } from '@/lib/state/plan';
 import type { Occurrence } from './event';
 import type { Sighting } from './sighting';
 
@@ -48,7 +47,7 @@ function waitOfPlan(state: ClusterState, plan: InstallPlan): Wait {
   return {
     object: plan,
     generation: 'v0',
-    state: cause === 'superseded' || cause === 'past-pin' ? cause : isHeld(plan) ? 'held' : 'open',
+    state: cause === 'superseded' || cause === 'past-pin' ? cause : holdOnPlan(state, plan) ? 'held' : 'open',
     occurrence: {
       type: 'plan-waiting',
       namespace,

@@ -11,7 +11,7 @@ import type { Headline } from '@/lib/preflight/headline';
 import { OPERATOR } from '@/lib/preflight/holdings';
 import type { BundleReview } from '@/lib/preflight/judge';
 import * as words from '@/lib/preflight/words';
-import { holdOf } from '@/lib/state/annotations';
+import type { Note } from '@/lib/state/annotations';
 import { describeMove } from '@/lib/state/plan';
 
 type Line = string | false | undefined;
@@ -19,9 +19,14 @@ type Line = string | false | undefined;
 const indent = (lines: Line[]): string[] => lines.flatMap((line) => (line ? `  ${line}` : []));
 const section = (title: string, lines: Line[]): string[] => (lines.some(Boolean) ? [title, ...indent(lines)] : []);
 
-export function formatReview(plan: InstallPlan, { verdict, standing, operators, affects }: PlanReview): string[] {
-  const hold = holdOf(plan);
+export function formatReview(
+  plan: InstallPlan,
+  { verdict, standing, operators, affects }: PlanReview,
+  hold?: Note,
+): string[] {
   return section(`${keyOf(plan)}: ${formatHeadline(verdict)}`, [
+    operators.some(({ move }) => move.isStopped) &&
+      'Error: a reinstall has stopped the operator, and it is down until this plan runs.',
     hold && `Held${hold.by ? ` by ${hold.by}` : ''}: ${hold.reason}`,
     (standing.kind === 'stale' || standing.kind === 'superseded') && standing.reason,
     ...affects.map(({ namespace, reason }) => `HARMS ${namespace}: ${reason}`),

@@ -2,8 +2,8 @@ import type { InstallPlan } from '@/lib/base/kube/olm';
 import { countOf } from '@/lib/base/text/words';
 import type { PlanReview } from '@/lib/features/approvals/view';
 import { causesWith } from '@/lib/preflight/predictions/predict';
-import { holdOf } from '@/lib/state/annotations';
-import { waitingPlans } from '@/lib/state/plan';
+import type { Note } from '@/lib/state/annotations';
+import { holdOnPlan, waitingPlans } from '@/lib/state/plan';
 import { printJson, printLines, printMessage } from '@/server/cli/output';
 import { withSession } from '@/server/cli/with-session';
 import { reviewPlan } from '@/server/features/approvals/review';
@@ -16,12 +16,18 @@ export async function runPlans(options: SourceOptions & { json?: boolean }): Pro
     const state = await session.state({ withCatalogs: true });
     requireKnown(state, ['installPlans'], options.namespace);
     const plans = waitingPlans(state, options.namespace);
-    return Promise.all(plans.map(async (plan) => ({ plan, review: await reviewPlan(session, state, plan) })));
+    return Promise.all(
+      plans.map(async (plan) => ({
+        plan,
+        hold: holdOnPlan(state, plan),
+        review: await reviewPlan(session, state, plan),
+      })),
+    );
   });
-  const plans = reviewed.map(({ plan, review }) => toJson(plan, review));
+  const plans = reviewed.map(({ plan, review, hold }) => toJson(plan, review, hold));
   const failing = plans.filter(({ willFail }) => willFail.length > 0).length;
   if (options.json) printJson({ plans });
-  else reviewed.forEach(({ plan, review }) => printLines([...formatReview(plan, review), '']));
+  else reviewed.forEach(({ plan, review, hold }) => printLines([...formatReview(plan, review, hold), '']));
   printMessage(`${countOf(plans.length, 'plan')} waiting, ${failing} predicted to fail.`);
   if (failing > 0) process.exitCode = 1;
 }
@@ -29,6 +35,7 @@ export async function runPlans(options: SourceOptions & { json?: boolean }): Pro
 function toJson(
   plan: InstallPlan,
   { operators, verdict, standing, affects, affectsNotChecked }: PlanReview,
+  hold: Note | undefined,
 ): { willFail: string[] } & Record<string, unknown> {
   const checks = operators.flatMap((operator) => operator.checks);
   return {
@@ -47,7 +54,8 @@ function toJson(
     affects,
     affectsNotChecked,
     standing: standing.kind,
-    hold: holdOf(plan) ?? null,
+    hold: hold ?? null,
+    stopped: operators.flatMap(({ move }) => (move.isStopped && move.package) || []),
     operators: operators.map(({ move, checks, permissions, crds, workloads, journey, steps }) => ({
       csv: move.csv,
       checks: checks.map(({ cause, outcome, messages }) => ({ cause, outcome, messages })),

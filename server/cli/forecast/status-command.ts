@@ -100,6 +100,7 @@ function formatOperators(operators: OperatorStatus[]): string[] {
 }
 
 function describeNextHop({ next, risk, heldBack, state }: OperatorStatus): string {
+  if (state.kind === 'failed' && risk) return state.detail;
   if (!risk && next && state.kind === 'behind') return `${next}: not reviewed, since nothing waits for approval`;
   if (!risk) return next ?? heldBack ?? '';
   const gaps = risk.notChecked.length > 0 ? ` (${risk.notChecked.length} not checked)` : '';

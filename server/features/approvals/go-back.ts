@@ -1,10 +1,12 @@
 import { Failure } from '@/lib/base/errors';
 import type { Change } from '@/lib/changes/change';
-import { goBackChange, previousMoveOf, type GoBackOffer } from '@/lib/features/approvals/go-back';
+import { afterGoingBack, goBackChange, previousMoveOf, type GoBackOffer } from '@/lib/features/approvals/go-back';
 import { WAY_BACK_CAUSES } from '@/lib/features/approvals/way-back';
 import type { Cause } from '@/lib/preflight/predictions/causes';
 import { subscribedCatalog } from '@/lib/state/catalogs';
-import { operatorOf } from '@/lib/state/namespace-model';
+import { namespaceModel, operatorOf } from '@/lib/state/namespace-model';
+import { withComeback } from '@/server/changes/comeback';
+import { requestFor } from '@/server/changes/unblocked-plans';
 import { preflight } from '@/server/preflight/preflight';
 import { forgetReads } from '@/server/preflight/reads';
 import { requireKnown, requireObject } from '@/server/session/require-known';
@@ -35,14 +37,19 @@ async function build(session: Session, { namespace, name, csv }: GoBackRequest, 
   const state = await stateWithCatalogs(session, namespace);
   const subscription = requireObject(state, 'subscriptions', namespace, name);
   requireKnown(state, ['csvs', 'installPlans'], namespace);
-  if (previousMoveOf(state, subscription)?.replaces !== csv) {
+  const previous = previousMoveOf(state, subscription);
+  if (previous?.replaces !== csv) {
     throw new Failure('conflict', `The last upgrade of ${name} did not start from ${csv}, so it cannot go back there.`);
   }
-  const checked = await preflight(session, {
-    namespace,
-    bundles: [{ csv, package: subscription.spec?.name, catalog: subscribedCatalog(subscription) }],
-    deletesFirst: operatorOf(state, subscription).csvs.map(({ metadata }) => metadata.name),
-    causes,
+  const { after } = afterGoingBack(state, subscription, { csv, version: previous.from ?? csv });
+  const bundles = [
+    { csv, package: subscription.spec?.name, catalog: subscribedCatalog(subscription) },
+    ...(after.forecast.steps[0] ?? []).filter(({ bundle }) => bundle !== csv).map(requestFor),
+  ];
+  const deletesFirst = operatorOf(state, subscription).csvs.map(({ metadata }) => metadata.name);
+  const checked = await preflight(session, { namespace, bundles, deletesFirst, causes });
+  return withComeback(session, goBackChange(state, subscription, checked), {
+    ...{ before: namespaceModel(state, namespace), after, csv, bundles, preflight: checked },
+    ...{ action: 'go-back', fresh: !causes },
   });
-  return goBackChange(state, subscription, checked);
 }

@@ -4,6 +4,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Change } from '@/lib/changes/change';
 import { holdChange, releaseChange } from '@/lib/features/approvals/hold';
 import type { ShownPlan } from '@/lib/features/approvals/view';
+import { holdersOf } from '@/lib/state/plan';
 import type { Session } from '@/server/session/session';
 
 type PlanId = Omit<ShownPlan, 'fingerprint'>;
@@ -17,7 +18,8 @@ export async function buildHold(
 }
 
 export async function buildRelease(session: Session, id: PlanId): Promise<Change> {
-  return releaseChange(await readPlan(session, id));
+  const plan = await readPlan(session, id);
+  return releaseChange(plan, holdersOf(await session.state(), plan));
 }
 
 /** Past the cache, so that a plan approved a moment ago is not reported as held. */

@@ -2,12 +2,12 @@ import { keyOf } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import type { Inbox, PlanReview, PlanSummary } from '@/lib/features/approvals/view';
 import { known } from '@/lib/preflight/evidence';
-import { approvalOf, holdOf, isHeld } from '@/lib/state/annotations';
+import { approvalOf } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { freshnessOf, inNamespace, isKnownWhereReadable } from '@/lib/state/collection';
 import { countWaitingExtensions } from '@/lib/state/extensions';
 import { namespaceModel } from '@/lib/state/namespace-model';
-import { isWaiting, waitingPlans } from '@/lib/state/plan';
+import { holdOnPlan, isWaiting, waitingPlans } from '@/lib/state/plan';
 import type { WindowStatus } from '@/lib/state/window';
 import { KEEP, remembered } from '@/server/preflight/reads';
 import { rightToApprove, shownOf } from '@/server/preflight/shown';
@@ -21,7 +21,7 @@ import { reviewPlan } from './review';
 export async function readInbox(session: Session, namespace?: string, limit?: number): Promise<Inbox> {
   const state = await session.state();
   const all = waitingPlans(state, namespace);
-  const unheld = all.filter((plan) => !isHeld(plan));
+  const unheld = all.filter((plan) => !holdOnPlan(state, plan));
   const listed = limit ? unheld.slice(0, limit) : all;
   return {
     plans: await Promise.all(listed.map((plan) => summarizeSoon(session, state, plan))),
@@ -37,7 +37,7 @@ export async function countWaiting(
 ): Promise<{ count: number | null }> {
   const state = await session.state();
   if (!isKnownWhereReadable(state.installPlans, namespace)) return { count: null };
-  const plans = waitingPlans(state, namespace).filter((plan) => !isHeld(plan));
+  const plans = waitingPlans(state, namespace).filter((plan) => !holdOnPlan(state, plan));
   return { count: plans.length + countWaitingExtensions(state, namespace) };
 }
 
@@ -76,7 +76,7 @@ async function summarize(
     phase: plan.status?.phase,
     waiting: isWaiting(plan),
     moves: namespaceModel(state, plan.metadata.namespace ?? '').movesOf(plan),
-    hold: isWaiting(plan) ? holdOf(plan) : undefined,
+    hold: isWaiting(plan) ? holdOnPlan(state, plan) : undefined,
     approval: approvalOf(plan),
     ...checks,
     permission: await session.permission(rightToApprove(plan.metadata)),

@@ -12,20 +12,25 @@ import {
 import type { CatalogEdit, NewCatalog } from '@/lib/changes/catalog-source-requests';
 import type { Change } from '@/lib/changes/change';
 import { warnWhereManaged } from '@/lib/changes/managed';
-import { catalogKey } from '@/lib/state/cluster-state';
+import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject } from '@/lib/state/collection';
+import { withUnblockedPlans } from '@/server/changes/unblocked-plans';
 import type { Session } from '@/server/session/session';
 
 export async function addCatalogChange(session: Session, request: NewCatalog): Promise<Change> {
-  const state = await session.state();
+  const state = await session.state({ withCatalogs: true });
   if (findObject(state.catalogSources, request.namespace, request.name)) {
     throw new Failure('conflict', `CatalogSource ${catalogKey(request)} already exists.`);
   }
-  return addChange(state, request);
+  return withUnblockedPlans(session, state, addChange(state, request));
 }
 
 export async function editCatalogChange(session: Session, edit: CatalogEdit): Promise<Change> {
-  const state = await session.state({ withCatalogs: edit.action === 'remove' });
+  const state = await session.state({ withCatalogs: true });
+  return withUnblockedPlans(session, state, await editOf(session, state, edit));
+}
+
+async function editOf(session: Session, state: ClusterState, edit: CatalogEdit): Promise<Change> {
   const source = findObject(state.catalogSources, edit.namespace, edit.name);
   if (!source || source.spec?.sourceType === 'files')
     throw new Failure('not-found', `The cluster has no CatalogSource ${catalogKey(edit)}.`);

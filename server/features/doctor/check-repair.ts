@@ -3,7 +3,7 @@ import type { Change } from '@/lib/changes/change';
 import { operatorRuns, planWaits, type Expectation } from '@/lib/changes/expectation';
 import { warnWhereManaged } from '@/lib/changes/managed';
 import type { Finding, Repair } from '@/lib/features/doctor/finding';
-import { namespaceAfter } from '@/lib/features/doctor/repairs/aftermath';
+import { namespaceAfter } from '@/lib/changes/aftermath';
 import { judgeRepair, type FollowingPlan } from '@/lib/features/doctor/repairs/judge';
 import { subscribedCatalog } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -11,9 +11,10 @@ import { findCsv } from '@/lib/state/csv';
 import { targetsOf } from '@/lib/state/install-modes';
 import { namespaceModel, type NamespaceModel } from '@/lib/state/namespace-model';
 import { isManual } from '@/lib/state/approval-mode';
+import { withComeback } from '@/server/changes/comeback';
+import { requestFor, withUnblockedPlans } from '@/server/changes/unblocked-plans';
 import { preflight, type BundleRequest } from '@/server/preflight/preflight';
 import type { Session } from '@/server/session/session';
-import { requestFor, withUnblockedPlans } from './unblocked-plans';
 
 /** A repair's change, with all that follows from it: the plan that OLM then writes, its checks, and what to expect. */
 export async function checkRepair(
@@ -21,6 +22,7 @@ export async function checkRepair(
   state: ClusterState,
   finding: Finding,
   repair: Repair,
+  fresh?: boolean,
 ): Promise<Change> {
   const change = warnWhereManaged(state, repair.change);
   if (change.refusal) return change;
@@ -32,7 +34,7 @@ export async function checkRepair(
   const expected = [...(change.expected ?? []), ...(repair.onlyClearsSign ? [] : [problemGone(finding)])];
   if (!after) {
     const followed = { ...change, expected: [...stillToRun(state, finding, deleted), ...expected] };
-    return withUnblockedPlans(session, state, followed, repair.unblocks ?? []);
+    return withUnblockedPlans(session, state, followed, repair.unblocks);
   }
 
   const { namespace, operatorGroups, subscriptions } = after;
@@ -43,34 +45,32 @@ export async function checkRepair(
     preflight:
       bundles.length > 0 ? await preflight(session, { namespace, bundles, targets, deletesFirst: deleted }) : undefined,
   };
-  const { refusal, consequences, confirmByTyping } = judgeRepair(repair, namespaceModel(state, namespace), after, plan);
-  // A repair that deletes a CSV is not over until the plan has run. Any other is over once that plan waits.
-  const mustApprove = plan.needsApproval && deleted.length > 0 && bundles.length > 0;
+  const before = namespaceModel(state, namespace);
+  // A repair that stops an operator is not over until it runs again. Any other is over once the plan waits.
+  const returning = plan.bundles.find((csv) =>
+    repair.reinstalls ? csv === repair.reinstalls.csv : deleted.includes(csv),
+  );
+  const { refusal, consequences, confirmByTyping } = judgeRepair(repair, before, after, plan);
   const arriving = plan.bundles.map((csv) =>
-    plan.needsApproval && !mustApprove
+    plan.needsApproval && !returning
       ? planWaits(namespace, csv)
       : operatorRuns(namespace, csv, deleted.includes(csv) ? findCsv(state, namespace, csv)?.metadata.uid : undefined),
   );
   const isMidUpgrade = after.csvs.some(({ status }) => status?.phase !== 'Succeeded');
   // A spread that gains fields is slow in V8, and a report has thousands of repairs.
-  return Object.assign({}, change, {
+  const judged: Change = Object.assign({}, change, {
     refusal,
     consequences: [...(change.consequences ?? []), ...consequences],
     confirmByTyping: change.confirmByTyping ?? confirmByTyping,
-    laterRights: mustApprove
-      ? [
-          {
-            right: { verb: 'patch', type: RESOURCES.installPlans, namespace },
-            purpose: 'approve the plan that follows',
-          },
-        ]
-      : undefined,
     expected: [
       ...stillToRun(state, finding, deleted),
       ...(isMidUpgrade && !repair.reinstalls ? [] : arriving),
       ...expected,
     ],
   } satisfies Partial<Change>);
+  if (!returning || !plan.preflight) return judged;
+  const comeback = { before, after, csv: returning, bundles, preflight: plan.preflight, action: 'repair', fresh };
+  return withComeback(session, judged, comeback);
 }
 
 /** The bundles of the first plan that OLM writes afterwards. With no forecast, a reinstall still knows its own. */

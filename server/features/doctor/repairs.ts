@@ -23,7 +23,7 @@ export async function repairChange(session: Session, ids: { finding: string; rep
   const { state, finding } = await currentFinding(session, ids.finding);
   const repair = finding.repairs.find(({ id }) => id === ids.repair);
   if (!repair) throw new Failure('conflict', `That repair no longer fits. ${finding.advice}`);
-  return checkRepair(session, state, finding, repair);
+  return checkRepair(session, state, finding, repair, true);
 }
 
 export async function fixesOf(session: Session, input: { finding: string }): Promise<Fix[]> {

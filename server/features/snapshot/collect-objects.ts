@@ -6,6 +6,7 @@ import { fullResourceName, OLM_RESOURCES, RESOURCES, typeOfCrd, type ResourceTyp
 import { hasLabel } from '@/lib/base/kube/selectors';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { isKnown, type Collection } from '@/lib/state/collection';
+import { HISTORY } from '@/lib/state/history';
 import { targetsOf } from '@/lib/state/install-modes';
 import { parsedManifestOf } from '@/lib/state/plan';
 import { MIRROR_TYPES } from '@/server/catalogs/image-puller';
@@ -72,7 +73,7 @@ export async function collectObjects(session: Session, state: ClusterState): Pro
   }
   const relevant = await relevantNamespaces(session, state);
   for (const type of WHERE_OLM_WORKS) add(type, await session.read<KubeObject>(type), relevant);
-  add(configMaps, await bundleConfigMaps(session, state));
+  add(configMaps, await keptConfigMaps(session, state));
 
   const definitions = await session.read(crds);
   add(crds, definitions);
@@ -101,10 +102,16 @@ async function relevantNamespaces(session: Session, state: ClusterState): Promis
   return [...new Set(names)].filter(Boolean).sort();
 }
 
-/** OLM's own ConfigMaps. Older releases do not label a bundle's, so those that plans point at are fetched by name. */
-async function bundleConfigMaps(session: Session, state: ClusterState): Promise<Collection> {
+/**
+ * OLM's own ConfigMaps, and the operators' history. Older releases do not label a bundle's, so those that plans point
+ * at are fetched by name.
+ */
+async function keptConfigMaps(session: Session, state: ClusterState): Promise<Collection> {
   const managed = await session.read(configMaps, { labels: hasLabel('olm.managed') });
-  const held = new Map<string, ConfigMap | undefined>(managed.items.map((item) => [keyOf(item), item]));
+  const history = await session.read(configMaps, { labels: HISTORY });
+  const held = new Map<string, ConfigMap | undefined>(
+    [...managed.items, ...history.items].map((item) => [keyOf(item), item]),
+  );
   for (const step of state.installPlans.items.flatMap(({ status }) => status?.plan ?? [])) {
     const { catalogSourceName, namespace, name } = parsedManifestOf(step) ?? {};
     if (!catalogSourceName || typeof namespace !== 'string' || typeof name !== 'string') continue;

@@ -70,7 +70,7 @@ export function judgeRepair(
     .map(({ bundle }) => bundle);
   const reasons = [...new Set([...unchecked.flatMap(({ messages }) => messages), ...preflight.affectsNotChecked])];
   const sentences = new Set(reasons.slice(0, 3).flatMap((reason) => reason.split(/(?<=\.) /)));
-  const isUnnamed = bundles.some((name) => !repair.change.consequences?.some((line) => line.includes(name)));
+  const isUnnamed = !csv && bundles.some((name) => !repair.change.consequences?.some((line) => line.includes(name)));
   return {
     confirmByTyping: isBlindReinstall ? csv : undefined,
     consequences: [

@@ -1,7 +1,9 @@
 import type { ClusterServiceVersion, Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { conversionWarning, deleteCsvStep, reinstallSteps } from '@/lib/changes/reinstall';
+import { hasStarted } from '@/lib/changes/restarts';
 import { patchStep } from '@/lib/changes/steps';
+import { ANNOTATIONS } from '@/lib/state/annotations';
 import { isKnown } from '@/lib/state/collection';
 import { restorable } from '@/lib/state/restorable';
 import { isManual } from '@/lib/state/approval-mode';
@@ -30,6 +32,11 @@ function unreadCatalogWarning(exam: NamespaceExam, subscription: Subscription, v
     : [];
 }
 
+/** Under Manual approval the change itself approves the plan, and its last step says so. */
+function unasked(exam: NamespaceExam, installs: string): string[] {
+  return exam.subscriptions.some(isManual) ? [] : [whatFollows(exam, installs)];
+}
+
 /** Deletes the Subscription and its CSVs, then subscribes again at the version that ran. */
 function reinstall(exam: NamespaceExam, subscription: Subscription): Repair[] {
   const { name } = subscription.metadata;
@@ -38,11 +45,7 @@ function reinstall(exam: NamespaceExam, subscription: Subscription): Repair[] {
   // In an unfinished upgrade, the old CSV is the one that runs.
   const version = csvs.find(({ status }) => status?.phase !== 'Deleting')?.metadata.name ?? installedCSV ?? currentCSV;
   if (!version) return [];
-  const hasRun =
-    csvs.length > 1 ||
-    csvs.some(
-      ({ status }) => status?.phase !== 'Pending' || status.conditions?.some(({ phase }) => phase === 'Succeeded'),
-    );
+  const hasRun = csvs.length > 1 || csvs.some(hasStarted);
   // Left Automatic, it would run straight into the upgrade that just failed.
   const turnsManual = csvs.length > 0 && version !== currentCSV && !isManual(subscription);
   const original = restorable(subscription);
@@ -54,9 +57,11 @@ function reinstall(exam: NamespaceExam, subscription: Subscription): Repair[] {
   const { steps, consequences: ofSteps } = reinstallSteps(exam.model, subscription, { ...original, spec });
   const consequences = [
     ...(hasRun ? [`The operator stops until ${version} is installed again. It keeps that version.`] : []),
-    turnsManual
-      ? 'Approval becomes Manual, so that the failed upgrade does not start again by itself. Every plan in this namespace then waits for approval, this reinstall first.'
-      : whatFollows(exam, version),
+    ...(turnsManual
+      ? [
+          'Approval becomes Manual, so that the failed upgrade does not start again by itself. Every later plan in this namespace then waits for approval.',
+        ]
+      : unasked(exam, version)),
     ...ofSteps,
     ...unreadCatalogWarning(exam, subscription, version),
   ];
@@ -93,7 +98,7 @@ export function runAgain(exam: NamespaceExam, { plan, subscriptions }: PlanFailu
   const change = {
     title: 'Retry the install',
     steps: [...csvs.map(deleteCsvStep), deletePlanStep(plan)],
-    consequences: [whatFollows(exam, 'the operator'), ...conversionWarning(csvs)],
+    consequences: [...unasked(exam, 'the operator'), ...conversionWarning(csvs)],
   };
   return [{ id: 'retry', kind: 'retry-install', change }];
 }
@@ -101,18 +106,18 @@ export function runAgain(exam: NamespaceExam, { plan, subscriptions }: PlanFailu
 /** OLM does not adopt a CSV, so it is deleted and the Subscription installs the same version. */
 export function handOver(exam: NamespaceExam, csv: ClusterServiceVersion, subscription: Subscription): Repair {
   const { name } = csv.metadata;
-  const words = `Set startingCSV on Subscription ${subscription.metadata.name} to ${name}.`;
-  const keepVersion = patchStep(RESOURCES.subscriptions, subscription, { spec: { startingCSV: name } }, words);
+  const words = `Set startingCSV on Subscription ${subscription.metadata.name} to ${name}, and note the reinstall.`;
+  const patch = { metadata: { annotations: { [ANNOTATIONS.reinstalls]: name } }, spec: { startingCSV: name } };
   return {
     id: 'hand-over',
     kind: 'reinstall',
     reinstalls: { csv: name, subscription },
     change: {
       title: `Reinstall ${name} under the Subscription`,
-      steps: [...(subscription.spec?.startingCSV === name ? [] : [keepVersion]), deleteCsvStep(csv)],
+      steps: [patchStep(RESOURCES.subscriptions, subscription, patch, words), deleteCsvStep(csv)],
       consequences: [
         `The operator stops until ${name} is installed again. It keeps that version.`,
-        `${whatFollows(exam, name)} Upgrades from it follow in the same way.`,
+        ...unasked(exam, `${name} and every upgrade from it`),
         ...conversionWarning([csv]),
         'CRDs and custom resources stay.',
         ...unreadCatalogWarning(exam, subscription, name),

@@ -3,7 +3,13 @@ import type { Pod } from '@/lib/base/kube/builtin';
 import { keyOf } from '@/lib/base/kube/objects';
 import type { CatalogSource, Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { catalogPodsQuery, refreshChange, removeChange, subscriptionsUsing } from '@/lib/changes/catalog-source';
+import {
+  catalogPodsQuery,
+  refreshChange,
+  reloadOf,
+  removeChange,
+  subscriptionsUsing,
+} from '@/lib/changes/catalog-source';
 import { patchStep } from '@/lib/changes/steps';
 import { catalogIdOf, catalogNamespacesFor, isCatalogReady } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
@@ -141,9 +147,9 @@ function restrict(source: CatalogSource): Repair[] {
   const change = {
     title: 'Run the catalog restricted',
     steps: [patchStep(RESOURCES.catalogSources, source, patch, words)],
+    reloads: reloadOf(source),
     consequences: [
       'Its Pod then runs without root. An SQLite catalog that was built with an old opm cannot run that way.',
-      'Once it is ready, OLM resolves every Subscription that can see it, and Automatic ones install or upgrade.',
     ],
   };
   return [{ id: 'restrict', kind: 'edit-catalog', change }];

@@ -4,7 +4,7 @@ import { idOf, keyOf } from '@/lib/base/kube/objects';
 import type { CatalogSource } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { hasLabel } from '@/lib/base/kube/selectors';
-import { pollChange, subscriptionsUsing } from '@/lib/changes/catalog-source';
+import { pollChange, reloadOf, subscriptionsUsing } from '@/lib/changes/catalog-source';
 import { objectGone } from '@/lib/changes/expectation';
 import { deleteStep } from '@/lib/changes/steps';
 import { isCatalogReady } from '@/lib/state/catalogs';
@@ -48,7 +48,7 @@ export async function catalogUpdateStuck(examination: Examination): Promise<Obse
         summary: `Catalog ${keyOf(source)} still serves its old contents, because the Pod for its updated image ${trouble.words}.`,
         evidence: [trouble.evidence, evidenceOn(source, 'Connection: READY, to its old Pod')],
         advice: `${trouble.advice} Do not restart the Pod that serves: its replacement would fail in the same way, and take the catalog down.`,
-        repairs: updates.length > 0 ? [retryUpdate(updates)] : [],
+        repairs: updates.length > 0 ? [retryUpdate(source, updates)] : [],
       },
     ];
   });
@@ -71,16 +71,17 @@ function neverReady({ clock }: Examination, pods: Pod[]): PodTrouble | undefined
   return pod && { words, advice: 'Read its log.', evidence: evidenceOn(pod, 'It is not Ready', pod.status?.message) };
 }
 
-function retryUpdate(pods: Pod[]): Repair {
+function retryUpdate(source: CatalogSource, pods: Pod[]): Repair {
   return {
     id: 'retry-update',
     kind: 'retry-catalog-update',
     onlyClearsSign: true,
     change: {
       title: 'Retry the update',
+      reloads: reloadOf(source),
       steps: pods.map((pod) => deleteStep(RESOURCES.pods, pod, `Delete the update Pod ${pod.metadata.name}.`)),
       consequences: [
-        'The old Pod keeps serving, and OLM pulls the image again at its next poll. If that works, Automatic Subscriptions upgrade to whatever is new. If it fails again, this problem comes back then.',
+        'The old Pod keeps serving, and OLM pulls the image again at its next poll. If it fails again, this problem comes back then.',
       ],
       expected: pods.map((pod) => objectGone(RESOURCES.pods, pod)),
     },

@@ -1,6 +1,6 @@
 import { apply as mergePatch } from 'tiny-merge-patch';
 import type { KubeObject } from '@/lib/base/kube/objects';
-import type { Step } from '@/lib/changes/change';
+import type { Step } from './change';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { findObject, type Collection } from '@/lib/state/collection';
 import { modelAfter, namespaceModel, type NamespaceModel } from '@/lib/state/namespace-model';

@@ -1,0 +1,105 @@
+import { idOf } from '@/lib/base/kube/objects';
+import type { Subscription } from '@/lib/base/kube/olm';
+import { RESOURCES } from '@/lib/base/kube/resources';
+import { conversionWarning, deleteCsvStep, removeNoteStep } from '@/lib/changes/reinstall';
+import { createStep, manifestOf, patchStep } from '@/lib/changes/steps';
+import { isManual } from '@/lib/state/approval-mode';
+import type { ClusterState } from '@/lib/state/cluster-state';
+import { findObject } from '@/lib/state/collection';
+import { namespaceModel, operatorOf } from '@/lib/state/namespace-model';
+import { isWaiting } from '@/lib/state/plan';
+import { awaitedCsv, notedReinstalls, type NotedReinstall } from '@/lib/state/unfinished-reinstall';
+import type { Examination, NamespaceExam } from '../exam';
+import { evidenceOn, type Observation, type Repair } from '../finding';
+import { nudge } from '../repairs/subscription';
+
+/** To OLM a reinstall is a new install, and nothing is wrong. But an operator that ran is down until it is over. */
+export function unfinishedReinstall(exam: NamespaceExam): Observation[] {
+  return exam.subscriptions.flatMap((subscription): Observation[] => {
+    const csv = awaitedCsv(exam.state, subscription);
+    if (!csv) return [];
+    const { activePlan: plan } = operatorOf(exam.state, subscription);
+    const waits = plan && isWaiting(plan);
+    const isOwed = !subscription.status?.currentCSV;
+    return [
+      {
+        cause: 'unfinished-reinstall',
+        object: idOf(subscription),
+        subjects: [subscription],
+        summary: `${subscription.metadata.name} was stopped for a reinstall of ${csv}, and does not run yet.`,
+        evidence: [
+          evidenceOn(subscription, `It was created again to bring back ${csv}`),
+          ...(waits ? [evidenceOn(plan, 'It waits for approval')] : []),
+        ],
+        advice: waits
+          ? 'Review the plan that brings it back, and approve it.'
+          : isOwed
+            ? 'OLM has not written the plan that brings it back. If that takes more than a minute, nudge OLM.'
+            : 'OLM is installing it. This ends once its CSV has Succeeded.',
+        destination: waits ? { page: 'plan', namespace: exam.namespace, name: plan.metadata.name } : undefined,
+        repairs: isOwed && !waits ? [{ ...nudge(exam, subscription), onlyClearsSign: true }] : [],
+      },
+    ];
+  });
+}
+
+/** One that broke off among its steps. Its namespace may hold nothing of OLM's any more but the OperatorGroup. */
+export function brokenOffReinstalls({ state }: Examination): Observation[] {
+  return notedReinstalls(state).map((noted) => {
+    const { group, current, remaining, subscription } = noted;
+    const { name } = subscription.metadata;
+    const fate =
+      remaining.length > 0 ? 'Its Subscription is gone' : 'The operator is stopped, and its Subscription is gone';
+    return {
+      cause: 'unfinished-reinstall',
+      severity: current ? 'warning' : undefined,
+      object: idOf(group),
+      subjects: current ? [current] : [],
+      summary: `The reinstall of ${name} has not got to its last step.${current ? '' : ` ${fate}.`}`,
+      evidence: [evidenceOn(group, `It notes a reinstall of ${subscription.spec.startingCSV}`)],
+      advice: `Unless someone is running it right now, ${current ? 'clear away what it left' : 'finish it'}. CRDs and custom resources are untouched.`,
+      repairs: [finish(state, noted)],
+    };
+  });
+}
+
+function finish(state: ClusterState, noted: NotedReinstall): Repair {
+  const { group, namespace, current, remaining } = noted;
+  const standIn = findObject(state.subscriptions, namespace, noted.standIn);
+  const automatic = { spec: { installPlanApproval: 'Automatic' } };
+  const tidying = [
+    ...(standIn && isManual(standIn)
+      ? [patchStep(RESOURCES.subscriptions, standIn, automatic, `Make Subscription ${noted.standIn} Automatic again.`)]
+      : []),
+    removeNoteStep(group),
+  ];
+  if (current)
+    return { id: 'tidy', kind: 'finish-reinstall', change: { title: 'Clear away what it left', steps: tidying } };
+  const { metadata, spec } = noted.subscription;
+  const csv = spec.startingCSV;
+  const subscription: Subscription = manifestOf(RESOURCES.subscriptions, { ...metadata, namespace }, spec);
+  const { obstacle } = namespaceModel(state, namespace);
+  return {
+    id: 'finish',
+    kind: 'finish-reinstall',
+    reinstalls: { csv, subscription },
+    change: {
+      title: `Finish the reinstall of ${csv}`,
+      steps: [
+        ...remaining.map(deleteCsvStep),
+        createStep(
+          RESOURCES.subscriptions,
+          subscription,
+          `Create Subscription ${metadata.name} again, for package ${spec.name} of catalog ${spec.sourceNamespace}/${spec.source}, starting at ${csv}.`,
+        ),
+        ...tidying,
+      ],
+      consequences: [
+        ...(remaining.length > 0 ? [`The operator stops until ${csv} is installed again.`] : []),
+        ...conversionWarning(remaining),
+        'CRDs and custom resources stay.',
+      ],
+      refusal: obstacle && `OLM would install nothing here afterwards. ${obstacle.message} Repair that first.`,
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import * as z from 'zod';
+import type { ConfigMap } from '@/lib/base/kube/builtin';
+import type { InstallPlan } from '@/lib/base/kube/olm';
+import { hasLabel } from '@/lib/base/kube/selectors';
+import { compareText } from '@/lib/base/text/words';
+import { ANNOTATIONS, approvalOf, jsonIn } from './annotations';
+import type { ExtensionModel } from './extensions';
+import type { Move } from './plan';
+
+export const HISTORY_LABEL = 'olmscope/history';
+export const HISTORY = hasLabel(HISTORY_LABEL);
+
+const NAME = /^olmscope-history-(\d{1,9})$/;
+/** Half of what a ConfigMap may hold, so that writers who race still fit. */
+const FULL_AT_BYTES = 512 * 1024;
+const MAX_TEXT = 1000;
+
+const text = z.string().optional();
+
+const RECORD = z.object({
+  time: z.string(),
+  by: text,
+  /** `approve`, or the change: `go-back`, `repair`, `migrate`, `uninstall` or `change`. */
+  action: z.string(),
+  namespace: z.string(),
+  package: z.string(),
+  from: text,
+  to: text,
+  ticket: text,
+  reason: text,
+  /** A change is `uncertain` from its first write until its end has been seen. */
+  outcome: z.enum(['done', 'failed', 'uncertain']),
+  plan: text,
+  /** For an approval that was not given in olmscope. */
+  via: z.enum(['approved-elsewhere', 'automatic']).optional(),
+  /** The title of a change. */
+  title: text,
+  windowOverride: text,
+  holdOverride: text,
+});
+
+/** One thing that was done to one operator. */
+export type HistoryRecord = z.infer<typeof RECORD>;
+
+/** By the key that each has in its ConfigMap. What is recorded twice has the same key, and so is stored once. */
+export type Records = Record<string, HistoryRecord>;
+
+export function recordKey(...parts: (string | undefined)[]): string {
+  return parts
+    .join('_')
+    .replace(/[^\w.-]/g, '-')
+    .slice(0, 253);
+}
+
+/** Oldest first. */
+export function recordsIn(configMaps: ConfigMap[]): HistoryRecord[] {
+  const stored = new Map(configMaps.flatMap(({ data = {} }) => Object.entries(data)));
+  return [...stored.values()].flatMap((json) => jsonIn(json, RECORD) ?? []).sort((a, b) => compareText(a.time, b.time));
+}
+
+/** One for each operator that an approved plan moves. */
+export function recordsOfPlan(plan: InstallPlan, moves: Move[]): Records {
+  const { metadata, spec, status } = plan;
+  if (!spec?.approved || !status?.phase) return {};
+  const { at, ...note } = approvalOf(plan) ?? {};
+  const via = approvalOf(plan) ? undefined : spec.approval === 'Manual' ? 'approved-elsewhere' : 'automatic';
+  const shared = {
+    ...note,
+    time: at ?? status.startTime ?? metadata.creationTimestamp ?? '',
+    action: 'approve',
+    namespace: metadata.namespace ?? '',
+    outcome: 'done',
+    plan: metadata.name,
+    via,
+  } as const;
+  return Object.fromEntries(
+    moves.map(({ csv, package: name = csv, from, replaces, to = csv }) => [
+      recordKey(metadata.name, metadata.uid, csv),
+      { ...shared, package: name, from: from ?? replaces, to },
+    ]),
+  );
+}
+
+/** An extension holds the note of its last approval alone. */
+export function recordsOfExtension({ extension, name, namespace, filter }: ExtensionModel): Records {
+  const { at: time, ...note } = approvalOf(extension) ?? {};
+  if (!time) return {};
+  const to = extension.metadata.annotations?.[ANNOTATIONS.approvedVersion];
+  const approval = { ...note, time, action: 'approve', namespace, package: filter.packageName ?? name, to };
+  return { [recordKey(name, time)]: { ...approval, outcome: 'done' } };
+}
+
+export interface HistoryWrite {
+  name: string;
+  isNew: boolean;
+  data: Record<string, string>;
+}
+
+const sizeOf = (data: Record<string, string> = {}): number => new TextEncoder().encode(JSON.stringify(data)).length;
+
+/**
+ * Where each record goes: into the newest ConfigMap or, once that is full, the next. An approval that is stored stays
+ * as it is, since the note on a plan can be edited. The record of a change is updated where it lies.
+ */
+export function historyWrites(configMaps: ConfigMap[], records: Records): HistoryWrite[] {
+  const numberOf = ({ metadata }: ConfigMap): number => Number(NAME.exec(metadata.name)?.[1] ?? 0);
+  const newest = configMaps.filter(numberOf).sort((a, b) => numberOf(b) - numberOf(a))[0];
+  let [number, size] = newest ? [numberOf(newest), sizeOf(newest.data)] : [0, Infinity];
+  const writes = new Map<string, HistoryWrite>();
+  for (const [key, record] of Object.entries(records)) {
+    const holder = configMaps.find(({ data = {} }) => Object.hasOwn(data, key));
+    if (holder && record.action === 'approve') continue;
+    const json = JSON.stringify(record, (_, value) => (typeof value === 'string' ? value.slice(0, MAX_TEXT) : value));
+    if (!holder) {
+      if (size >= FULL_AT_BYTES) [number, size] = [number + 1, 0];
+      size += sizeOf({ [key]: json });
+    }
+    const name = holder?.metadata.name ?? `olmscope-history-${number}`;
+    const isNew = !configMaps.some(({ metadata }) => metadata.name === name);
+    if (!writes.has(name)) writes.set(name, { name, isNew, data: {} });
+    writes.get(name)!.data[key] = json;
+  }
+  return [...writes.values()];
+}

@@ -1,0 +1,77 @@
+import { countOf, listOf } from '@/lib/base/text/words';
+import { describeSequels, sequelsOf } from '@/lib/changes/catalog-forecast';
+import type { Change } from '@/lib/changes/change';
+import { operatorRuns, planWaits } from '@/lib/changes/expectation';
+import { describeHarms } from '@/lib/features/doctor/repairs/judge';
+import type { PlannedBundle } from '@/lib/resolver/v0/result';
+import { catalogIdOfKey, type ClusterState } from '@/lib/state/cluster-state';
+import { preflight, type BundleRequest } from '@/server/preflight/preflight';
+import type { Session } from '@/server/session/session';
+
+const MAX_PLANS_CHECKED = 10;
+const MAX_NAMED = 50;
+
+export function requestFor({ bundle, package: name, catalog, replaces }: PlannedBundle): BundleRequest {
+  return { csv: bundle, package: name, catalog: catalogIdOfKey(catalog), replaces: replaces?.name };
+}
+
+/**
+ * Adds what OLM goes on to do once a catalog is touched or the change is out of its way. That was due anyway, and a
+ * catalog that is down stops every other namespace too, so a plan that would go wrong, or that cannot be known, is no
+ * reason to refuse: it must be confirmed by typing.
+ */
+export async function withUnblockedPlans(
+  session: Session,
+  state: ClusterState,
+  change: Change,
+  unblocks: string[] = [],
+): Promise<Change> {
+  const { sequels, catalog, hasGap } = sequelsOf(state, change, unblocks);
+  if (!catalog && sequels.length === 0) return change;
+  const planned = sequels.flatMap(({ namespace, waits, plans: [first] }) =>
+    first ? { namespace, waits, bundles: first.map(requestFor) } : [],
+  );
+  const due = planned.filter(({ waits }) => !waits);
+  const judged = due.slice(0, MAX_PLANS_CHECKED).map(async (request) => {
+    const harms = describeHarms(await preflight(session, request));
+    return harms ? [`The plan in ${request.namespace} would go wrong. ${harms}`] : [];
+  });
+  const unforeseen = sequels.flatMap(({ namespace, unforeseen }) =>
+    unforeseen.map((name) => `${name} in ${namespace}`),
+  );
+  const doubts = [
+    ...(await Promise.all(judged)).flat(),
+    ...(unforeseen.length > 0
+      ? [
+          `olmscope cannot know what OLM will then find in its catalogs. Approval is Automatic for ${listOf(unforeseen, MAX_NAMED)}, so OLM may install or upgrade ${unforeseen.length > 1 ? 'them' : 'it'} at once, without asking.`,
+        ]
+      : []),
+    ...(hasGap
+      ? [
+          'olmscope cannot know which upgrades follow, since you may not read every Subscription that can see this catalog.',
+        ]
+      : []),
+  ];
+  const unjudged = sequels.filter(({ waits }) => !waits).flatMap(({ plans }) => plans).length - judged.length;
+  return {
+    ...change,
+    restarts: sequels.flatMap(({ restarts }) => restarts),
+    confirmByTyping:
+      change.confirmByTyping ?? (doubts.length > 0 ? (catalog?.name ?? sequels[0]!.namespace) : undefined),
+    consequences: [
+      ...doubts,
+      ...describeSequels(sequels),
+      ...(unjudged > 0 ? [`Nothing was checked about ${countOf(unjudged, 'later plan')} of these.`] : []),
+      ...(doubts.length + due.length === 0 ? ['No operator is upgraded without approval because of this.'] : []),
+      ...(change.consequences ?? []),
+    ],
+    expected: [
+      ...planned
+        .slice(0, MAX_PLANS_CHECKED)
+        .flatMap(({ namespace, bundles, waits }) =>
+          bundles.map(({ csv }) => (waits ? planWaits : operatorRuns)(namespace, csv)),
+        ),
+      ...(change.expected ?? []),
+    ],
+  };
+}
