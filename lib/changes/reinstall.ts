@@ -6,13 +6,13 @@ import { ANNOTATIONS, pinOf } from '@/lib/state/annotations';
 import { csvsOfOperator } from '@/lib/state/belonging';
 import { contentsOf } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
-import { inNamespace } from '@/lib/state/collection';
+import { findObject, inNamespace } from '@/lib/state/collection';
 import { factsOfCsv } from '@/lib/state/csv';
 import { operatorOf, type NamespaceModel } from '@/lib/state/namespace-model';
 import { isManual } from '@/lib/state/approval-mode';
 import { isPast } from '@/lib/state/pin-route';
 import type { Move } from '@/lib/state/plan';
-import { reinstallNoteOn, type ReinstallNote } from '@/lib/state/unfinished-reinstall';
+import { reinstallNotesOn, type ReinstallNote } from '@/lib/state/unfinished-reinstall';
 import type { AwaitedPlan, Step } from './change';
 import { annotationsOfRestart, restartOfOperator } from './restarts';
 import { createStep, deleteStep, patchStep } from './steps';
@@ -32,40 +32,58 @@ export function conversionWarning(deleted: ClusterServiceVersion[]): string[] {
   ];
 }
 
-/** Deletes a Subscription and its CSVs, and creates `replacement`, whose `startingCSV` names the version that returns. */
+export interface Reinstall {
+  subscription: Subscription;
+  /** What is created in its place. */
+  replacement: Subscription;
+}
+
+/** Deletes Subscriptions and their CSVs, and creates their replacements. */
 export function reinstallSteps(
   model: NamespaceModel,
-  subscription: Subscription,
-  replacement: Subscription,
+  reinstalls: Reinstall[],
 ): { steps: Step[]; consequences: string[] } {
-  const { name } = subscription.metadata;
-  const csvs = csvsOfOperator(model.state, subscription);
-  const gate = keepGateShut(model, subscription, isManual(replacement));
-  const { hold } = restartOfOperator(model, operatorOf(model.state, subscription));
-  const annotations = {
-    ...replacement.metadata.annotations,
-    ...annotationsOfRestart({ hold }),
-    [ANNOTATIONS.reinstalls]: replacement.spec?.startingCSV ?? '',
-  };
+  const operators = reinstalls.map(({ subscription, replacement }) => {
+    const csvs = csvsOfOperator(model.state, subscription);
+    const { hold } = restartOfOperator(model, operatorOf(model.state, subscription));
+    const csv = replacement.spec?.startingCSV ?? csvs[0]?.metadata.name ?? '';
+    const annotations = {
+      ...replacement.metadata.annotations,
+      ...annotationsOfRestart({ hold }),
+      [ANNOTATIONS.reinstalls]: csv,
+    };
+    const marked = { ...replacement, metadata: { ...replacement.metadata, annotations } };
+    return { name: subscription.metadata.name, subscription, marked, csvs, hold };
+  });
+  const csvs = operators.flatMap((operator) => operator.csvs);
+  const gate = keepGateShut(model, reinstalls);
   const steps = [
     ...(gate ? [gate.before] : []),
-    deleteStep(RESOURCES.subscriptions, subscription, `Delete Subscription ${name}.`, { wait: true }),
+    ...operators.map(({ name, subscription }) =>
+      deleteStep(RESOURCES.subscriptions, subscription, `Delete Subscription ${name}.`, { wait: true }),
+    ),
     // Newest first: with the old CSV gone, the new one would take itself for a first install, and start.
     ...csvs.toReversed().map(deleteCsvStep),
-    createStep(
-      RESOURCES.subscriptions,
-      { ...replacement, metadata: { ...replacement.metadata, annotations } },
-      `Create Subscription ${name} again, starting at ${replacement.spec?.startingCSV}.`,
-    ),
+    ...operators.map(({ name, marked }) => {
+      const start = marked.spec?.startingCSV;
+      return createStep(
+        RESOURCES.subscriptions,
+        marked,
+        `Create Subscription ${name} again${start ? `, starting at ${start}` : ''}.`,
+      );
+    }),
     ...(gate ? [gate.after] : []),
   ];
+  const holds = operators.flatMap(({ name, hold }) =>
+    hold
+      ? `Its hold (${hold.reason}) moves to Subscription ${name}, and stops every upgrade until it is released.`
+      : [],
+  );
   return {
     steps,
     consequences: [
       ...(gate ? [gate.consequence] : []),
-      ...(hold
-        ? [`Its hold (${hold.reason}) moves to the Subscription, and stops every upgrade until it is released.`]
-        : []),
+      ...holds,
       ...conversionWarning(csvs),
       'CRDs and custom resources stay.',
     ],
@@ -78,40 +96,40 @@ export function reinstallSteps(
  */
 export function stepsWithNote(state: ClusterState, steps: Step[]): Step[] | undefined {
   const ofSubscriptions = steps.filter(({ target }) => target.type.kind === RESOURCES.subscriptions.kind);
-  const deleted = ofSubscriptions.find(({ action }) => action === 'delete')?.target;
-  const created = ofSubscriptions.find(({ action, target }) => action === 'create' && target.name === deleted?.name);
-  const [group] = deleted ? inNamespace(state.operatorGroups, deleted.namespace) : [];
-  if (created?.action !== 'create' || !group) return undefined;
-  const note: ReinstallNote = {
-    subscription: created.object as ReinstallNote['subscription'],
-    csvs: steps.flatMap(({ target }) => (target.type.kind === RESOURCES.csvs.kind ? target.name : [])),
-    standIn: ofSubscriptions.find(({ action }) => action === 'patch')?.target.name,
-  };
-  const patch = { metadata: { annotations: { [ANNOTATIONS.reinstalling]: JSON.stringify(note) } } };
+  const notes = ofSubscriptions.flatMap((step): ReinstallNote[] => {
+    const { namespace, name } = step.target;
+    const isDeleted = ofSubscriptions.some(({ action, target }) => action === 'delete' && target.name === name);
+    const old = findObject(state.subscriptions, namespace, name);
+    if (step.action !== 'create' || !isDeleted || !old) return [];
+    const csvs = csvsOfOperator(state, old).map(({ metadata }) => metadata.name);
+    const standIn = ofSubscriptions.find(({ action }) => action === 'patch')?.target.name;
+    return [{ subscription: step.object as ReinstallNote['subscription'], csvs: csvs.toReversed(), standIn }];
+  });
+  const [group] = notes.length > 0 ? inNamespace(state.operatorGroups, ofSubscriptions[0]!.target.namespace) : [];
+  if (!group) return undefined;
+  const names = notes.map(({ subscription }) => subscription.metadata.name);
   const words = `Note the reinstall on OperatorGroup ${group.metadata.name}, so that it can be finished if it breaks off.`;
-  return [patchStep(RESOURCES.operatorGroups, group, patch, words), ...steps, removeNoteStep(group)];
+  return [noteStep(group, names, notes, words), ...steps, removeNoteStep(group, names)];
 }
 
-export function removeNoteStep(group: OperatorGroup): Step {
-  const patch = { metadata: { annotations: { [ANNOTATIONS.reinstalling]: null } } };
-  const words = `Remove the note of the reinstall from OperatorGroup ${group.metadata.name}.`;
-  return patchStep(RESOURCES.operatorGroups, group, patch, words);
+export function removeNoteStep(group: OperatorGroup, names: string[]): Step {
+  return noteStep(group, names, [], `Remove the note of the reinstall from OperatorGroup ${group.metadata.name}.`);
 }
 
-/** Why the operator must not be stopped, by what the namespace shows. */
-export function obstacleToComeback(
-  before: NamespaceModel,
-  after: NamespaceModel,
-  packageName: string,
-): string | undefined {
-  // The OperatorGroup holds one note, and that of another operator would be lost.
-  const other = before.operatorGroups
-    .map(reinstallNoteOn)
-    .find((note) => note && note.subscription.spec.name !== packageName);
-  if (other)
-    return `The reinstall of ${other.subscription.metadata.name} in this namespace is unfinished. Finish that first, in Problems.`;
-  for (const { subscription: name, package: pkg, version } of after.forecast.steps[0] ?? []) {
-    const neighbour = before.subscriptions.find(({ metadata }) => metadata.name === name);
+/** Replaces the notes about these Subscriptions, and keeps those about others. */
+function noteStep(group: OperatorGroup, names: string[], notes: ReinstallNote[], words: string): Step {
+  const all = [
+    ...reinstallNotesOn(group).filter(({ subscription }) => !names.includes(subscription.metadata.name)),
+    ...notes,
+  ];
+  const annotations = { [ANNOTATIONS.reinstalling]: all.length > 0 ? JSON.stringify(all) : null };
+  return patchStep(RESOURCES.operatorGroups, group, { metadata: { annotations } }, words);
+}
+
+/** One plan covers the namespace, so an operator cannot come back without what is due for its neighbours. */
+export function passedPin({ subscriptions, forecast }: NamespaceModel, packageName: string): string | undefined {
+  for (const { subscription: name, package: pkg, version } of forecast.steps[0] ?? []) {
+    const neighbour = subscriptions.find(({ metadata }) => metadata.name === name);
     const pin = neighbour && pkg !== packageName ? pinOf(neighbour) : undefined;
     if (pin !== undefined && isPast(version, pin))
       return `The plan that brings it back would also take ${name} to ${version}, past its pin at ${pin}. Raise that pin first.`;
@@ -156,10 +174,11 @@ export function differenceFrom({ bundles }: AwaitedPlan, plan: InstallPlan, move
  */
 function keepGateShut(
   { operators }: NamespaceModel,
-  { metadata }: Subscription,
-  endsManual: boolean,
+  reinstalls: Reinstall[],
 ): { before: Step; after: Step; consequence: string } | undefined {
-  const others = operators.filter(({ subscription, name }) => subscription && name !== metadata.name);
+  const away = reinstalls.map(({ subscription }) => subscription.metadata.name);
+  const endsManual = reinstalls.some(({ replacement }) => isManual(replacement));
+  const others = operators.filter(({ subscription, name }) => subscription && !away.includes(name));
   const neighbours = others.map(({ subscription }) => subscription!);
   const mayDepend = others.flatMap(({ csvs }) => csvs).some((csv) => factsOfCsv(csv).requires.length > 0);
   const [standIn] = neighbours;

@@ -12,7 +12,7 @@ const texts = z.record(z.string(), z.string()).optional();
 const NOTE = z.object({
   subscription: z.object({
     metadata: z.object({ name, labels: texts, annotations: texts }),
-    spec: z.looseObject({ name, source: name, sourceNamespace: name, startingCSV: name }),
+    spec: z.looseObject({ name, source: name, sourceNamespace: name, startingCSV: name.optional() }),
   }),
   /** Those to delete first. */
   csvs: z.array(name),
@@ -23,11 +23,13 @@ const NOTE = z.object({
 /** What a reinstall notes on the OperatorGroup, so that it can be finished once the Subscription is gone. */
 export type ReinstallNote = z.infer<typeof NOTE>;
 
-export function reinstallNoteOn({ metadata }: OperatorGroup): ReinstallNote | undefined {
-  return jsonIn(metadata.annotations?.[ANNOTATIONS.reinstalling], NOTE);
+const NOTES = z.array(NOTE);
+
+export function reinstallNotesOn({ metadata }: OperatorGroup): ReinstallNote[] {
+  return jsonIn(metadata.annotations?.[ANNOTATIONS.reinstalling], NOTES) ?? [];
 }
 
-const notedGroups = gathered((group: OperatorGroup) => (reinstallNoteOn(group) ? [group] : []));
+const notedGroups = gathered((group: OperatorGroup) => (reinstallNotesOn(group).length > 0 ? [group] : []));
 
 export interface NotedReinstall extends ReinstallNote {
   group: OperatorGroup;
@@ -43,10 +45,11 @@ export function notedReinstalls(state: ClusterState): NotedReinstall[] {
   return notedGroups(state.operatorGroups.items).flatMap((group) => {
     const { namespace = '' } = group.metadata;
     if (!isKnown(state.subscriptions, namespace) || !isKnown(state.csvs, namespace)) return [];
-    const note = reinstallNoteOn(group)!;
-    const current = findObject(state.subscriptions, namespace, note.subscription.metadata.name);
-    const remaining = note.csvs.flatMap((csv) => findCsv(state, namespace, csv) ?? []);
-    return { ...note, group, namespace, current, remaining };
+    return reinstallNotesOn(group).map((note) => {
+      const current = findObject(state.subscriptions, namespace, note.subscription.metadata.name);
+      const remaining = note.csvs.flatMap((csv) => findCsv(state, namespace, csv) ?? []);
+      return { ...note, group, namespace, current, remaining };
+    });
   });
 }
 

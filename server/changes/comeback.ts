@@ -2,7 +2,7 @@ import { valueAt } from '@/lib/base/documents/paths';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import type { Change, Step } from '@/lib/changes/change';
-import { awaitedPlanOf, obstacleToComeback } from '@/lib/changes/reinstall';
+import { awaitedPlanOf, passedPin } from '@/lib/changes/reinstall';
 import type { Preflight } from '@/lib/preflight/judge';
 import { isManual } from '@/lib/state/approval-mode';
 import type { NamespaceModel } from '@/lib/state/namespace-model';
@@ -48,10 +48,7 @@ export async function withComeback(session: Session, change: Change, request: Co
   ];
   // A spread that gains fields is slow in V8, and a report has thousands of repairs.
   return Object.assign({}, change, {
-    refusal:
-      change.refusal ??
-      obstacleToComeback(before, after, packageName) ??
-      (await rivalUnderV1(session, replaced, request)),
+    refusal: change.refusal ?? passedPin(after, packageName) ?? (await rivalUnderV1(session, replaced, request)),
     approves: {
       ...awaitedPlanOf(after, bundles, csv),
       words: mayWait

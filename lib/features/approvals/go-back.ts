@@ -75,7 +75,7 @@ export function goBackChange(state: ClusterState, subscription: Subscription, pr
     model.obstacle && `OLM would install nothing here afterwards. ${model.obstacle.message}`,
     others.length === plan.length && `OLM may not install ${csv} again. ${after.forecast.explanation}`,
   ].find((reason) => typeof reason === 'string');
-  const { steps, consequences } = reinstallSteps(model, subscription, replacement);
+  const { steps, consequences } = reinstallSteps(model, [{ subscription, replacement }]);
   return warnWhereManaged(state, {
     title: `Go back to ${csv}`,
     steps,

@@ -47,9 +47,14 @@ export async function checkRepair(
   };
   const before = namespaceModel(state, namespace);
   // A repair that stops an operator is not over until it runs again. Any other is over once the plan waits.
-  const returning = plan.bundles.find((csv) =>
-    repair.reinstalls ? csv === repair.reinstalls.csv : deleted.includes(csv),
+  const recreated = change.steps.flatMap(({ action, target }) =>
+    action === 'create' && target.type === RESOURCES.subscriptions ? target.name : [],
   );
+  const returning =
+    repair.reinstalls?.csv ??
+    after.forecast.steps[0]?.find(
+      ({ bundle, subscription }) => deleted.includes(bundle) || recreated.includes(subscription),
+    )?.bundle;
   const { refusal, consequences, confirmByTyping } = judgeRepair(repair, before, after, plan);
   const arriving = plan.bundles.map((csv) =>
     plan.needsApproval && !returning
@@ -68,7 +73,7 @@ export async function checkRepair(
       ...expected,
     ],
   } satisfies Partial<Change>);
-  if (!returning || !plan.preflight) return judged;
+  if (!returning || !plan.preflight || refusal) return judged;
   const comeback = { before, after, csv: returning, bundles, preflight: plan.preflight, action: 'repair', fresh };
   return withComeback(session, judged, comeback);
 }

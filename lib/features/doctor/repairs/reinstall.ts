@@ -11,7 +11,6 @@ import { hasEntry } from '../catalog-entries';
 import type { NamespaceExam } from '../exam';
 import type { Repair } from '../finding';
 import type { PlanFailure } from '../plan-failure';
-import { deletePlanStep, reasonToKeep } from './plan';
 import { whatFollows } from './subscription';
 
 /** Why the operator could not come back, by what the namespace alone shows. The server adds the checks of its bundle. */
@@ -54,7 +53,9 @@ function reinstall(exam: NamespaceExam, subscription: Subscription): Repair[] {
     startingCSV: version,
     ...(turnsManual && { installPlanApproval: 'Manual' as const }),
   };
-  const { steps, consequences: ofSteps } = reinstallSteps(exam.model, subscription, { ...original, spec });
+  const { steps, consequences: ofSteps } = reinstallSteps(exam.model, [
+    { subscription, replacement: { ...original, spec } },
+  ]);
   const consequences = [
     ...(hasRun ? [`The operator stops until ${version} is installed again. It keeps that version.`] : []),
     ...(turnsManual
@@ -94,11 +95,18 @@ export function runAgain(exam: NamespaceExam, { plan, subscriptions }: PlanFailu
   const isFirstInstall =
     csvs.length === subscriptions.length && csvs.every(({ status }) => status?.phase === 'Pending');
   const [csv] = csvs;
-  if (!plan || !csv || !isFirstInstall || reasonToKeep(exam, plan)) return reinstallAll(exam, subscriptions);
+  if (!plan || !csv || !isFirstInstall) return reinstallAll(exam, subscriptions);
+  // To delete only the CSV and the plan can leave a Subscription at InstallPlanMissing for good.
+  const again = subscriptions.map((subscription) => ({ subscription, replacement: restorable(subscription) }));
+  const { steps, consequences } = reinstallSteps(exam.model, again);
   const change = {
     title: 'Retry the install',
-    steps: [...csvs.map(deleteCsvStep), deletePlanStep(plan)],
-    consequences: [...unasked(exam, 'the operator'), ...conversionWarning(csvs)],
+    steps,
+    consequences: [...unasked(exam, 'the operator'), ...consequences],
+    attachments: again.map(({ replacement }) => ({
+      title: `Subscription ${replacement.metadata.name}, as it was`,
+      object: replacement,
+    })),
   };
   return [{ id: 'retry', kind: 'retry-install', change }];
 }

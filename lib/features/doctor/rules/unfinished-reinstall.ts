@@ -53,10 +53,11 @@ export function brokenOffReinstalls({ state }: Examination): Observation[] {
     return {
       cause: 'unfinished-reinstall',
       severity: current ? 'warning' : undefined,
-      object: idOf(group),
+      // A Subscription that is there may have a finding of its own, until its operator runs.
+      object: current ? idOf(group) : { kind: RESOURCES.subscriptions.kind, namespace: noted.namespace, name },
       subjects: current ? [current] : [],
       summary: `The reinstall of ${name} has not got to its last step.${current ? '' : ` ${fate}.`}`,
-      evidence: [evidenceOn(group, `It notes a reinstall of ${subscription.spec.startingCSV}`)],
+      evidence: [evidenceOn(group, `It notes a reinstall of ${name}`)],
       advice: `Unless someone is running it right now, ${current ? 'clear away what it left' : 'finish it'}. CRDs and custom resources are untouched.`,
       repairs: [finish(state, noted)],
     };
@@ -71,18 +72,18 @@ function finish(state: ClusterState, noted: NotedReinstall): Repair {
     ...(standIn && isManual(standIn)
       ? [patchStep(RESOURCES.subscriptions, standIn, automatic, `Make Subscription ${noted.standIn} Automatic again.`)]
       : []),
-    removeNoteStep(group),
+    removeNoteStep(group, [noted.subscription.metadata.name]),
   ];
   if (current)
     return { id: 'tidy', kind: 'finish-reinstall', change: { title: 'Clear away what it left', steps: tidying } };
   const { metadata, spec } = noted.subscription;
-  const csv = spec.startingCSV;
+  const csv = spec.startingCSV ?? spec.name;
   const subscription: Subscription = manifestOf(RESOURCES.subscriptions, { ...metadata, namespace }, spec);
   const { obstacle } = namespaceModel(state, namespace);
   return {
     id: 'finish',
     kind: 'finish-reinstall',
-    reinstalls: { csv, subscription },
+    reinstalls: spec.startingCSV ? { csv, subscription } : undefined,
     change: {
       title: `Finish the reinstall of ${csv}`,
       steps: [
@@ -90,7 +91,7 @@ function finish(state: ClusterState, noted: NotedReinstall): Repair {
         createStep(
           RESOURCES.subscriptions,
           subscription,
-          `Create Subscription ${metadata.name} again, for package ${spec.name} of catalog ${spec.sourceNamespace}/${spec.source}, starting at ${csv}.`,
+          `Create Subscription ${metadata.name} again, for package ${spec.name} of catalog ${spec.sourceNamespace}/${spec.source}${spec.startingCSV ? `, starting at ${csv}` : ''}.`,
         ),
         ...tidying,
       ],
