@@ -114,15 +114,23 @@ export interface CrdVersion {
   subresources?: { status?: object };
 }
 
+interface CrdNames {
+  kind: string;
+  plural: string;
+  singular?: string;
+  listKind?: string;
+  shortNames?: string[];
+}
+
 export interface CustomResourceDefinition extends KubeObject {
   spec?: {
     group?: string;
     scope?: string;
-    names?: { kind: string; plural: string; singular?: string; listKind?: string };
+    names?: CrdNames;
     versions?: CrdVersion[];
     conversion?: { strategy?: string };
   };
-  status?: { storedVersions?: string[]; conditions?: Condition[] };
+  status?: { storedVersions?: string[]; acceptedNames?: CrdNames; conditions?: Condition[] };
 }
 
 export interface ApiService extends KubeObject {

@@ -41,6 +41,18 @@ it.each([
   expect(briefly(findings)).toEqual([`${severity} awaiting-retry ClusterServiceVersion/anvil.v1.0.0`]);
 });
 
+it('a CRD whose name is taken is named as such, and no reinstall of the same version is offered', async () => {
+  const name = 'things.anvil.example.com';
+  const requirementStatus = [{ kind: 'CustomResourceDefinition', name, status: 'NotPresent' }];
+  const conditions = [{ type: 'NamesAccepted', status: 'False', message: '"Thing" is already in use' }];
+  const [finding] = await findingsOf([
+    subscription('anvil', { installed: '1.0.0' }),
+    csv('anvil', '1.0.0', { status: { phase: 'Pending', reason: 'RequirementsNotMet', requirementStatus } }),
+    object('CustomResourceDefinition', name, { status: { conditions } }),
+  ]);
+  expect(finding).toMatchObject({ summary: expect.stringContaining('a name that another CRD'), repairs: [] });
+});
+
 describe('an operator that does not become ready', () => {
   const labels = { app: 'anvil' };
   const waiting = [

@@ -5,6 +5,7 @@ import { servedVersionsOf } from '@/lib/base/kube/schema';
 import { sameGvk } from '@/lib/catalog/requirements';
 import { apisOf } from '@/lib/state/csv';
 import { checkMinKubeVersion } from '@/lib/state/min-kube-version';
+import { nameClash } from '../crd-names';
 import { plannedCrds } from '../crd-replacements';
 import { NOT_READ, type Evidence, type Fact } from '../evidence';
 import { summaryOf, type PlannedBundle, type Rollout } from '../rollout';
@@ -53,6 +54,11 @@ function judgeCrd({ name = '', version }: ApiDescription, { crds }: Evidence, { 
   const crd: Fact<Crd | undefined> = (shipper && plannedCrds(shipper).get(name)) ?? crds.get(name) ?? NOT_READ;
   // A catalog admits no bundle that lacks a CRD which its CSV owns.
   if (!crd.known) return shipper?.unread ? passes('Every CRD that it needs will be there.') : notChecked(crd);
+  const clash = shipper && crd.value && nameClash(crd.value, crdsAfter(crds, bundles));
+  if (clash) {
+    const message = `The API server will not serve the CRD ${name}, because ${clash.holder} already has the name ${clash.name}.`;
+    return fails(`another CRD has the name ${clash.name}`, message);
+  }
   if (crd.value && servedVersionsOf(crd.value).some((served) => served.name === version)) {
     return passes('Every CRD that it needs will be there.');
   }
@@ -60,6 +66,11 @@ function judgeCrd({ name = '', version }: ApiDescription, { crds }: Evidence, { 
   if (undescribed) return notChecked(undescribed);
   const lack = crd.value ? `will not serve ${version}` : 'is neither in the cluster nor in the plan';
   return fails('a CRD that it needs is missing', `It needs the CRD ${name}, which ${lack}.`);
+}
+
+function crdsAfter(existing: Evidence['crds'], bundles: PlannedBundle[]): Crd[] {
+  const all = new Map([...existing, ...bundles.flatMap((bundle) => [...plannedCrds(bundle)])]);
+  return [...all.values()].flatMap((crd) => (crd.known && crd.value) || []);
 }
 
 function judgeApi(api: Gvk, evidence: Evidence, { bundles, steps }: Rollout): Observation {

@@ -1,38 +1,67 @@
 import type { ClusterServiceVersion, RequirementStatus } from '@/lib/base/kube/olm';
+import { RESOURCES } from '@/lib/base/kube/resources';
 import { countOf } from '@/lib/base/text/words';
 import { aboutCsv, csvsWithReason, phaseEvidence } from '../csv-status';
-import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn } from '../finding';
+import { observeEach, type NamespaceExam, type Rule } from '../exam';
+import { evidenceOn, type Observation } from '../finding';
 import { errorOfPlan } from '../plan-failure';
-import { reinstallAll } from '../repairs/reinstall';
+import { goBack, reinstallAll } from '../repairs/reinstall';
 
 const MET = ['Present', 'DeploymentFound'];
 
 export const requirementsNotMet: Rule = (exam) =>
-  csvsWithReason(exam, 'RequirementsNotMet').flatMap((csv) => {
+  observeEach(csvsWithReason(exam, 'RequirementsNotMet'), async (csv) => {
     const unmet = unmetRequirements(csv);
     if (isStillArriving(exam, csv, unmet)) return [];
+    const refused = await refusedName(exam, csv, unmet);
+    if (refused) return [refused];
     const [first] = unmet;
     const others = unmet.length > 1 ? `, and ${countOf(unmet.length - 1, 'more requirement')}` : '';
     const advice =
       [...new Set(unmet.map((row) => adviceFor(csv, row)))].join(' ') || 'Read status.requirementStatus on the CSV.';
     const reinstallHelps = unmet.length > 0 && unmet.every((row) => isShipped(csv, row));
+    return [
+      {
+        cause: 'requirements-not-met',
+        ...aboutCsv(exam, csv),
+        summary: `${csv.metadata.name} cannot start: it needs ${first ? describe(csv, first) : 'something that the cluster lacks'}${others}.`,
+        evidence: [
+          phaseEvidence(csv),
+          ...unmet.map((row) => {
+            const rules = (row.dependents ?? []).filter(({ status }) => status === 'NotSatisfied');
+            const raw = [row, ...rules].flatMap(({ message }) => message || []).join('\n');
+            return evidenceOn(csv, `${row.kind ?? 'Requirement'} ${row.name ?? ''}: ${row.status ?? 'not met'}`, raw);
+          }),
+        ],
+        advice,
+        repairs: reinstallAll(exam, reinstallHelps ? exam.subscribersOf(csv) : []),
+      },
+    ];
+  });
+
+/** OLM calls such a CRD absent, though it is there, and a reinstall would change nothing. */
+async function refusedName(
+  exam: NamespaceExam,
+  csv: ClusterServiceVersion,
+  unmet: RequirementStatus[],
+): Promise<Observation | undefined> {
+  for (const { kind, name } of unmet) {
+    if (kind !== RESOURCES.crds.kind || !name) continue;
+    const [crd] = (await exam.read(RESOURCES.crds, { fields: { 'metadata.name': name } })).items;
+    const refusal = crd?.status?.conditions?.find(({ type, status }) => type === 'NamesAccepted' && status === 'False');
+    if (!crd || !refusal) continue;
     return {
       cause: 'requirements-not-met',
       ...aboutCsv(exam, csv),
-      summary: `${csv.metadata.name} cannot start: it needs ${first ? describe(csv, first) : 'something that the cluster lacks'}${others}.`,
-      evidence: [
-        phaseEvidence(csv),
-        ...unmet.map((row) => {
-          const rules = (row.dependents ?? []).filter(({ status }) => status === 'NotSatisfied');
-          const raw = [row, ...rules].flatMap(({ message }) => message || []).join('\n');
-          return evidenceOn(csv, `${row.kind ?? 'Requirement'} ${row.name ?? ''}: ${row.status ?? 'not met'}`, raw);
-        }),
-      ],
-      advice,
-      repairs: reinstallAll(exam, reinstallHelps ? exam.subscribersOf(csv) : []),
+      summary: `${csv.metadata.name} cannot start: its CRD ${name} asks for a name that another CRD of its group has.`,
+      evidence: [phaseEvidence(csv), evidenceOn(crd, 'Its names are not accepted', refusal.message)],
+      advice:
+        'Go back to the version before, or save the resources of the other CRD and delete it. Deleting a CRD deletes its resources.',
+      repairs: goBack(exam, exam.subscribersOf(csv)),
     };
-  });
+  }
+  return undefined;
+}
 
 export function unmetRequirements({ status }: ClusterServiceVersion): RequirementStatus[] {
   return (status?.requirementStatus ?? []).filter((row) => !MET.includes(row.status ?? ''));
