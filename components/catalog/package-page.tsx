@@ -49,7 +49,7 @@ export function PackagePage(): ReactNode {
 function Package({ view, catalog }: { view: LivePackage; catalog: CatalogId }): ReactNode {
   const { pkg, edges, manifest, markers, unread, template, releaseFault } = view;
   const listing = manifest && listingOf(manifest);
-  const choices = useGraphUrlState();
+  const { choices, onChoose } = useGraphUrlState();
   const namespace = useNamespaceFilter();
   const hasCluster = useShell().data?.info.kind !== 'catalogs';
   const installs = view.installs.filter((install) => !namespace || install.namespace === namespace);
@@ -152,7 +152,9 @@ function Package({ view, catalog }: { view: LivePackage; catalog: CatalogId }): 
           markers={markers}
           generation={catalog.namespace === CLUSTER_CATALOG_NAMESPACE ? 'v1' : 'v0'}
           actions={hasCluster ? actions : undefined}
-          {...choices}
+          source={{ catalog: catalogKey(catalog), release: template?.release, installs: view.installs }}
+          choices={choices}
+          onChoose={onChoose}
         />
       </Card>
       {listing?.community && <CommunityNotice />}

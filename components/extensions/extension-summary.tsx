@@ -21,6 +21,7 @@ import { idOf, type Condition } from '@/lib/base/kube/objects';
 import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS, clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { formatSelector } from '@/lib/base/kube/selectors';
 import type { ExtensionView } from '@/lib/features/extensions/views';
+import { catalogKey } from '@/lib/state/cluster-state';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { useExtension } from './use-extension';
 import { ExtensionVersionActions } from './version-actions';
@@ -64,6 +65,8 @@ function Summary({ view }: { view: ExtensionView }): ReactNode {
 function ExtensionGraph({ view, catalog }: { view: ExtensionView; catalog: string }): ReactNode {
   const query = usePackage(clusterCatalogId(catalog), view.filter.packageName);
   const choices = useGraphUrlState();
+  const { name } = view.extension.metadata;
+  const installs = query.data?.installs.filter(({ generation, subscription }) => generation && subscription === name);
   return (
     <QueryView query={query}>
       {({ pkg, edges }) => (
@@ -71,9 +74,10 @@ function ExtensionGraph({ view, catalog }: { view: ExtensionView; catalog: strin
           pkg={pkg}
           edges={edges}
           generation="v1"
+          source={{ catalog: catalogKey(clusterCatalogId(catalog)), installs }}
           {...view.graph}
           {...choices}
-          actions={(bundle) => <ExtensionVersionActions name={view.extension.metadata.name} bundle={bundle} />}
+          actions={(bundle) => <ExtensionVersionActions name={name} bundle={bundle} />}
         />
       )}
     </QueryView>

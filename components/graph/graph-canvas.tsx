@@ -1,27 +1,27 @@
-import { useId, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { PanOnScrollMode, ReactFlowProvider, type CoordinateExtent, type Node } from 'reactflow';
-import { verticesAt } from '@/lib/features/graph/fold';
-import { ROW_HEIGHT, type Row } from '@/lib/features/graph/layout';
+import clsx from 'clsx';
+import { useEffect, useEffectEvent, useId, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { PanOnScrollMode, ReactFlowProvider, useStore, useStoreApi, type CoordinateExtent, type Node } from 'reactflow';
+import type { Arrow, Drawing, Point, Rect } from '@/lib/features/graph/drawing';
+import { journeyFrom } from '@/lib/features/graph/journey';
+import type { Scene } from '@/lib/features/graph/scene';
+import { overlaps, targetBeyond, targetsOf, type Target } from '@/lib/features/graph/targets';
+import { CanvasOverlay } from './canvas-overlay';
 import { Flow } from './flow';
-import { LinesNode } from './lines-node';
-import { Minimap } from './minimap';
-import { RowNode, type RowData } from './row-node';
-import { MARGIN, openingRow, useCamera } from './use-camera';
-import type { Diagram } from './use-diagram';
+import { BoxNode, LinesNode, type BoxData, type LinesData } from './graph-nodes';
+import { useOpenHop } from './hop-context';
+import type { Choose } from './use-graph-url-state';
 
 interface CanvasProps {
-  diagram: Diagram;
-  /** The view opens afresh when this changes. */
-  cameraKey: string;
-  onSelect: (bundle: string | undefined) => void;
-  onUnfold: (row: Row) => void;
+  scene: Scene;
+  drawing: Drawing;
+  /** A taller drawing pans. */
+  tallest: number;
+  choose: Choose;
 }
 
-const NODE_TYPES = { row: RowNode, lines: LinesNode };
-/** Rows are mounted in blocks of this many, so that most steps of a pan render nothing. */
-const BLOCK = 6;
-/** On a narrow screen the rows keep this much room for their labels, and pan sideways. */
-const LABEL_ROOM = 400;
+const NODE_TYPES = { box: BoxNode, lines: LinesNode };
+/** What is mounted changes in steps of this many pixels, so that most moves of a pan render nothing. */
+const STEP = 120;
 
 export function GraphCanvas(props: CanvasProps): ReactNode {
   return (
@@ -31,89 +31,126 @@ export function GraphCanvas(props: CanvasProps): ReactNode {
   );
 }
 
-function Canvas({ diagram, cameraKey, onSelect, onUnfold }: CanvasProps): ReactNode {
-  const { layout, selected } = diagram;
-  const id = useId();
+function boundsOf({ points }: Arrow): Rect {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x + 1, height: Math.max(...ys) - y + 1 };
+}
+
+function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
+  const activeId = useId();
+  const openHop = useOpenHop();
+  const height = Math.min(drawing.height, tallest);
+  const width = useStore((state) => state.width) || drawing.width;
+  const targets = targetsOf(drawing);
+  const selected = targets.find((target) => target.selected);
   // The keyboard can rest on a fold, which is no selection, and it runs ahead of a selection that comes back by the URL.
-  const [cursor, setCursor] = useState<string>();
-  const [seen, setSeen] = useState(selected?.name);
-  if (seen !== selected?.name) {
-    setSeen(selected?.name);
-    if (layout.places.get(cursor ?? '')?.row.kind !== 'fold' || !selected) setCursor(undefined);
-  }
-  const active = layout.places.get(cursor ?? selected?.name ?? '')?.row;
-  const camera = useCamera(diagram, cameraKey, active);
-
-  const first = (Math.floor(camera.top / ROW_HEIGHT / BLOCK) - 1) * BLOCK;
-  const last = first + Math.ceil(camera.height / ROW_HEIGHT) + 3 * BLOCK;
-  const width = Math.max(camera.width, layout.labelX + LABEL_ROOM);
-  const isTall = camera.height > 0 && layout.height > camera.height;
-  const isWide = width > camera.width;
-
-  const nodes = useMemo((): Node[] => {
-    const rows = layout.rows.slice(Math.max(first, 0), last + 1);
-    if (active && !rows.includes(active)) rows.push(active);
-    return [
-      { id: 'lines', type: 'lines', position: { x: 0, y: 0 }, width: 1, height: 1, data: { diagram, first, last } },
-      ...rows.map((row) => ({
-        id: String(row.index),
-        type: 'row',
-        position: { x: 0, y: row.index * ROW_HEIGHT },
-        width,
-        height: ROW_HEIGHT,
-        style: { width },
-        data: { diagram, row, domId: `${id}-${row.index}`, active: row === active } satisfies RowData,
-      })),
-    ];
-  }, [diagram, layout, first, last, width, active, id]);
-  const extent = useMemo(
-    (): CoordinateExtent => [
-      [0, -MARGIN],
-      [width, Math.max(layout.height + MARGIN, camera.height - MARGIN)],
-    ],
-    [width, layout.height, camera.height],
+  const [cursor, setCursor] = useState<{ key: string; since?: string }>();
+  const resting = targets.find(({ key }) => key === cursor?.key);
+  const isCurrent = resting && (cursor?.since === scene.selected?.name || resting.bundle === scene.selected?.name);
+  const active = isCurrent ? resting : selected;
+  const opening = (): Target | undefined => {
+    const marked = scene.markers[0]?.bundle;
+    return selected ?? targets.find(({ bundle }) => bundle !== undefined && bundle === marked) ?? targets[0];
+  };
+  useCamera(
+    drawing,
+    height,
+    active,
+    opening,
+    JSON.stringify([drawing.view, drawing.view === 'channels' || drawing.title, scene.unfold]),
   );
 
-  const visit = (row: Row | undefined): void => {
-    if (!row) return;
-    setCursor(verticesAt(row)[0]!.name);
-    if (row.kind === 'vertex') onSelect(row.vertex.name);
+  const left = useStore(({ transform }) => Math.floor(-transform[0] / STEP) * STEP);
+  const top = useStore(({ transform }) => Math.floor(-transform[1] / STEP) * STEP);
+  const inView = useMemo(() => {
+    const visible = {
+      x: left - STEP,
+      y: top - STEP,
+      width: Math.min(width, 4000) + 3 * STEP,
+      height: height + 3 * STEP,
+    };
+    return {
+      visible,
+      boxes: drawing.boxes.filter((box) => overlaps(box, visible)),
+      arrows: drawing.arrows.filter((arrow) => overlaps(boundsOf(arrow), visible)),
+    };
+  }, [drawing, left, top, width, height]);
+
+  const visit = (target: Target | undefined): void => {
+    if (!target) return;
+    setCursor({ key: target.key, since: scene.selected?.name });
+    if (target.bundle !== undefined) choose({ version: target.bundle, channel: target.channel ?? scene.channel.name });
   };
-  const press = (row: Row): void => (row.kind === 'fold' ? onUnfold(row) : visit(row));
+  const press = (target: Target): void => (target.bundle === undefined ? choose({ unfold: '1' }) : visit(target));
+  const pressArrow = ({ hops, lit }: Arrow): void =>
+    hops.length === 1 || lit ? openHop?.(hops[0]!) : choose({ version: hops[0]!.from, channel: scene.channel.name });
+
+  const lines: LinesData = {
+    arrows: inView.arrows,
+    headings: drawing.labels.filter(({ kind }) => kind === 'heading'),
+    onPress: openHop && drawing.view === 'route' ? pressArrow : undefined,
+  };
+  const nodes: Node[] = [
+    { id: 'lines', type: 'lines', position: { x: 0, y: 0 }, width: 1, height: 1, data: lines },
+    ...inView.boxes.map((box) => ({
+      id: box.id,
+      type: 'box',
+      position: { x: box.x, y: box.y },
+      width: box.width,
+      height: box.height,
+      data: { box, visible: inView.visible, active: active?.key, activeId, onPress: press } satisfies BoxData,
+    })),
+  ];
+  const extent = useMemo(
+    (): CoordinateExtent => [
+      [0, 0],
+      [Math.max(drawing.width, width), drawing.height],
+    ],
+    [drawing.width, drawing.height, width],
+  );
+
   const onKeyDown = (event: KeyboardEvent): void => {
-    const step = (by: number): void =>
-      visit(
-        active ? layout.rows[Math.max(0, Math.min(active.index + by, layout.rows.length - 1))] : openingRow(diagram),
-      );
-    const page = Math.floor(camera.height / ROW_HEIGHT);
-    const nextHop = diagram.route?.hops[0]?.bundle;
-    const enter = (): void => (active ? press(active) : step(0));
+    const move = (to: (from: Target) => Target | undefined) => (): void => visit(active ? to(active) : opening());
+    const beside = (from: Target, step: number): Target | undefined => targets[targets.indexOf(from) + step];
+    const onward = (from: Target): Target | undefined => {
+      const next = drawing.view === 'route' && from.selected ? journeyFrom(scene, scene.selected!).path[1] : undefined;
+      return targets.find(({ bundle }) => next !== undefined && bundle === next) ?? beside(from, 1);
+    };
+    const enter = (): void => (active ? press(active) : visit(opening()));
+    const clear = (): void => {
+      setCursor(undefined);
+      choose({ version: undefined });
+    };
     const action = new Map<string, (() => void) | undefined>([
-      ['ArrowUp', () => step(-1)],
-      ['ArrowDown', () => step(1)],
-      ['PageUp', () => step(-page)],
-      ['PageDown', () => step(page)],
-      ['Home', () => visit(layout.rows[0])],
-      ['End', () => visit(layout.rows.at(-1))],
-      ['ArrowRight', nextHop ? () => onSelect(nextHop) : undefined],
+      ['ArrowRight', move(onward)],
+      ['ArrowLeft', move((from) => beside(from, -1))],
+      ['ArrowUp', move((from) => targetBeyond(targets, from, -1))],
+      ['ArrowDown', move((from) => targetBeyond(targets, from, 1))],
+      ['Home', () => visit(targets[0])],
+      ['End', () => visit(targets.findLast(({ bundle }) => bundle === scene.map.head) ?? targets.at(-1))],
       ['Enter', enter],
       [' ', enter],
-      ['Escape', selected && (() => onSelect(undefined))],
+      ['Escape', scene.selected && clear],
     ]).get(event.key);
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
   };
 
+  const pans = drawing.height > height || drawing.width > width;
   return (
-    <div className="absolute inset-0 flex">
+    <div className={clsx('relative isolate', drawing.view !== 'channels' && 'bg-canvas')} style={{ height }}>
       <div
         role="listbox"
-        aria-label={`Versions of ${layout.pkg.name}, newest first`}
-        aria-activedescendant={active && `${id}-${active.index}`}
+        aria-label={`Versions of ${drawing.title}`}
+        aria-activedescendant={active && overlaps(active, inView.visible) ? activeId : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
-        className="group min-w-0 flex-1 -outline-offset-2 aria-[activedescendant]:outline-none"
+        className={clsx(
+          'group absolute inset-0 -outline-offset-2 aria-[activedescendant]:outline-none',
+          !pans && '[&_.react-flow\\_\\_pane]:cursor-default',
+        )}
       >
         <Flow
           nodes={nodes}
@@ -122,14 +159,46 @@ function Canvas({ diagram, cameraKey, onSelect, onUnfold }: CanvasProps): ReactN
           maxZoom={1}
           zoomOnPinch={false}
           translateExtent={extent}
-          panOnDrag={isTall || isWide}
-          panOnScroll={isTall}
+          panOnDrag={pans}
+          panOnScroll={pans}
           panOnScrollSpeed={1}
-          panOnScrollMode={PanOnScrollMode.Free}
-          onNodeClick={(_, { type, data }) => type === 'row' && press((data as RowData).row)}
+          panOnScrollMode={drawing.height > height ? PanOnScrollMode.Free : PanOnScrollMode.Horizontal}
         />
       </div>
-      {isTall && <Minimap diagram={diagram} top={camera.top} height={camera.height} onMove={camera.moveTo} />}
+      <CanvasOverlay drawing={drawing} {...inView} choose={choose} />
     </div>
   );
+}
+
+/** Opens on the right place whenever `cameraKey` changes, and keeps the active target in view. */
+function useCamera(
+  drawing: Drawing,
+  height: number,
+  active: Target | undefined,
+  opening: () => Target | undefined,
+  cameraKey: string,
+): void {
+  const store = useStoreApi();
+  const width = useStore((state) => state.width);
+  const isReady = useStore((state) => state.d3Selection !== null && state.height === height);
+  const reveal = useEffectEvent((target: Target | undefined, from?: Point) => {
+    const { d3Zoom, d3Selection, transform } = store.getState();
+    const now = from ?? { x: -transform[0], y: -transform[1] };
+    const along = (axis: 'x' | 'y', side: 'width' | 'height', shown: number): number => {
+      const margin = drawing.frozen?.[axis] ?? 0;
+      const isSeen =
+        !target || (target[axis] >= now[axis] + margin && target[axis] + target[side] <= now[axis] + shown);
+      const wanted = isSeen ? now[axis] : target[axis] - (shown + margin - target[side]) / 2;
+      return Math.round(Math.max(0, Math.min(wanted, drawing[side] - shown)));
+    };
+    // `setViewport` takes effect a frame later, so the next move would start from the old place.
+    if (d3Selection) d3Zoom?.translateTo(d3Selection, along('x', 'width', width), along('y', 'height', height), [0, 0]);
+  });
+  const open = useEffectEvent(() => reveal(opening(), { x: 0, y: 0 }));
+  const follow = useEffectEvent(() => reveal(active));
+  const [opened, setOpened] = useState<string>();
+  if (isReady && opened !== cameraKey) setOpened(cameraKey);
+  useEffect(() => void (opened !== undefined && open()), [opened]);
+  useEffect(() => void (isReady && follow()), [isReady, active?.key]);
+  useEffect(() => void (isReady && reveal(undefined)), [isReady, drawing.width, drawing.height, width]);
 }

@@ -2,15 +2,14 @@ import { LoaderCircle, Unlink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Notice } from '@/components/ui/notice';
 import { countOf, listOf } from '@/lib/base/text/words';
-import { orderChannel } from '@/lib/catalog/channel-order';
-import type { Layout } from '@/lib/features/graph/layout';
+import type { Scene } from '@/lib/features/graph/scene';
 import type { EdgeKnowledge } from '@/lib/state/overlays';
 
 const BAR = 'rounded-none! border-b';
 
-/** Why lines are missing or dead all over the graph, which no single row can say. */
-export function GraphNotices(props: { layout: Layout; edges: EdgeKnowledge; channel?: string }): ReactNode {
-  const { layout, edges, channel } = props;
+/** What the picture of one channel cannot show. */
+export function GraphNotices(props: { scene: Scene; edges: EdgeKnowledge; channel?: string }): ReactNode {
+  const { scene, edges, channel: asked } = props;
   if (edges.status === 'loading') {
     return (
       <Notice tone="neutral" icon={LoaderCircle} className={`${BAR} [&>svg]:animate-spin`}>
@@ -25,26 +24,27 @@ export function GraphNotices(props: { layout: Layout; edges: EdgeKnowledge; chan
       </Notice>
     );
   }
-  const { alone, channels, pkg } = layout;
-  const broken = (alone ? [alone] : channels).flatMap(({ name, channel }) => {
-    const { error } = orderChannel(pkg, channel);
-    return error && layout.generation === 'v0' ? { name, error } : [];
-  });
+  const { pkg, rule, channel, markers } = scene;
+  const broken = pkg.channels.filter((other) => other !== channel && rule.error(pkg, other)).map(({ name }) => name);
+  const named = new Set([asked, ...markers.map((marker) => marker.channel)]);
+  const missing = [...named].flatMap((name) =>
+    name && !scene.channels.some((known) => known.name === name) ? name : [],
+  );
   return (
     <>
-      {channel && !alone && (
+      {missing.length > 0 && (
         <Notice tone="warn" className={BAR}>
-          The package has no channel {channel}, so all its channels are shown.
+          The package has no channel {listOf(missing)}. This is {channel.name}.
         </Notice>
       )}
-      {broken[0] && (
-        <Notice tone="warn" className={BAR} title={`OLM cannot order ${listOf(broken.map(({ name }) => name))}`}>
-          <span className="line-clamp-3">It takes no edge there, and reports: {broken[0].error}</span>
+      {broken.length > 0 && (
+        <Notice tone="warn" className={BAR}>
+          OLM cannot order {broken.length > 1 ? 'the channels' : 'channel'} {listOf(broken)}.
         </Notice>
       )}
-      {alone?.channel.deprecation !== undefined && (
-        <Notice tone="warn" className={BAR} title={`Channel ${alone.name} is deprecated`}>
-          {alone.channel.deprecation}
+      {channel.deprecation !== undefined && (
+        <Notice tone="warn" className={BAR} title={`Channel ${channel.name} is deprecated`}>
+          {channel.deprecation}
         </Notice>
       )}
     </>

@@ -1,104 +1,146 @@
-import { FoldVertical, GitBranch, Table2, UnfoldVertical } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import clsx from 'clsx';
+import { FoldHorizontal, MapPin, UnfoldHorizontal } from 'lucide-react';
+import { useId, useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { Input, Select } from '@/components/ui/form';
-import { countOf } from '@/lib/base/text/words';
-import type { Layout } from '@/lib/features/graph/layout';
+import { Choice, Input, Select } from '@/components/ui/form';
+import type { Drawing } from '@/lib/features/graph/drawing';
+import { differencesIn } from '@/lib/features/graph/route-hops';
+import { oldestFirst } from '@/lib/features/graph/route-map';
+import { channelsWithRoute, hopsFrom, labelIn, selectionOf, type Scene } from '@/lib/features/graph/scene';
+import { ExportMenu } from './export-menu';
+import type { Choose, GraphChoices } from './use-graph-url-state';
 
 interface ToolbarProps {
-  layout: Layout;
-  view: string | undefined;
-  onViewChange: (view: string | undefined) => void;
-  onChannelChange: (channel: string | undefined) => void;
-  onSelect: (bundle: string) => void;
+  scene: Scene;
+  choices: GraphChoices;
+  choose: Choose;
+  drawing: Drawing | undefined;
 }
 
-export function GraphToolbar({ layout, view, onViewChange, onChannelChange, onSelect }: ToolbarProps): ReactNode {
-  const isTable = view === 'table';
-  const isUnfolded = view === 'unfolded';
-  const canFold = isUnfolded || (!isTable && layout.rows.length < layout.vertices.length);
+const VIEWS = [
+  { view: undefined, name: 'Route', asks: 'Where does a version go, and in how many hops?' },
+  { view: 'channels', name: 'Channels', asks: 'Which channel can a version switch to?' },
+  { view: 'declared', name: 'Declared', asks: 'What did the author write?' },
+  { view: 'table', name: 'Table', asks: 'The same facts as text' },
+];
+const MOST_SUGGESTIONS = 40;
+
+export function GraphToolbar({ scene, choices, choose, drawing }: ToolbarProps): ReactNode {
+  const { pkg, channels, channel, knownHeads, unfold } = scene;
+  const current = VIEWS.find(({ view }) => view === choices.view) ?? VIEWS[0]!;
+  const differing = useMemo(() => (scene.knownHeads ? 0 : differencesIn(scene).size), [scene]);
   return (
     <div className="flex flex-wrap items-center gap-2 border-b px-3 py-2">
+      <div role="group" aria-label="View" className="flex h-8 rounded-lg bg-sunken p-0.5">
+        {VIEWS.map((each) => (
+          <button
+            key={each.name}
+            type="button"
+            title={each.asks}
+            aria-pressed={each === current}
+            disabled={knownHeads && (each.view === 'channels' || each.view === 'declared')}
+            onClick={() => choose({ view: each.view, unfold: undefined })}
+            className={clsx(
+              'rounded-md px-2.5 font-medium disabled:opacity-50',
+              each === current ? 'bg-surface text-ink shadow-xs' : 'text-muted enabled:hover:text-ink',
+            )}
+          >
+            {each.name}
+          </button>
+        ))}
+      </div>
       <Select
         aria-label="Channel shown"
-        value={layout.alone?.name ?? ''}
-        onChange={({ target }) => onChannelChange(target.value || undefined)}
+        value={channel.name}
+        onChange={({ target }) => choose({ channel: target.value })}
       >
-        <option value="">All channels ({layout.channels.length})</option>
-        {layout.channels.map(({ name, isDefault }, index) => (
+        {channels.map(({ name, deprecation }, index) => (
           <option key={index} value={name}>
-            {isDefault ? `${name} (default)` : name}
+            {name}
+            {name === pkg.defaultChannel && ' (default)'}
+            {deprecation !== undefined && ' (deprecated)'}
           </option>
         ))}
       </Select>
-      <VersionSearch layout={layout} onSelect={onSelect} />
-      <div className="ml-auto flex gap-1">
-        {canFold && (
+      <VersionField scene={scene} chosen={choices.version} choose={choose} />
+      <div className="ml-auto flex flex-wrap items-center gap-x-1 gap-y-2">
+        {current === VIEWS[0] && (differing > 0 || scene.differences) && (
+          <div className="px-2">
+            <Choice
+              checked={scene.differences}
+              onChange={({ target }) => choose({ differences: target.checked ? '1' : undefined })}
+            >
+              Where OLM {scene.generation === 'v1' ? 'v0' : 'v1'} differs ({differing})
+            </Choice>
+          </div>
+        )}
+        {current.view !== 'table' && (unfold || drawing?.isFolded) && (
           <Button
             variant="quiet"
-            icon={isUnfolded ? FoldVertical : UnfoldVertical}
-            onClick={() => onViewChange(isUnfolded ? undefined : 'unfolded')}
+            icon={unfold ? FoldHorizontal : UnfoldHorizontal}
+            onClick={() => choose({ view: current.view, unfold: unfold ? undefined : '1' })}
           >
-            {isUnfolded ? 'Fold' : 'Unfold all'}
+            {unfold ? 'Fold' : 'Unfold'}
           </Button>
         )}
-        <Button
-          variant="quiet"
-          icon={isTable ? GitBranch : Table2}
-          onClick={() => onViewChange(isTable ? undefined : 'table')}
-        >
-          {isTable ? 'Show as graph' : 'Show as table'}
-        </Button>
+        {drawing && <ExportMenu scene={scene} view={drawing.view} width={drawing.width} />}
       </div>
     </div>
   );
 }
 
-/** An exact version first, then those that start with the text, then any name that holds it. */
-function findVersions({ vertices }: Layout, text: string): string[] {
-  const wanted = text
-    .trim()
-    .toLowerCase()
-    .replace(/^v(?=\d)/, '');
-  const rank = (label: string): number => (label === wanted ? 0 : label.startsWith(wanted) ? 1 : 2);
-  return vertices
-    .filter(({ name, label }) => wanted && `${label} ${name}`.toLowerCase().includes(wanted))
-    .sort((a, b) => rank(a.label) - rank(b.label))
-    .map(({ name }) => name);
-}
-
-function VersionSearch({ layout, onSelect }: Pick<ToolbarProps, 'layout' | 'onSelect'>): ReactNode {
-  const [{ text, place }, setSearch] = useState({ text: '', place: 0 });
-  const found = findVersions(layout, text).length;
-  const go = (typed: string, wanted: number): void => {
-    const matches = findVersions(layout, typed);
-    const index = (wanted + matches.length) % matches.length || 0;
-    setSearch({ text: typed, place: index });
-    if (matches[index]) onSelect(matches[index]);
+/** Takes any version, and moves to a channel that has a route for it if this one has none. */
+function VersionField({
+  scene,
+  chosen,
+  choose,
+}: {
+  scene: Scene;
+  chosen: string | undefined;
+  choose: Choose;
+}): ReactNode {
+  const { pkg, selected } = scene;
+  const listId = useId();
+  // While the field has the focus it shows what was typed, and otherwise what is selected.
+  const [typed, setTyped] = useState<string>();
+  const text = typed ?? (selected ? labelIn(scene, selected.name) : (chosen ?? ''));
+  const names = useMemo(
+    () =>
+      oldestFirst(
+        pkg,
+        pkg.bundles.map(({ name }) => name),
+      ).reverse(),
+    [pkg],
+  );
+  const start = text.trim().replace(/^v(?=\d)/, '');
+  const suggestions =
+    typed === undefined ? [] : names.map((name) => labelIn(scene, name)).filter((label) => label.startsWith(start));
+  const type = (value: string): void => {
+    setTyped(value);
+    const version = value.trim() ? selectionOf(scene, value.trim()) : undefined;
+    const hasRoute = !version || scene.knownHeads || hopsFrom(scene, scene.channel, version) !== undefined;
+    const better = hasRoute ? undefined : channelsWithRoute(scene, version)[0];
+    choose({ version: value.trim() || undefined, ...(better && { channel: better.name }) });
   };
-  const total = countOf(layout.vertices.filter(({ channels }) => channels.length > 0).length, 'version');
   return (
-    <>
+    <div className="relative">
+      <MapPin aria-hidden className="pointer-events-none absolute top-2 left-2 size-4 text-muted" />
       <Input
         type="search"
-        aria-label="Find a version"
-        placeholder="Find a version"
-        className="w-36"
+        aria-label="I am on version"
+        placeholder="I am on version…"
+        list={listId}
+        className="w-48 pl-7"
         value={text}
-        onChange={({ target }) => go(target.value, 0)}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter') return;
-          event.preventDefault();
-          go(text, place + (event.shiftKey ? -1 : 1));
-        }}
+        onFocus={() => setTyped(text)}
+        onBlur={() => setTyped(undefined)}
+        onChange={({ target }) => type(target.value)}
       />
-      <span aria-live="polite" className="text-xs text-muted">
-        {!text.trim()
-          ? total
-          : found
-            ? `${place + 1} of ${found}${found > 1 ? ', Enter for the next' : ''}`
-            : 'No match'}
-      </span>
-    </>
+      <datalist id={listId}>
+        {suggestions.slice(0, MOST_SUGGESTIONS).map((label, index) => (
+          <option key={index} value={label} />
+        ))}
+      </datalist>
+    </div>
   );
 }

@@ -1,56 +1,99 @@
 import type { ReactNode } from 'react';
 import { Term } from '@/components/ui/term';
-import { colourOf, toneColour } from './chips';
-import { Halo, Strand } from './lines-node';
+import type { Arrow, Chip, Drawing } from '@/lib/features/graph/drawing';
+import { arrowLook, chipLook } from '@/lib/features/graph/look';
+import { colour } from './chips';
+import { HopKey } from './hop-badge';
 
-const LINE = 'M3 8H25';
-const COLOUR = colourOf(0);
-const SURFACE = 'var(--color-surface)';
-
-const KEYS: [picture: ReactNode, meaning: ReactNode][] = [
-  [<Strand key="" path={LINE} colour={COLOUR} kind="replaces" taken />, <Term key="" word="replaces" />],
-  [<Strand key="" path={LINE} colour={COLOUR} kind="skips" taken />, <Term key="" word="skips" />],
-  [
-    <g key="">
-      <path d={LINE} stroke="var(--color-info-soft)" strokeWidth={12} />
-      <path d={LINE} stroke={toneColour('info')} strokeWidth={1.75} />
-    </g>,
-    <span key="">
-      <Term word="skipRange" />, when selected
-    </span>,
-  ],
-  [<Strand key="" path={LINE} colour={COLOUR} kind="replaces" taken={false} />, 'OLM does not take it'],
-  [
-    <g key="">
-      <Halo path="M7 8H21" colour={toneColour('accent')} width={14} />
-      <Strand path={LINE} colour={COLOUR} kind="replaces" taken />
-    </g>,
-    'Route',
-  ],
-  [
-    <circle key="" cx={20} cy={8} r={4.5} fill={SURFACE} stroke={COLOUR} strokeWidth={4.5} />,
-    <Term key="" word="head" />,
-  ],
-  [<circle key="" cx={20} cy={8} r={5} stroke="var(--color-ink)" strokeWidth={2} />, 'In several channels'],
-  [<path key="" d={LINE} stroke={colourOf(undefined)} strokeWidth={3.5} />, 'Further channels'],
-];
-
-export function Legend({ range }: { range?: string }): ReactNode {
+function Line({ children, ...arrow }: Parameters<typeof arrowLook>[0] & { children: ReactNode }): ReactNode {
+  const { stroke, strokeWidth, dashes } = arrowLook(arrow);
   return (
-    <ul aria-label="Legend" className="flex flex-wrap gap-x-4 gap-y-1 border-t px-3 py-2 text-xs text-muted">
-      {KEYS.map(([picture, meaning], index) => (
-        <li key={index} className="flex items-center gap-1.5">
-          <svg aria-hidden width={28} height={16} fill="none">
-            {picture}
-          </svg>
-          {meaning}
-        </li>
-      ))}
-      {range !== undefined && (
-        <li className="wrap-anywhere">
-          In range: admitted by <span className="font-mono">{range}</span>
-        </li>
+    <span className="flex items-center gap-1.5">
+      <svg aria-hidden width={22} height={4}>
+        <path
+          d="M2 2H20"
+          stroke={colour(stroke)}
+          strokeWidth={strokeWidth}
+          strokeDasharray={dashes}
+          strokeLinecap="round"
+        />
+      </svg>
+      <span>{children}</span>
+    </span>
+  );
+}
+
+function Cell({ text = '', children, ...chip }: Partial<Chip> & { children: ReactNode }): ReactNode {
+  const { fill, stroke, ink, dashed } = chipLook({ tone: 'accent', ...chip });
+  return (
+    <span className="flex items-center gap-1.5">
+      <span
+        aria-hidden
+        className="flex h-4 w-5 items-center justify-center rounded text-[10px]"
+        style={{
+          background: colour(fill),
+          color: colour(ink),
+          border: `1px ${dashed ? 'dashed' : 'solid'} ${colour(stroke)}`,
+        }}
+      >
+        {text}
+      </span>
+      {children}
+    </span>
+  );
+}
+
+/** Explains only what is on the picture. */
+export function Legend({ drawing: { view, arrows, boxes } }: { drawing: Drawing }): ReactNode {
+  const hasArrow = (test: (arrow: Arrow) => boolean): boolean => arrows.some(test);
+  const hasOutsiders = boxes.some(({ outside, chips }) => outside || chips.some((chip) => chip.outside));
+  if (view !== 'channels' && arrows.length === 0) return null;
+  return (
+    <div className="flex flex-wrap items-center gap-x-4 gap-y-1 border-t px-4 py-2 text-xs text-muted">
+      {view === 'channels' ? (
+        <>
+          <span>A number is the hops to that channel’s head.</span>
+          <Cell text="2">in the channel</Cell>
+          <Cell text="2" outside>
+            can switch to it
+          </Cell>
+          <Cell text="★" isHead>
+            head
+          </Cell>
+          <Cell text="×" tone="bad">
+            no route
+          </Cell>
+          <span>A version with no cell cannot switch.</span>
+        </>
+      ) : (
+        <>
+          {hasArrow(({ kind }) => kind === 'replaces') && (
+            <Line kind="replaces" role="hop" tone="accent">
+              a hop by <Term word="replaces" />
+            </Line>
+          )}
+          {hasArrow(({ kind }) => kind !== 'replaces') && (
+            <Line kind="skips" role="hop" tone="accent">
+              a hop by <Term word="skips" /> or <Term word="skipRange" />
+            </Line>
+          )}
+          {hasArrow(({ role }) => role === 'not-taken') && (
+            <Line kind="replaces" role="not-taken" tone="neutral">
+              OLM never takes it
+            </Line>
+          )}
+          {hasOutsiders && (
+            <Cell tone="neutral" outside>
+              not in this channel
+            </Cell>
+          )}
+          {view === 'route' && (
+            <span className="ml-auto">
+              <HopKey />
+            </span>
+          )}
+        </>
       )}
-    </ul>
+    </div>
   );
 }

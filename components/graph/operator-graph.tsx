@@ -1,14 +1,15 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { usePackage } from '@/components/catalog/use-package';
 import { useApi } from '@/components/data/api';
 import { QueryView } from '@/components/ui/query-view';
 import { getSubscribedPackage } from '@/lib/api/catalog';
 import type { Install } from '@/lib/features/catalog/installs';
+import { catalogKey } from '@/lib/state/cluster-state';
 import { PackageGraph, type PackageGraphProps } from './package-graph';
 
-interface OperatorGraphProps extends Omit<PackageGraphProps, 'pkg' | 'edges' | 'markers' | 'actions'> {
+interface OperatorGraphProps extends Omit<PackageGraphProps, 'pkg' | 'edges' | 'markers' | 'source' | 'actions'> {
   namespace: string;
   subscription: string;
   actions?: (install: Install, bundle: string) => ReactNode;
@@ -18,6 +19,7 @@ interface OperatorGraphProps extends Omit<PackageGraphProps, 'pkg' | 'edges' | '
 export function OperatorGraph({ namespace, subscription, actions, ...rest }: OperatorGraphProps): ReactNode {
   const install = useApi(getSubscribedPackage, { namespace, name: subscription });
   const query = usePackage(install.data?.catalog, install.data?.package);
+  const installs = useMemo(() => install.data && [install.data], [install.data]);
   return (
     <QueryView query={install}>
       {(shown) => (
@@ -27,6 +29,7 @@ export function OperatorGraph({ namespace, subscription, actions, ...rest }: Ope
               pkg={pkg}
               edges={edges}
               markers={shown.markers}
+              source={{ catalog: catalogKey(shown.catalog), installs }}
               actions={actions && ((bundle) => actions(shown, bundle))}
               {...rest}
             />

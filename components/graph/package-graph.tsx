@@ -1,115 +1,119 @@
 'use client';
 
-import clsx from 'clsx';
-import { useState, type CSSProperties, type ReactNode } from 'react';
+import { useCallback, useMemo, useState, type ReactNode, type RefCallback } from 'react';
 import { Empty } from '@/components/ui/query-view';
-import type { CatalogPackage } from '@/lib/catalog/model';
-import type { AdmittedRange, EdgeKnowledge, GraphMark, GraphMarker, GraphRoute } from '@/lib/state/overlays';
-import { ChannelPanel } from './channel-panel';
+import { draw } from '@/lib/features/graph/draw';
+import type { Size } from '@/lib/features/graph/drawing';
+import { sceneOf, type GraphInput } from '@/lib/features/graph/scene';
+import type { EdgeKnowledge } from '@/lib/state/overlays';
+import { GraphAnswer } from './graph-answer';
 import { GraphCanvas } from './graph-canvas';
 import { GraphNotices } from './graph-notices';
 import { GraphToolbar } from './graph-toolbar';
+import type { HopSource } from './hop-context';
+import { Hops } from './hop-dialog';
 import { Legend } from './legend';
-import { MARGIN } from './use-camera';
-import type { GraphChoices } from './use-graph-url-state';
-import { useDiagram } from './use-diagram';
+import type { Choose, GraphChoices } from './use-graph-url-state';
 import { VersionPanel } from './version-panel';
 import { VersionTable } from './version-table';
 
-export interface PackageGraphProps extends GraphChoices {
-  /** It may be invalid, as a catalog that is being edited is. */
-  pkg: CatalogPackage;
+export interface PackageGraphProps extends Pick<
+  GraphInput,
+  'pkg' | 'generation' | 'markers' | 'marks' | 'route' | 'admitted' | 'before'
+> {
   edges?: EdgeKnowledge;
-  markers?: GraphMarker[];
-  marks?: GraphMark[];
-  /** By default, OLM's route from the selected version or else from the installed ones. */
-  route?: GraphRoute;
-  /** Whose rule picks the next hop. OLM v0's unless set. */
-  generation?: 'v0' | 'v1';
-  admitted?: AdmittedRange;
-  /** For a dialog or a form: low, with no legend, and with a side panel only for `actions`. */
+  /** Lets each hop say what it brings, and an install approve a hop or switch channel. */
+  source?: HopSource;
+  /** The graph keeps for itself each choice that is not a key here. */
+  choices?: GraphChoices;
+  onChoose?: Choose;
+  /** For a dialog or a form: a low picture, with nothing around it. */
   compact?: boolean;
-  /** Shown at the top of the selected version's panel. */
+  /** Shown first in the selected version's panel. */
   actions?: (bundle: string) => ReactNode;
 }
 
 const READY: EdgeKnowledge = { status: 'ready' };
-const NONE: never[] = [];
+const COMPACT_HEIGHT = 260;
+/** What a page's header, the toolbar, the answer and the legend take of the window. */
+const SURROUNDINGS = 320;
+const SCROLLBAR = 20;
 
-type Choice = string | undefined;
-
-function useChoice(value: Choice, onChange?: (next: Choice) => void): [Choice, (next: Choice) => void] {
-  const own = useState(value);
-  return onChange ? [value, onChange] : own;
+/** The width of an element, and the height of the window. */
+function useRoom(): [Size | undefined, RefCallback<HTMLElement>] {
+  const [room, setRoom] = useState<Size>();
+  const watch = useCallback((element: HTMLElement) => {
+    const measure = (): void =>
+      setRoom((old) => {
+        const gained = element.clientWidth - (old?.width ?? -Infinity);
+        // A wider picture may be taller, and bring back the scrollbar whose going made it wider.
+        return gained >= 0 && gained < SCROLLBAR ? old : { width: element.clientWidth, height: window.innerHeight };
+      });
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return [room, watch];
 }
 
-/** One package's upgrade graph, read like a transit map with the newest version at the top. It has no frame of its own. */
+/** One package's upgrades, as a line map. It takes its container's width, and has no frame of its own. */
 export function PackageGraph(props: PackageGraphProps): ReactNode {
-  const { pkg, edges = READY, markers = NONE, marks = NONE, route, generation, admitted, compact, actions } = props;
-  const [selected, onSelect] = useChoice(props.selected, props.onSelect);
-  const [channel, onChannelChange] = useChoice(props.channel, props.onChannelChange);
-  const [view, onViewChange] = useChoice(props.view, props.onViewChange);
-  const fold = view !== 'unfolded';
-  const { diagram, unfold } = useDiagram({
-    pkg,
-    edges,
-    channel,
-    fold,
-    selected,
-    markers,
-    marks,
-    route,
-    generation,
-    admitted,
-  });
-  const { layout } = diagram;
-  const tallest = compact ? '280px' : 'clamp(320px, 100vh - 290px, 760px)';
-  const hasPanel = !compact || (actions && diagram.selected);
+  const { pkg, edges = READY, generation, markers, marks, route, admitted, before, source, compact, actions } = props;
+  const [own, setOwn] = useState<GraphChoices>({});
+  const choices = { ...own, ...props.choices };
+  const choose: Choose = (changes) => {
+    setOwn({ ...own, ...changes });
+    props.onChoose?.(changes);
+  };
+  const { channel, version } = choices;
+  const knownHeads = edges.status === 'ready' ? undefined : edges.heads;
+  const unfold = Boolean(choices.unfold) || choices.view === 'unfolded';
+  const differences = Boolean(choices.differences);
+  const scene = useMemo(() => {
+    const overlays = { markers, marks, route, admitted, before, differences };
+    return sceneOf({ pkg, generation, knownHeads, channel, selected: version?.trim(), unfold, ...overlays });
+  }, [pkg, generation, knownHeads, channel, version, unfold, markers, marks, route, admitted, before, differences]);
+
+  const [room, watch] = useRoom();
+  const view = choices.view === 'channels' || choices.view === 'declared' ? choices.view : 'route';
+  const slots = Boolean(source?.installs?.length);
+  const drawing = useMemo(() => {
+    const height = compact ? COMPACT_HEIGHT : Math.max(340, Math.min(720, (room?.height ?? 0) - SURROUNDINGS));
+    return room && draw(scene, view, { width: room.width, height, slots });
+  }, [scene, view, room, compact, slots]);
+  const isTable = choices.view === 'table';
+  // A folded route is seen whole, since scrolling the page is easier than panning a picture.
+  const tallest = compact
+    ? 2 * COMPACT_HEIGHT
+    : view === 'route' && !unfold
+      ? 1600
+      : Math.max(340, (room?.height ?? 0) - 160);
+  const shared = { scene, choose };
 
   return (
-    <div className="@container min-w-0">
-      <GraphToolbar {...{ layout, view, onViewChange, onChannelChange, onSelect }} />
-      <GraphNotices layout={layout} edges={edges} channel={channel} />
-      <div className={clsx('grid grid-cols-1', hasPanel && '@3xl:grid-cols-[minmax(0,1fr)_20rem]')}>
-        {layout.rows.length === 0 ? (
-          <Empty>{diagram.hasEdges ? 'There are no versions.' : 'No versions are known.'}</Empty>
-        ) : view === 'table' ? (
-          <div className="overflow-y-auto" style={{ maxHeight: tallest }}>
-            <VersionTable diagram={diagram} onSelect={onSelect} />
-          </div>
+    <Hops pkg={pkg} source={source} generation={generation}>
+      <div ref={watch} className="@container min-w-0">
+        {!compact && <GraphToolbar {...shared} choices={choices} drawing={drawing} />}
+        <GraphNotices scene={scene} edges={edges} channel={channel} />
+        {!compact && !knownHeads && <GraphAnswer {...shared} choices={choices} installs={source?.installs} />}
+        {drawing?.boxes.length === 0 ? (
+          knownHeads && <Empty>No versions are known.</Empty>
+        ) : isTable ? (
+          <VersionTable {...shared} />
         ) : (
-          <div className="relative" style={{ minHeight: `min(${layout.height + 2 * MARGIN}px, ${tallest})` }}>
-            <GraphCanvas
-              diagram={diagram}
-              cameraKey={JSON.stringify([pkg.name, channel, diagram.hasEdges, fold])}
-              onSelect={onSelect}
-              onUnfold={unfold}
-            />
-          </div>
+          drawing && <GraphCanvas {...shared} drawing={drawing} tallest={tallest} />
         )}
-        {hasPanel && (
-          <div
-            key={diagram.selected?.name}
-            role="group"
-            aria-label={diagram.selected ? `Version ${diagram.selected.label}` : 'Channels'}
-            tabIndex={0}
-            style={{ '--tallest': tallest } as CSSProperties}
-            className="relative flex flex-col gap-3.5 overflow-y-auto border-t p-3.5 -outline-offset-2 @3xl:max-h-(--tallest) @3xl:border-t-0 @3xl:border-l"
-          >
-            {diagram.selected ? (
-              <VersionPanel
-                diagram={diagram}
-                vertex={diagram.selected}
-                onSelect={onSelect}
-                actions={actions?.(diagram.selected.name)}
-              />
-            ) : (
-              <ChannelPanel layout={layout} onChannelChange={onChannelChange} />
-            )}
-          </div>
+        {!compact && !isTable && !knownHeads && drawing && <Legend drawing={drawing} />}
+        {!compact && scene.selected && (
+          <VersionPanel
+            key={scene.selected.name}
+            {...shared}
+            version={scene.selected}
+            actions={actions?.(scene.selected.name)}
+          />
         )}
       </div>
-      {!compact && view !== 'table' && diagram.hasEdges && <Legend range={admitted?.range} />}
-    </div>
+    </Hops>
   );
 }

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { labelOf } from '@/lib/features/graph/explain';
-import type { Layout } from '@/lib/features/graph/layout';
+import { labelIn, type Scene } from '@/lib/features/graph/scene';
+import type { Choose } from './use-graph-url-state';
 
 export function Section({ title, children }: { title: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -11,14 +11,15 @@ export function Section({ title, children }: { title: ReactNode; children: React
   );
 }
 
-/** A version that selects itself, if it is on the graph. */
-export function VersionLink(props: { layout: Layout; name: string; onSelect: (bundle: string) => void }): ReactNode {
-  const { layout, name, onSelect } = props;
-  const label = labelOf(layout, name);
-  if (!layout.places.has(name)) return <span className="font-mono wrap-anywhere">{label}</span>;
+/** A version that selects itself. */
+export function VersionLink({ scene, name, choose }: { scene: Scene; name: string; choose: Choose }): ReactNode {
   return (
-    <button type="button" className="link text-left font-mono wrap-anywhere" onClick={() => onSelect(name)}>
-      {label}
+    <button
+      type="button"
+      className="link text-left wrap-anywhere tabular-nums"
+      onClick={() => choose({ version: name, channel: scene.channel.name })}
+    >
+      {labelIn(scene, name)}
     </button>
   );
 }

@@ -1,23 +1,27 @@
 'use client';
 
-import { useUrlParam } from '@/components/data/url-state';
+import { setUrlParams, useUrlParam } from '@/components/data/url-state';
 
-/** What the user has chosen on a graph. A value that comes without its handler is only the initial one. */
+/** What the user has chosen on a graph, under the names of the URL's parameters. */
 export interface GraphChoices {
-  /** A bundle's name. */
-  selected?: string;
-  onSelect?: (bundle: string | undefined) => void;
-  /** Shown alone. */
-  channel?: string;
-  onChannelChange?: (channel: string | undefined) => void;
-  /** `unfolded` or `table`; anything else is the folded graph. */
+  /** `channels`, `declared` or `table`; anything else is Route. */
   view?: string;
-  onViewChange?: (view: string | undefined) => void;
+  channel?: string;
+  /** A bundle's name, or a version as it was typed. */
+  version?: string;
+  unfold?: string;
+  differences?: string;
 }
 
-export function useGraphUrlState(): GraphChoices {
-  const [selected, onSelect] = useUrlParam('version');
-  const [channel, onChannelChange] = useUrlParam('channel');
-  const [view, onViewChange] = useUrlParam('view');
-  return { selected, onSelect, channel, onChannelChange, view, onViewChange };
+export type Choose = (changes: GraphChoices) => void;
+
+export function useGraphUrlState(): { choices: GraphChoices; onChoose: Choose } {
+  const choices = {
+    view: useUrlParam('view')[0],
+    channel: useUrlParam('channel')[0],
+    version: useUrlParam('version')[0],
+    unfold: useUrlParam('unfold')[0],
+    differences: useUrlParam('differences')[0],
+  };
+  return { choices, onChoose: (changes) => setUrlParams({ ...changes }) };
 }

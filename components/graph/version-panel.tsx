@@ -1,121 +1,123 @@
 import clsx from 'clsx';
 import { ArrowRight, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Mono } from '@/components/ui/code';
-import { Notice } from '@/components/ui/notice';
 import { Term } from '@/components/ui/term';
-import { countOf, listOf } from '@/lib/base/text/words';
-import { parseRange } from '@/lib/base/versions/range';
+import { listOf } from '@/lib/base/text/words';
+import { skipRangeOf } from '@/lib/catalog/first-edges';
+import { findBundle, findEntry } from '@/lib/catalog/model';
 import { describeRequirement } from '@/lib/catalog/requirements';
-import { edgesInto, edgesOutOf, labelOf, skipRangesOf, type ExplainedEdge } from '@/lib/features/graph/explain';
-import type { Layout } from '@/lib/features/graph/layout';
-import type { VersionRoute } from '@/lib/features/graph/route';
-import type { Vertex } from '@/lib/features/graph/vertices';
+import { edgesInto, edgesOutOf, type ExplainedEdge } from '@/lib/features/graph/explain';
+import { journeyFrom } from '@/lib/features/graph/journey';
+import { routeHopsOf } from '@/lib/features/graph/route-hops';
+import { labelIn, type Scene, type Selection } from '@/lib/features/graph/scene';
 import { supportedModes } from '@/lib/state/install-modes';
-import { MarkChip, VertexChips, Swatch } from './chips';
+import { RemarkBadges } from './chips';
+import { HopBadge } from './hop-badge';
+import { useOpenHop } from './hop-context';
 import { Section, Some, VersionLink } from './panel-parts';
-import type { Diagram } from './use-diagram';
+import type { Choose } from './use-graph-url-state';
 
-interface PanelProps {
-  diagram: Diagram;
-  vertex: Vertex;
-  onSelect: (bundle: string | undefined) => void;
-  actions?: ReactNode;
+interface PartProps {
+  scene: Scene;
+  version: Selection;
+  choose: Choose;
 }
 
-type PartProps = Pick<PanelProps, 'vertex' | 'onSelect'> & { layout: Layout };
-
-export function VersionPanel({ diagram, vertex, onSelect, actions }: PanelProps): ReactNode {
-  const { bundle } = vertex;
-  const part = { layout: diagram.layout, vertex, onSelect };
-  const notes = diagram.marks.get(vertex.name)?.filter(({ detail }) => detail) ?? [];
+/** All about the selected version. It lies beneath the picture, so that selecting moves nothing. */
+export function VersionPanel({ actions, ...part }: PartProps & { actions?: ReactNode }): ReactNode {
+  const { scene, version, choose } = part;
+  const label = labelIn(scene, version.name);
+  const remarks = routeHopsOf(scene).remarks.get(version.name);
+  const notes = remarks?.filter(({ detail }) => detail) ?? [];
   return (
-    <>
-      <div className="flex flex-col gap-1.5">
-        <div className="flex items-start justify-between gap-2">
-          <div className="min-w-0">
-            <div className="font-mono text-lg leading-6 font-bold wrap-anywhere">{vertex.label}</div>
-            {vertex.label !== vertex.name && <div className="text-xs wrap-anywhere text-muted">{vertex.name}</div>}
-          </div>
-          <Button small variant="quiet" icon={X} aria-label="Clear the selection" onClick={() => onSelect(undefined)} />
+    <div role="group" aria-label={`Version ${label}`} className="flex flex-col gap-3.5 border-t p-4">
+      <div className="flex items-start gap-2">
+        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 wrap-anywhere">
+          <span className="text-lg leading-6 font-semibold">{label}</span>
+          {label !== version.name && <span className="text-xs text-muted">{version.name}</span>}
+          <RemarkBadges remarks={remarks} />
         </div>
-        <div className="flex flex-wrap gap-1.5 empty:hidden">
-          <VertexChips diagram={diagram} vertex={vertex} limit={4} />
-        </div>
+        <Button
+          small
+          variant="quiet"
+          icon={X}
+          aria-label="Clear the selection"
+          onClick={() => choose({ version: undefined })}
+        />
       </div>
-      <div className="flex flex-col items-start gap-2 *:max-w-full empty:hidden">{actions}</div>
-      {bundle?.deprecation && <Notice tone="warn">{bundle.deprecation}</Notice>}
-      {bundle?.unselectable && diagram.layout.generation === 'v0' && (
-        <Notice tone="warn">It has the olm.deprecated property, so OLM never picks it.</Notice>
-      )}
+      <div className="flex flex-wrap items-end gap-x-6 gap-y-2 *:max-w-full empty:hidden">{actions}</div>
       {notes.length > 0 && (
         <Some items={notes} limit={5}>
-          {(mark) => (
+          {({ spoken, tone, detail }) => (
             <span className="wrap-anywhere">
-              <MarkChip mark={mark} /> {mark.detail}
+              <Badge tone={tone}>{spoken}</Badge> {detail}
             </span>
           )}
         </Some>
       )}
-      {diagram.route && <Route {...part} route={diagram.route} />}
-      {diagram.hasEdges && <Edges {...part} />}
-      <BundleFacts vertex={vertex} />
-    </>
+      <div className="grid grid-cols-1 gap-x-8 gap-y-3.5 *:flex *:flex-col *:gap-3.5 *:empty:hidden @xl:grid-cols-2 @4xl:grid-cols-3">
+        <div>{!scene.knownHeads && <Route {...part} />}</div>
+        <div>{!scene.knownHeads && <Edges {...part} />}</div>
+        <div>
+          <BundleFacts {...part} />
+        </div>
+      </div>
+    </div>
   );
 }
 
-function Route({ layout, vertex, onSelect, route }: PartProps & { route: VersionRoute }): ReactNode {
-  const { hops, arrives, ending, channel, namespace } = route;
-  const where = channel ? `in ${channel}` : 'across all channels';
-  const notes = [
-    `${countOf(hops.length, 'hop')} to the head${namespace || layout.generation === 'v1' ? '' : ', by the catalog’s edges alone'}.`,
-    layout.generation === 'v0'
-      ? 'Each is an InstallPlan of its own.'
-      : namespace
-        ? 'OLM v1 asks for no approval.'
-        : 'OLM v1 takes those that an extension’s version range allows.',
-  ];
+function Route({ scene, version, choose }: PartProps): ReactNode {
+  const openHop = useOpenHop();
+  const { path, ending, forecastFor } = journeyFrom(scene, version);
+  const hops = path.slice(1).map((to, index) => ({ from: path[index]!, to }));
+  const v1 = forecastFor
+    ? 'OLM v1 asks for no approval.'
+    : 'OLM v1 takes the hops that an extension’s version range allows.';
   return (
-    <Section title={namespace ? `The forecast for ${namespace}` : `OLM’s route ${where}`}>
+    <Section title={forecastFor ? `The forecast for ${forecastFor}` : `OLM’s route in ${scene.channel.name}`}>
       {hops.length > 0 && (
         <Some items={hops} limit={8} className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
-          {({ bundle }) => (
+          {(hop) => (
             <span className="inline-flex items-center gap-1.5">
               <ArrowRight aria-hidden className="size-3 shrink-0 text-muted" />
-              <VersionLink layout={layout} name={bundle} onSelect={onSelect} />
+              <HopBadge {...hop} />
+              <VersionLink scene={scene} name={hop.to} choose={choose} />
             </span>
           )}
         </Some>
       )}
-      {arrives ? (
-        <p className="text-muted">{hops.length > 0 ? notes.join(' ') : 'It is at the head, so OLM stays here.'}</p>
-      ) : (
-        <p className="font-medium wrap-anywhere text-warn">{ending}</p>
+      {ending !== undefined && <p className="font-medium wrap-anywhere text-warn">{ending}</p>}
+      {ending === undefined && hops.length === 0 && <p className="text-muted">It is at the head, so OLM stays here.</p>}
+      {hops.length > 0 && (
+        <p className="text-muted">
+          {scene.generation === 'v1' ? v1 : 'Each hop is an InstallPlan of its own.'}{' '}
+          {openHop && (
+            <button type="button" className="link" onClick={() => openHop(hops[0]!)}>
+              Review the next hop
+            </button>
+          )}
+        </p>
       )}
-      {!vertex.version && <p className="text-muted">Its version is unknown, so no skipRange could be checked.</p>}
+      {version.caveat && <p className="wrap-anywhere text-muted">{version.caveat}</p>}
+      {!version.version && <p className="text-muted">Its version is unknown, so no skipRange could be checked.</p>}
     </Section>
   );
 }
 
-function Edges({ layout, vertex, onSelect }: PartProps): ReactNode {
-  const out = edgesOutOf(layout, vertex);
-  const into = edgesInto(layout, vertex);
-  const ranges = skipRangesOf(layout, vertex);
+function Edges({ scene, version, choose }: PartProps): ReactNode {
+  const [out, into] = useMemo(() => [edgesOutOf(scene, version), edgesInto(scene, version.name)], [scene, version]);
+  const entry = findEntry(scene.channel, version.name);
+  const range = entry && skipRangeOf(entry);
   const explain = (edge: ExplainedEdge, isOut: boolean): ReactNode => {
-    const other = <VersionLink layout={layout} name={edge.other} onSelect={onSelect} />;
+    const other = <VersionLink scene={scene} name={edge.other} choose={choose} />;
     const verbs = listOf(edge.via.map((kind) => (kind === 'skipRange' ? 'has a skipRange that holds' : kind)));
     return (
       <div className={clsx('border-l-2 pl-2', edge.taken && 'border-accent')}>
         {isOut ? other : 'It'} {verbs} {isOut ? 'it' : other}
-        <div className="text-xs wrap-anywhere text-muted">
-          In{' '}
-          {listOf(
-            edge.channels.map(({ name }) => name),
-            3,
-          )}
-          . {edge.reason}
-        </div>
+        <div className="text-xs wrap-anywhere text-muted">{edge.reason}</div>
       </div>
     );
   };
@@ -123,34 +125,23 @@ function Edges({ layout, vertex, onSelect }: PartProps): ReactNode {
     <>
       {out.length > 0 && (
         <Section title="Edges from here">
-          <Some items={out} limit={3}>
+          <Some items={out} limit={2}>
             {(edge) => explain(edge, true)}
           </Some>
         </Section>
       )}
-      {into.length + ranges.length > 0 && (
+      {(range || into.length > 0) && (
         <Section title="Edges to here">
-          {ranges.map(({ range, holds }) => {
-            const parsed = parseRange(range);
-            const span =
-              holds.length > 1
-                ? `, ${holds.at(-1)!.label} to ${holds[0]!.label}`
-                : holds[0]
-                  ? `, ${labelOf(layout, holds[0].name)}`
-                  : '';
-            return (
-              <div key={range} className="border-l-2 border-info pl-2">
-                <Term word="skipRange" /> <Mono>{range}</Mono>
-                <div className="text-xs wrap-anywhere text-muted">
-                  {parsed.valid
-                    ? `Holds ${countOf(holds.length, 'version')} on this graph${span}.`
-                    : `OLM ignores it, since ${parsed.error}.`}
-                </div>
-              </div>
-            );
-          })}
+          {range && (
+            <div className="border-l-2 pl-2">
+              <Term word="skipRange" /> <Mono>{entry.skipRange}</Mono>
+              {!range.valid && (
+                <div className="text-xs wrap-anywhere text-bad">OLM ignores it, since {range.error}.</div>
+              )}
+            </div>
+          )}
           {into.length > 0 && (
-            <Some items={into} limit={3}>
+            <Some items={into} limit={2}>
               {(edge) => explain(edge, false)}
             </Some>
           )}
@@ -160,49 +151,24 @@ function Edges({ layout, vertex, onSelect }: PartProps): ReactNode {
   );
 }
 
-function BundleFacts({ vertex: { bundle, channels } }: { vertex: Vertex }): ReactNode {
-  const wrapped = 'flex flex-wrap gap-x-3 gap-y-1 wrap-anywhere';
-  const kinds = [...new Set(bundle?.provides.map(({ kind }) => kind))];
-  const texts = [
-    ['Install modes', supportedModes(bundle?.csv?.installModes).join(', ')],
-    ['Minimum Kubernetes version', bundle?.csv?.minKubeVersion],
-    ['Bundle image', bundle?.image],
+function BundleFacts({ scene: { pkg, channels }, version: { name } }: PartProps): ReactNode {
+  const bundle = findBundle(pkg, name);
+  const facts: [title: string, values: (string | undefined)[] | undefined][] = [
+    ['Channels', channels.filter((channel) => findEntry(channel, name)).map((channel) => channel.name)],
+    ['Provides', [...new Set(bundle?.provides.map(({ kind }) => kind))]],
+    ['Requires', bundle?.requires.map((requirement) => describeRequirement(requirement))],
+    ['Install modes', supportedModes(bundle?.csv?.installModes)],
+    ['Minimum Kubernetes version', [bundle?.csv?.minKubeVersion]],
+    ['Bundle image', [bundle?.image]],
   ];
-  return (
-    <>
-      {channels.length > 0 && (
-        <Section title="Channels">
-          <Some items={channels} limit={4} className={wrapped}>
-            {(line) => (
-              <span className="inline-flex items-center gap-1.5">
-                <Swatch line={line} /> {line.name}
-              </span>
-            )}
+  return facts.map(
+    ([title, values]) =>
+      values?.[0] && (
+        <Section key={title} title={title}>
+          <Some items={values} limit={4} className="flex flex-wrap gap-x-3 gap-y-1 wrap-anywhere">
+            {(value) => value}
           </Some>
         </Section>
-      )}
-      {kinds.length > 0 && (
-        <Section title="Provides">
-          <Some items={kinds} limit={4} className={wrapped}>
-            {(kind) => kind}
-          </Some>
-        </Section>
-      )}
-      {bundle && bundle.requires.length > 0 && (
-        <Section title="Requires">
-          <Some items={bundle.requires} limit={4} className={wrapped}>
-            {describeRequirement}
-          </Some>
-        </Section>
-      )}
-      {texts.map(
-        ([title, text]) =>
-          text && (
-            <Section key={title} title={title}>
-              <span className="wrap-anywhere">{text}</span>
-            </Section>
-          ),
-      )}
-    </>
+      ),
   );
 }

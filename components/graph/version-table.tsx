@@ -1,84 +1,80 @@
 import { useState, type ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Table, type Column } from '@/components/ui/table';
-import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
-import { findEntry, type ChannelEntry } from '@/lib/catalog/model';
-import type { ChannelLine } from '@/lib/features/graph/channel-lines';
-import { labelOf, nextHopsOf } from '@/lib/features/graph/explain';
-import type { Vertex } from '@/lib/features/graph/vertices';
-import { VertexChips } from './chips';
+import { findEntry } from '@/lib/catalog/model';
+import { routeHopsOf } from '@/lib/features/graph/route-hops';
+import { channelsWithRoute, labelIn, versionNamed, type Scene } from '@/lib/features/graph/scene';
+import { RemarkBadges } from './chips';
+import { HopBadge } from './hop-badge';
 import { VersionLink } from './panel-parts';
-import type { Diagram } from './use-diagram';
+import type { Choose } from './use-graph-url-state';
 
 const PAGE = 100;
+const ENDS = { 'dead-end': 'Dead end', loop: 'Loop' };
 
-const namesOf = (lines: ChannelLine[]): string =>
-  listOf(
-    lines.map(({ name }) => name),
-    3,
-  );
-
-/** One value or, where channels differ, each value with its channels. */
-function perChannel(values: [text: string, lines: ChannelLine[]][]): ReactNode {
-  return values.map(
-    ([text, lines]) =>
-      text && (
-        <div key={text}>
-          <span className="font-mono text-xs">{text}</span>
-          {values.length > 1 && <span className="text-xs text-muted"> in {namesOf(lines)}</span>}
-        </div>
-      ),
-  );
-}
-
-/** The graph's facts, for reading in order. */
-export function VersionTable({
-  diagram,
-  onSelect,
-}: {
-  diagram: Diagram;
-  onSelect: (bundle: string) => void;
-}): ReactNode {
-  const { layout } = diagram;
+/** The facts of all three views, for reading in order. */
+export function VersionTable({ scene, choose }: { scene: Scene; choose: Choose }): ReactNode {
+  const { names, next, noted, remarks, arrivalOf } = routeHopsOf(scene);
   const [limit, setLimit] = useState(PAGE);
-  const label = (name: string): string => labelOf(layout, name);
-  const field = (header: string, read: (entry: ChannelEntry) => string | undefined): Column<Vertex> => ({
-    header,
-    cell: ({ name, channels }) =>
-      perChannel([...groupBy(channels, ({ channel }) => read(findEntry(channel, name)!) ?? '')]),
-  });
-  const edgeColumns: Column<Vertex>[] = [
-    field('Replaces', ({ replaces }) => replaces && label(replaces)),
-    field('Skips', ({ skips }) => skips?.map(label).join(', ')),
-    field('skipRange', ({ skipRange }) => skipRange),
+  const labels = (list: (string | undefined)[] = []): string =>
+    listOf(list.flatMap((name) => (name ? labelIn(scene, name) : [])));
+  const edgeColumns: Column<string>[] = [
     {
       header: 'Next hop',
-      cell: (vertex) =>
-        perChannel([...nextHopsOf(layout, vertex)].map(([next, lines]) => [next ? label(next) : 'stays', lines])),
-    },
-  ];
-  const columns: Column<Vertex>[] = [
-    {
-      header: 'Version',
-      cell: (vertex) => (
-        <div className="flex flex-wrap items-center gap-1.5 [&>button]:whitespace-nowrap">
-          <VersionLink layout={layout} name={vertex.name} onSelect={onSelect} />
-          <VertexChips diagram={diagram} vertex={vertex} />
+      cell: (from) => (
+        <div className="flex flex-wrap items-center gap-1.5">
+          {next.has(from) ? labelIn(scene, next.get(from)!) : 'stays'}
+          {next.has(from) && <HopBadge from={from} to={next.get(from)!} />}
+          {noted.get(from)?.map(({ to, tone, label }) => (
+            <Badge key={to} tone={tone}>
+              {label}: {labelIn(scene, to)}
+            </Badge>
+          ))}
         </div>
       ),
     },
-    { header: 'Channels', cell: ({ channels }) => namesOf(channels) },
-    ...(diagram.hasEdges ? edgeColumns : []),
+    {
+      header: 'Hops to go',
+      cell: (name) => {
+        const arrival = arrivalOf(name);
+        return arrival.end === 'head' ? arrival.hops || 'Head' : <Badge tone="bad">{ENDS[arrival.end]}</Badge>;
+      },
+    },
+    { header: 'Replaces', cell: (name) => labels([findEntry(scene.channel, name)?.replaces]) },
+    { header: 'Skips', cell: (name) => labels(findEntry(scene.channel, name)?.skips) },
+    { header: 'skipRange', cell: (name) => findEntry(scene.channel, name)?.skipRange },
+    {
+      header: 'Has a route in',
+      cell: (name) =>
+        listOf(
+          channelsWithRoute(scene, versionNamed(scene, name)).map((channel) => channel.name),
+          4,
+        ),
+    },
+  ];
+  const columns: Column<string>[] = [
+    {
+      header: 'Version',
+      cell: (name) => (
+        <div className="flex flex-wrap items-center gap-1.5 [&>button]:whitespace-nowrap">
+          <VersionLink scene={scene} name={name} choose={choose} />
+          <RemarkBadges remarks={remarks.get(name)} />
+          {!findEntry(scene.channel, name) && <Badge>not in {scene.channel.name}</Badge>}
+        </div>
+      ),
+    },
+    ...(scene.knownHeads ? [] : edgeColumns),
   ];
   return (
-    <>
-      <Table label="Versions" columns={columns} rows={layout.vertices.slice(0, limit)} rowKey={({ name }) => name} />
-      {layout.vertices.length > limit && (
+    <div className="max-h-[max(20rem,100vh-20rem)] overflow-y-auto">
+      <Table label="Versions" columns={columns} rows={names.slice(-limit).reverse()} rowKey={(name) => name} />
+      {names.length > limit && (
         <Button className="m-3" onClick={() => setLimit(limit + PAGE)}>
           Show older versions
         </Button>
       )}
-    </>
+    </div>
   );
 }

@@ -69,10 +69,8 @@ export function VersionFields({ request, view }: { request: InstallRequest; view
           compact
           pkg={data.pkg}
           edges={data.edges}
-          channel={channel.name}
-          onChannelChange={selectChannel}
-          selected={version}
-          onSelect={selectBundle}
+          choices={{ channel: channel.name, version }}
+          onChoose={(chosen) => selectBundle(chosen.version)}
         />
       )}
     </Card>

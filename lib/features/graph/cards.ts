@@ -28,9 +28,9 @@ const TAG_ICON = 18;
 
 /** The width that suits every card of a picture, since they stand in columns. */
 export function widthFor(cards: Card[]): number {
-  const needs = ({ title, note, tags, members, hasSlot }: Card): number =>
+  const needs = ({ kind, title, note, tags, members, hasSlot }: Card): number =>
     Math.max(
-      textWidth(title, TYPE.title),
+      textWidth(title, kind === 'declaration' ? TYPE.declaration : TYPE.title),
       textWidth(note, TYPE.note),
       members ? Math.min(2 * chipWidth(members) + SPACE, 150) : 0,
       hasSlot ? SLOT.width : 0,

@@ -112,7 +112,16 @@ export interface Label extends Point {
 }
 
 /** Font sizes, and where a box's two lines have their middles. A column's label is turned by `columnAngle` degrees. */
-export const TYPE = { title: 15, note: 11.5, small: 11, titleY: 19, noteY: 37, padding: 10, columnAngle: -50 };
+export const TYPE = {
+  title: 15,
+  declaration: 12.5,
+  note: 11.5,
+  small: 11,
+  titleY: 19,
+  noteY: 37,
+  padding: 10,
+  columnAngle: -50,
+};
 
 /** A guess that needs no browser, and errs on the wide side. */
 export function textWidth(text: string, fontSize: number): number {

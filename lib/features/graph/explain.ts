@@ -1,91 +1,69 @@
-import { groupBy } from '@/lib/base/group-by';
 import { memoize } from '@/lib/base/memoize';
+import { orderChannel, skippedNamesOf } from '@/lib/catalog/channel-order';
 import { findBundle, findEntry } from '@/lib/catalog/model';
 import { edgesBetween, type EdgeKind, type Installed } from '@/lib/catalog/next-hop';
-import type { ChannelLine } from './channel-lines';
-import { choiceOfEdge, nextBundleOf, type EdgeChoice } from './edge-choice';
-import type { Layout } from './layout';
-import type { Vertex } from './vertices';
+import { labelIn, nextFrom, versionNamed, type Scene } from './scene';
 
-/** An edge and whether OLM takes it, with all the channels in which both are the same. */
-export interface ExplainedEdge extends EdgeChoice {
+/** An edge that the channel declares, and what OLM does with it, dependencies aside. */
+export interface ExplainedEdge {
   /** The bundle at the other end. */
   other: string;
   via: EdgeKind[];
-  channels: ChannelLine[];
+  taken: boolean;
+  reason: string;
 }
 
-export interface SkipRangeFacts {
-  range: string;
-  channels: ChannelLine[];
-  /** Newest first. */
-  holds: Vertex[];
-}
-
-function merge(edges: ExplainedEdge[]): ExplainedEdge[] {
-  return [...groupBy(edges, ({ other, via, reason }) => JSON.stringify([other, via, reason])).values()]
-    .map((same) => ({ ...same[0]!, channels: same.flatMap(({ channels }) => channels) }))
+/** Every edge that leaves a version. The one that OLM takes comes first. */
+export function edgesOutOf(scene: Scene, from: Installed): ExplainedEdge[] {
+  return scene.channel.entries
+    .flatMap((entry) => {
+      const via = entry.name === from.name ? [] : edgesBetween(from, entry);
+      return via.length > 0 ? { other: entry.name, via, ...choiceOf(scene, from, entry.name) } : [];
+    })
     .sort((a, b) => Number(b.taken) - Number(a.taken));
 }
 
-/** Every edge that leaves a version, those of channels that do not hold it included. Taken ones come first. */
-export function edgesOutOf(layout: Layout, vertex: Vertex): ExplainedEdge[] {
-  const { alone, channels } = layout;
-  return merge(
-    (alone ? [alone] : channels).flatMap((line) =>
-      line.channel.entries.flatMap((entry) => {
-        const via = entry.name === vertex.name ? [] : edgesBetween(vertex, entry);
-        if (via.length === 0) return [];
-        return { other: entry.name, via, channels: [line], ...choiceOfEdge(layout, line.name, vertex, entry.name) };
-      }),
-    ),
-  );
-}
-
 /** The edges that a version declares by name. */
-export function edgesInto(layout: Layout, vertex: Vertex): ExplainedEdge[] {
-  const { pkg, places } = layout;
-  return merge(
-    vertex.channels.flatMap((line) => {
-      const entry = findEntry(line.channel, vertex.name)!;
-      return [...new Set([entry.replaces ?? '', ...(entry.skips ?? [])])].filter(Boolean).map((other) => {
-        const from: Installed = places.get(other)?.vertex ?? findBundle(pkg, other) ?? { name: other, version: '' };
-        return {
-          other,
-          via: edgesBetween(from, entry),
-          channels: [line],
-          ...choiceOfEdge(layout, line.name, from, entry.name),
-        };
-      });
-    }),
-  );
-}
-
-const knownRanges = memoize<Layout, Map<Vertex, SkipRangeFacts[]>>(() => new Map());
-
-/** A version's skipRanges, which may differ between channels, with the versions on the graph that each holds. */
-export function skipRangesOf(layout: Layout, vertex: Vertex): SkipRangeFacts[] {
-  const known = knownRanges(layout);
-  if (!known.has(vertex)) known.set(vertex, expandSkipRanges(layout, vertex));
-  return known.get(vertex)!;
-}
-
-function expandSkipRanges({ vertices }: Layout, vertex: Vertex): SkipRangeFacts[] {
-  const byRange = groupBy(vertex.channels, ({ channel }) => findEntry(channel, vertex.name)?.skipRange);
-  return [...byRange].flatMap(([range, channels]) => {
-    if (!range) return [];
-    const entry = findEntry(channels[0]!.channel, vertex.name)!;
-    const holds = vertices.filter((other) => other !== vertex && edgesBetween(other, entry).includes('skipRange'));
-    return { range, channels, holds };
+export function edgesInto(scene: Scene, name: string): ExplainedEdge[] {
+  const entry = findEntry(scene.channel, name);
+  if (!entry) return [];
+  return [...new Set([entry.replaces ?? '', ...(entry.skips ?? [])])].filter(Boolean).map((other) => {
+    const from = versionNamed(scene, other);
+    return { other, via: edgesBetween(from, entry), ...choiceOf(scene, from, name) };
   });
 }
 
-/** The channels that hold a version, by the bundle that OLM goes to from there; `undefined` is where it stays. */
-export function nextHopsOf(layout: Layout, vertex: Vertex): Map<string | undefined, ChannelLine[]> {
-  return groupBy(vertex.channels, ({ name }) => nextBundleOf(layout, name, vertex));
-}
+const chainNames = memoize((chain: { name: string }[]) => new Set(chain.map(({ name }) => name)));
 
-/** What to call a bundle, even one that is not on the graph. */
-export function labelOf({ places, pkg }: Layout, name: string): string {
-  return places.get(name)?.vertex.label ?? (findBundle(pkg, name)?.version || name);
+function choiceOf(scene: Scene, from: Installed, to: string): Pick<ExplainedEdge, 'taken' | 'reason'> {
+  const { pkg, channel } = scene;
+  const next = nextFrom(scene, channel, from);
+  const preferred = next && labelIn(scene, next);
+  if (scene.generation === 'v1') {
+    if (next === to)
+      return { taken: true, reason: "OLM v1 takes this edge, if the extension's version range allows it." };
+    return {
+      taken: false,
+      reason: `Not taken: OLM v1 prefers the highest version, so it ${next ? `goes to ${preferred}` : 'stays'}.`,
+    };
+  }
+  if (next === to) {
+    const unsure = !from.version && channel.entries.some(({ skipRange }) => skipRange);
+    const doubt = ', unless a skipRange nearer the head holds this version, which the catalog does not give';
+    return { taken: true, reason: `OLM takes this edge${unsure ? doubt : ''}.` };
+  }
+  const { chain } = orderChannel(pkg, channel);
+  const bundle = findBundle(pkg, to);
+  const target = labelIn(scene, to);
+  const never = (why: string): Pick<ExplainedEdge, 'taken' | 'reason'> => ({
+    taken: false,
+    reason: `Never taken: ${why}.`,
+  });
+  if (!chain) return never('OLM cannot order the channel');
+  if (skippedNamesOf(channel).has(to)) return never(`another entry skips ${target}`);
+  if (!chainNames(chain).has(to)) return never(`${target} is not on the head's chain of replaces`);
+  if (!bundle) return never(`the catalog has no bundle ${to}`);
+  if (bundle.unselectable) return never(`${target} has the olm.deprecated property`);
+  if (!next) return never('the version is in its own skipRange, so the operator stays');
+  return { taken: false, reason: `Not taken: OLM prefers ${preferred}, which is nearer the head.` };
 }

@@ -1,4 +1,4 @@
-import type { Arrow, Box, Chip, Tag, Tone } from './drawing';
+import type { Arrow, Box, Chip, Emphasis, Tag, Tone } from './drawing';
 
 /** A colour of the theme: `--color-NAME` in the page. */
 export type Colour =
@@ -50,14 +50,14 @@ function small(fill: Colour, stroke: Colour, ink: Colour, dashed = false): Look 
   return { fill, stroke, strokeWidth: 1, dashed, ink, noteInk: ink, radius: 6 };
 }
 
-export function chipLook({ tone, selected, outside, faint, isHead }: Chip): Look {
+export function chipLook({ tone, lit, selected, outside, faint, isHead }: Emphasis & Pick<Chip, 'isHead'>): Look {
   if (selected) return small('ink', 'ink', 'surface');
   if (isHead) return small('accent', 'accent', 'on-accent');
   if (faint) return small('surface', 'line', 'muted');
   if (outside)
     return small('surface', tone === 'neutral' || tone === 'accent' ? 'line-strong' : tone, inkOf(tone), true);
   if (tone === 'neutral') return small('sunken', 'sunken', 'ink');
-  return small(softOf(tone), tone === 'accent' ? 'accent-soft' : tone, tone);
+  return small(softOf(tone), tone === 'accent' && !lit ? 'accent-soft' : tone, tone);
 }
 
 /** Live state is solid, so that it is the first thing seen. */
@@ -77,7 +77,7 @@ export interface ArrowLook {
   ink: Colour;
 }
 
-export function arrowLook({ kind, role, tone, lit }: Arrow): ArrowLook {
+export function arrowLook({ kind, role, tone, lit }: Pick<Arrow, 'kind' | 'role' | 'tone' | 'lit'>): ArrowLook {
   const isTaken = role === 'hop' || role === 'detour';
   return {
     stroke: tone === 'neutral' ? 'line-strong' : tone,

@@ -77,7 +77,7 @@ export function sceneOf(input: GraphInput): Scene {
   };
 }
 
-function channelsOf(pkg: CatalogPackage): Channel[] {
+export function channelsOf(pkg: CatalogPackage): Channel[] {
   const newest = (channel: Channel): string | undefined => findBundle(pkg, headsOf(channel)[0]?.name)?.version;
   const rank = ({ name }: Channel): number => Number(name !== pkg.defaultChannel);
   return pkg.channels.toSorted(

@@ -1,0 +1,135 @@
+import clsx from 'clsx';
+import { memo, type ReactNode } from 'react';
+import { useStore } from 'reactflow';
+import { TYPE, type Arrow, type Box, type Drawing, type Label, type Rect } from '@/lib/features/graph/drawing';
+import { inkOf } from '@/lib/features/graph/look';
+import { colour } from './chips';
+import { placeAt } from './graph-nodes';
+import { HopBadge } from './hop-badge';
+import { WaitingHop } from './hop-waiting';
+import type { Choose } from './use-graph-url-state';
+
+interface OverlayProps {
+  drawing: Drawing;
+  boxes: Box[];
+  arrows: Arrow[];
+  visible: Rect;
+  choose: Choose;
+}
+
+/** What lies over the picture: its buttons, which a listbox may not hold, the labels that stay put, and scrollbars. */
+export function CanvasOverlay({ drawing, boxes, arrows, visible, choose }: OverlayProps): ReactNode {
+  const [x, y] = useStore(({ transform }) => transform);
+  const width = useStore((state) => state.width);
+  const height = useStore((state) => state.height);
+  const { frozen } = drawing;
+  const bar = 'absolute rounded-full bg-line-strong';
+  return (
+    <div className="pointer-events-none absolute inset-0 z-5 overflow-clip">
+      <div style={{ transform: `translate(${x}px, ${y}px)` }}>
+        <HopControls drawing={drawing} boxes={boxes} arrows={arrows} />
+      </div>
+      {frozen && (
+        <div aria-hidden>
+          <div
+            className={clsx('absolute inset-y-0 left-0', x < 0 && 'border-r bg-surface')}
+            style={{ width: frozen.x }}
+          >
+            <div style={{ transform: `translateY(${y}px)` }}>
+              <Labels kind="lane" {...{ drawing, visible, choose }} />
+            </div>
+          </div>
+          <div
+            className={clsx('absolute inset-x-0 top-0 bg-surface', y < 0 && 'border-b')}
+            style={{ height: frozen.y }}
+          >
+            <div className="absolute inset-0" style={{ clipPath: `inset(0 0 0 ${frozen.x}px)` }}>
+              <div style={{ transform: `translateX(${x}px)` }}>
+                <Labels kind="column" {...{ drawing, visible, choose }} />
+              </div>
+            </div>
+          </div>
+        </div>
+      )}
+      {height > 0 && drawing.height > height && (
+        <div
+          className={clsx(bar, 'right-1 w-1')}
+          style={{ top: (-y / (drawing.height - height)) * (height - 56) + 4, height: 48 }}
+        />
+      )}
+      {width > 0 && drawing.width > width && (
+        <div
+          className={clsx(bar, 'bottom-1 h-1')}
+          style={{ left: (-x / (drawing.width - width)) * (width - 104) + 4, width: 96 }}
+        />
+      )}
+    </div>
+  );
+}
+
+/** What a hop brings differs by version, so an arrow from several has a sign only for its lit one. */
+export const isOneHop = ({ hops, lit, role }: Arrow): boolean =>
+  (role === 'hop' || role === 'detour' || role === 'blocked') && hops.length > 0 && (hops.length === 1 || lit === true);
+
+const HopControls = memo(function HopControls({
+  drawing,
+  boxes,
+  arrows,
+}: Omit<OverlayProps, 'visible' | 'choose'>): ReactNode {
+  return (
+    <>
+      {boxes.map(
+        ({ slot, x, y, bundles }) =>
+          slot && (
+            <div
+              key={bundles[0]}
+              style={placeAt({ ...slot, x: x + slot.x, y: y + slot.y })}
+              className="flex justify-center"
+            >
+              <WaitingHop bundle={bundles[0]!}>{null}</WaitingHop>
+            </div>
+          ),
+      )}
+      {(drawing.view === 'route' ? arrows.filter(isOneHop) : []).map(({ hops: [hop], middle }) => (
+        <div
+          key={JSON.stringify(hop)}
+          style={placeAt({ x: middle.x - (middle.upright ? 56 : 4) - 32, y: middle.y - 10, width: 64, height: 20 })}
+          className={clsx('flex', middle.upright ? 'translate-x-4 justify-end' : 'justify-center')}
+        >
+          <HopBadge {...hop!} />
+        </div>
+      ))}
+    </>
+  );
+});
+
+const Labels = memo(function Labels(
+  props: Pick<OverlayProps, 'drawing' | 'visible' | 'choose'> & { kind: Label['kind'] },
+): ReactNode {
+  const { drawing, kind, visible, choose } = props;
+  const isColumn = kind === 'column';
+  return drawing.labels
+    .filter(
+      (label) => label.kind === kind && (!isColumn || (label.x > visible.x && label.x < visible.x + visible.width)),
+    )
+    .map(({ text, x, y, tone, strong, bundle }) => (
+      <div
+        key={`${x} ${y}`}
+        onClick={bundle === undefined ? undefined : () => choose({ version: bundle })}
+        style={{
+          left: x,
+          top: y - 8,
+          fontSize: isColumn ? TYPE.small : 12,
+          rotate: isColumn ? `${TYPE.columnAngle}deg` : undefined,
+          color: colour(tone === 'neutral' && (strong || !isColumn) ? 'ink' : inkOf(tone)),
+        }}
+        className={clsx(
+          'absolute origin-left leading-4 whitespace-nowrap tabular-nums',
+          strong ? 'font-bold' : !isColumn && 'font-medium',
+          bundle !== undefined && 'pointer-events-auto cursor-pointer hover:underline',
+        )}
+      >
+        {text}
+      </div>
+    ));
+});

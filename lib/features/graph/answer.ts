@@ -1,0 +1,111 @@
+import { countOf, listOf } from '@/lib/base/text/words';
+import { findEntry } from '@/lib/catalog/model';
+import { edgesBetween } from '@/lib/catalog/next-hop';
+import type { Tone } from './drawing';
+import { journeyFrom, liveJourneys, type Journey } from './journey';
+import { routeHopsOf } from './route-hops';
+import { labelIn, versionNamed, type Scene } from './scene';
+
+/** What the picture says, in a sentence or two. */
+export interface Answer {
+  text: string;
+  more: string;
+  tone: Tone;
+}
+
+/** About the selection, else the comparison, else the one place where the cluster stands, else the whole channel. */
+export function answerOf(scene: Scene): Answer {
+  const { selected, before, channel } = scene;
+  if (selected) return aboutJourney(scene, journeyFrom(scene, selected));
+  if (before) return aboutComparison(scene);
+  const [only, other] = liveJourneys(scene);
+  if (only && !other) return aboutJourney(scene, only);
+  if (channel.entries.length === 0) return { text: 'There are no versions.', more: '', tone: 'neutral' };
+  return aboutChannel(scene);
+}
+
+const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
+
+function aboutJourney(scene: Scene, { path, ending, forecastFor }: Journey): Answer {
+  const { channel, map } = scene;
+  const [from, first, last] = [versionNamed(scene, path[0]!), path[1], path.at(-1)!];
+  const [start, end] = [labelIn(scene, from.name), labelIn(scene, last)];
+  const entry = findEntry(channel, first);
+  const [via] = entry ? edgesBetween(from, entry) : [];
+  const next = first !== undefined && path.length > 2 && `Next is ${labelIn(scene, first)}${via ? `, by ${via}` : ''}.`;
+  const only = path.length === 2 && via && `It goes by ${via}.`;
+  const outside = !findEntry(channel, from.name) && first !== undefined && `${start} itself is not in ${channel.name}.`;
+  const basis = forecastFor
+    ? `This is the forecast for ${forecastFor}.`
+    : path.length > 1 && 'Dependencies are left aside.';
+  const hops = countOf(path.length - 1, 'hop');
+  if (ending !== undefined) {
+    const isCertain = forecastFor === undefined;
+    const forecast =
+      first === undefined ? `The forecast has no hop from ${start}.` : `${start} gets to ${end} in ${hops}.`;
+    const text = isCertain ? `${start} has no route to the head of ${channel.name}.` : forecast;
+    return { text, more: sentences(ending, next), tone: isCertain ? 'bad' : 'warn' };
+  }
+  const head = last === map.head ? `the head of ${channel.name}` : undefined;
+  if (first === undefined)
+    return { text: head ? `${start} is ${head}.` : `${start} stays.`, more: 'OLM has no hop from it.', tone: 'ok' };
+  return {
+    text: `${start} reaches ${head ? `${end}, ${head},` : end} in ${hops}.`,
+    more: sentences(next, only, outside, basis),
+    tone: 'accent',
+  };
+}
+
+function aboutComparison(scene: Scene): Answer {
+  const { noted, stranded } = routeHopsOf(scene);
+  const hops = [...noted.values()].flat();
+  const [added = 0, removed = 0] = ['added', 'removed'].map(
+    (word) => hops.filter(({ label }) => label === word).length,
+  );
+  const where = `In ${scene.channel.name},`;
+  const who = listOf([...stranded].map((name) => labelIn(scene, name)));
+  return {
+    text:
+      added + removed === 0
+        ? `${where} the hops are the same.`
+        : `${where} ${countOf(added, 'hop')} added and ${removed} removed.`,
+    more: stranded.size > 0 ? `Stranded: ${who}.` : 'No version is stranded in this channel.',
+    tone: stranded.size > 0 ? 'bad' : 'accent',
+  };
+}
+
+function aboutChannel(scene: Scene): Answer {
+  const { channel, map } = scene;
+  if (map.head === undefined) {
+    const why = map.error
+      ? `It installs nothing from it, and reports: ${map.error}`
+      : 'It holds nothing that OLM can install.';
+    return {
+      text: map.error ? `OLM cannot order ${channel.name}.` : `${channel.name} has no head.`,
+      more: why,
+      tone: 'bad',
+    };
+  }
+  const head = labelIn(scene, map.head);
+  const names = [...new Set(channel.entries.map(({ name }) => name))];
+  const stuck = names.filter((name) => map.arrivalOf(name).end !== 'head').map((name) => labelIn(scene, name));
+  if (stuck.length > 0) {
+    const text = `${stuck.length} of ${countOf(names.length, 'version')} in ${channel.name} cannot reach its head, ${head}.`;
+    return { text, more: `Stuck: ${listOf(stuck)}.`, tone: 'bad' };
+  }
+  if (map.next.has(map.head)) {
+    const text = `OLM does not stay at ${head}, the head of ${channel.name}.`;
+    return { text, more: `An edge leads on from it, to ${labelIn(scene, map.next.get(map.head)!)}.`, tone: 'bad' };
+  }
+  if (names.length === 1)
+    return { text: `${head} is the only version in ${channel.name}.`, more: 'A new install gets it.', tone: 'ok' };
+  const most = names.reduce((high, name) => {
+    const arrival = map.arrivalOf(name);
+    return arrival.end === 'head' ? Math.max(high, arrival.hops) : high;
+  }, 0);
+  return {
+    text: `Every version in ${channel.name} reaches ${head}, in ${most > 1 ? 'at most ' : ''}${countOf(most, 'hop')}.`,
+    more: `It holds ${countOf(names.length, 'version')}. Select one to light its route.`,
+    tone: 'ok',
+  };
+}
