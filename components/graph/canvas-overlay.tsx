@@ -93,6 +93,7 @@ const HopControls = memo(function HopControls({
       {(drawing.view === 'route' ? arrows.filter(isOneHop) : []).map(({ hops: [hop], middle }) => (
         <div
           key={JSON.stringify(hop)}
+          data-hop
           style={placeAt({ x: middle.x - (middle.upright ? 56 : 4) - 32, y: middle.y - 10, width: 64, height: 20 })}
           className={clsx('flex', middle.upright ? 'translate-x-4 justify-end' : 'justify-center')}
         >
@@ -124,7 +125,7 @@ const Labels = memo(function Labels(
           color: colour(tone === 'neutral' && (strong || !isColumn) ? 'ink' : inkOf(tone)),
         }}
         className={clsx(
-          'absolute origin-left leading-4 whitespace-nowrap tabular-nums',
+          'absolute origin-left leading-4 whitespace-nowrap',
           strong ? 'font-bold' : !isColumn && 'font-medium',
           bundle !== undefined && 'pointer-events-auto cursor-pointer hover:underline',
         )}

@@ -10,11 +10,13 @@ import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
 import type { Install } from '@/lib/features/catalog/installs';
 import { answerOf, type Answer } from '@/lib/features/graph/answer';
+import type { GraphView } from '@/lib/features/graph/drawing';
 import { channelsWithRoute, followsChannel, hopsFrom, type Scene } from '@/lib/features/graph/scene';
 import type { Choose, GraphChoices } from './use-graph-url-state';
 
 interface AnswerProps {
   scene: Scene;
+  view: GraphView;
   choices: GraphChoices;
   choose: Choose;
   installs?: Install[];
@@ -23,22 +25,22 @@ interface AnswerProps {
 const MOST_OFFERS = 3;
 
 /** The picture's answer in words, and the step that follows from it. */
-export function GraphAnswer({ scene, choices, choose, installs = [] }: AnswerProps): ReactNode {
+export function GraphAnswer({ scene, view, choices, choose, installs = [] }: AnswerProps): ReactNode {
   const { selected, channel, markers } = scene;
   const typed = choices.version?.trim();
   const { text, more, tone } = useMemo((): Answer => {
-    if (!typed || scene.selected) return answerOf(scene);
+    if (!typed || scene.selected) return answerOf(scene, view);
     return {
       text: `“${typed}” is no version.`,
       more: 'Give a whole one, such as 1.2.3, or a bundle’s name.',
       tone: 'neutral',
     };
-  }, [scene, typed]);
+  }, [scene, view, typed]);
   const Icon = tone === 'accent' ? Route : TONE_ICON[tone];
   const hasRoute = selected && hopsFrom(scene, channel, selected) !== undefined;
   const others = selected && !hasRoute ? channelsWithRoute(scene, selected) : [];
   const elsewhere = groupBy(
-    selected || choices.view === 'channels' ? [] : markers.filter((marker) => !followsChannel(marker, channel)),
+    selected || view === 'channels' ? [] : markers.filter((marker) => !followsChannel(marker, channel)),
     (marker) => marker.channel,
   );
   const switchers = installs.filter(
@@ -66,7 +68,7 @@ export function GraphAnswer({ scene, choices, choose, installs = [] }: AnswerPro
           On {name}: {listOf([...new Set(same.flatMap(({ label }) => label ?? []))], 2)}
         </Button>
       ))}
-      {selected && choices.view === 'channels' && (
+      {selected && view === 'channels' && (
         <Button
           small
           icon={Route}

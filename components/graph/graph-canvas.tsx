@@ -1,5 +1,14 @@
 import clsx from 'clsx';
-import { useEffect, useEffectEvent, useId, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
+import {
+  useEffect,
+  useEffectEvent,
+  useId,
+  useMemo,
+  useState,
+  type KeyboardEvent,
+  type ReactNode,
+  type WheelEvent,
+} from 'react';
 import { PanOnScrollMode, ReactFlowProvider, useStore, useStoreApi, type CoordinateExtent, type Node } from 'reactflow';
 import type { Arrow, Drawing, Point, Rect } from '@/lib/features/graph/drawing';
 import { journeyFrom } from '@/lib/features/graph/journey';
@@ -22,6 +31,7 @@ interface CanvasProps {
 const NODE_TYPES = { box: BoxNode, lines: LinesNode };
 /** What is mounted changes in steps of this many pixels, so that most moves of a pan render nothing. */
 const STEP = 120;
+const DOTTED = 'bg-canvas bg-[radial-gradient(var(--color-line)_1px,transparent_1px)] bg-size-[16px_16px]';
 
 export function GraphCanvas(props: CanvasProps): ReactNode {
   return (
@@ -40,6 +50,7 @@ function boundsOf({ points }: Arrow): Rect {
 function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
   const activeId = useId();
   const openHop = useOpenHop();
+  const store = useStoreApi();
   const height = Math.min(drawing.height, tallest);
   const width = useStore((state) => state.width) || drawing.width;
   const targets = targetsOf(drawing);
@@ -138,15 +149,24 @@ function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
     action();
   };
 
+  // React Flow would take every turn of the wheel. One that cannot move the picture is the page's.
+  const onWheel = (event: WheelEvent): void => {
+    const { deltaX, deltaY, shiftKey } = event;
+    const y = -store.getState().transform[1];
+    const canMove = deltaY < 0 ? y > 0.5 : y + height < drawing.height - 0.5;
+    if (!canMove && !shiftKey && Math.abs(deltaY) > Math.abs(deltaX)) event.stopPropagation();
+  };
+
   const pans = drawing.height > height || drawing.width > width;
   return (
-    <div className={clsx('relative isolate', drawing.view !== 'channels' && 'bg-canvas')} style={{ height }}>
+    <div className={clsx('relative isolate', drawing.view !== 'channels' && DOTTED)} style={{ height }}>
       <div
         role="listbox"
         aria-label={`Versions of ${drawing.title}`}
         aria-activedescendant={active && overlaps(active, inView.visible) ? activeId : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
+        onWheelCapture={onWheel}
         className={clsx(
           'group absolute inset-0 -outline-offset-2 aria-[activedescendant]:outline-none',
           !pans && '[&_.react-flow\\_\\_pane]:cursor-default',
@@ -162,7 +182,7 @@ function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
           panOnDrag={pans}
           panOnScroll={pans}
           panOnScrollSpeed={1}
-          panOnScrollMode={drawing.height > height ? PanOnScrollMode.Free : PanOnScrollMode.Horizontal}
+          panOnScrollMode={PanOnScrollMode.Free}
         />
       </div>
       <CanvasOverlay drawing={drawing} {...inView} choose={choose} />

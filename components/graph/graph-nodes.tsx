@@ -71,9 +71,10 @@ export const BoxNode = memo(function BoxNode({ data }: NodeProps<BoxData>): Reac
       {...(own ? optionOf(own, box.description) : { role: 'group', 'aria-label': box.description })}
       style={{ ...paint(look), width, height }}
       className={clsx(
-        'pointer-events-auto relative tabular-nums transition-[background-color,outline-color] duration-300',
+        'pointer-events-auto relative transition-[background-color,outline-color] duration-300',
         kind !== 'lane' && !box.faint && 'shadow-sm',
         own ? 'cursor-pointer hover:shadow-md' : 'cursor-[inherit]',
+        kind === 'fold' && 'shadow-[0_4px_0_-1px_var(--color-surface),0_5px_0_-1px_var(--color-line-strong)]!',
         box.selected && kind !== 'lane' && 'ring-5 ring-accent/25',
         own && own.key === active && FOCUS,
       )}

@@ -93,10 +93,12 @@ export function PackageGraph(props: PackageGraphProps): ReactNode {
 
   return (
     <Hops pkg={pkg} source={source} generation={generation}>
-      <div ref={watch} className="@container min-w-0">
+      <div ref={watch} className="group/graph @container min-w-0">
         {!compact && <GraphToolbar {...shared} choices={choices} drawing={drawing} />}
         <GraphNotices scene={scene} edges={edges} channel={channel} />
-        {!compact && !knownHeads && <GraphAnswer {...shared} choices={choices} installs={source?.installs} />}
+        {!compact && !knownHeads && (
+          <GraphAnswer {...shared} view={view} choices={choices} installs={source?.installs} />
+        )}
         {drawing?.boxes.length === 0 ? (
           knownHeads && <Empty>No versions are known.</Empty>
         ) : isTable ? (

@@ -16,7 +16,7 @@ export function VersionLink({ scene, name, choose }: { scene: Scene; name: strin
   return (
     <button
       type="button"
-      className="link text-left wrap-anywhere tabular-nums"
+      className="link text-left wrap-anywhere"
       onClick={() => choose({ version: name, channel: scene.channel.name })}
     >
       {labelIn(scene, name)}

@@ -4,6 +4,7 @@ import { useMemo, type ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Mono } from '@/components/ui/code';
+import { Facts } from '@/components/ui/facts';
 import { Term } from '@/components/ui/term';
 import { listOf } from '@/lib/base/text/words';
 import { skipRangeOf } from '@/lib/catalog/first-edges';
@@ -58,7 +59,7 @@ export function VersionPanel({ actions, ...part }: PartProps & { actions?: React
           )}
         </Some>
       )}
-      <div className="grid grid-cols-1 gap-x-8 gap-y-3.5 *:flex *:flex-col *:gap-3.5 *:empty:hidden @xl:grid-cols-2 @4xl:grid-cols-3">
+      <div className="grid grid-cols-1 gap-x-8 gap-y-3.5 *:flex *:flex-col *:gap-3.5 *:empty:hidden @xl:grid-cols-2 @4xl:grid-cols-[1fr_1fr_1.4fr]">
         <div>{!scene.knownHeads && <Route {...part} />}</div>
         <div>{!scene.knownHeads && <Edges {...part} />}</div>
         <div>
@@ -158,17 +159,13 @@ function BundleFacts({ scene: { pkg, channels }, version: { name } }: PartProps)
     ['Provides', [...new Set(bundle?.provides.map(({ kind }) => kind))]],
     ['Requires', bundle?.requires.map((requirement) => describeRequirement(requirement))],
     ['Install modes', supportedModes(bundle?.csv?.installModes)],
-    ['Minimum Kubernetes version', [bundle?.csv?.minKubeVersion]],
+    ['Kubernetes', [bundle?.csv?.minKubeVersion && `${bundle.csv.minKubeVersion} or later`]],
     ['Bundle image', [bundle?.image]],
   ];
-  return facts.map(
-    ([title, values]) =>
-      values?.[0] && (
-        <Section key={title} title={title}>
-          <Some items={values} limit={4} className="flex flex-wrap gap-x-3 gap-y-1 wrap-anywhere">
-            {(value) => value}
-          </Some>
-        </Section>
-      ),
+  const listed = (values: (string | undefined)[]): ReactNode => (
+    <Some items={values} limit={3} className="flex flex-wrap items-baseline gap-x-3">
+      {(value) => value}
+    </Some>
   );
+  return <Facts facts={facts.map(([title, values]) => [title, values?.[0] && listed(values)])} />;
 }

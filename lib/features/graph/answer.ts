@@ -1,10 +1,11 @@
 import { countOf, listOf } from '@/lib/base/text/words';
 import { findEntry } from '@/lib/catalog/model';
 import { edgesBetween } from '@/lib/catalog/next-hop';
-import type { Tone } from './drawing';
+import type { GraphView, Tone } from './drawing';
 import { journeyFrom, liveJourneys, type Journey } from './journey';
 import { routeHopsOf } from './route-hops';
-import { labelIn, versionNamed, type Scene } from './scene';
+import { hopsToHead } from './route-map';
+import { channelsWithRoute, followsChannel, labelIn, versionNamed, type Scene } from './scene';
 
 /** What the picture says, in a sentence or two. */
 export interface Answer {
@@ -14,9 +15,11 @@ export interface Answer {
 }
 
 /** About the selection, else the comparison, else the one place where the cluster stands, else the whole channel. */
-export function answerOf(scene: Scene): Answer {
+export function answerOf(scene: Scene, view: GraphView = 'route'): Answer {
   const { selected, before, channel } = scene;
   if (selected) return aboutJourney(scene, journeyFrom(scene, selected));
+  if (view === 'channels') return aboutChannels(scene);
+  if (view === 'declared' && !scene.map.error) return aboutDeclarations(scene);
   if (before) return aboutComparison(scene);
   const [only, other] = liveJourneys(scene);
   if (only && !other) return aboutJourney(scene, only);
@@ -51,7 +54,62 @@ function aboutJourney(scene: Scene, { path, ending, forecastFor }: Journey): Ans
     return { text: head ? `${start} is ${head}.` : `${start} stays.`, more: 'OLM has no hop from it.', tone: 'ok' };
   return {
     text: `${start} reaches ${head ? `${end}, ${head},` : end} in ${hops}.`,
-    more: sentences(next, only, outside, basis),
+    more: sentences(
+      next,
+      only,
+      outside,
+      ...(forecastFor === undefined ? [] : liveState(scene, path, forecastFor)),
+      basis,
+    ),
+    tone: 'accent',
+  };
+}
+
+const STATES = {
+  waiting: 'waits for approval',
+  installing: 'is installing',
+  failed: 'has failed',
+  pinned: 'is the pin',
+};
+
+function liveState(scene: Scene, path: string[], who: string): string[] {
+  const said = scene.markers.flatMap((marker) => {
+    const { kind, bundle, label } = marker;
+    const isOwn = label === who && followsChannel(marker, scene.channel);
+    return kind !== 'installed' && isOwn && path.includes(bundle) ? `${labelIn(scene, bundle)} ${STATES[kind]}.` : [];
+  });
+  return [...new Set(said)];
+}
+
+function aboutChannels(scene: Scene): Answer {
+  const { pkg, channels } = scene;
+  const more = 'Select a cell to see that route.';
+  const [only, other] = new Set(scene.markers.flatMap(({ kind, bundle }) => (kind === 'installed' ? bundle : [])));
+  if (only === undefined || other !== undefined) {
+    return {
+      text: `${pkg.name} has ${countOf(pkg.bundles.length, 'version')} in ${countOf(pkg.channels.length, 'channel')}.`,
+      more,
+      tone: 'accent',
+    };
+  }
+  const open = channelsWithRoute(scene, versionNamed(scene, only)).map(({ name }) => name);
+  const where = open.length > 0 ? listOf(open) : `none of the ${countOf(channels.length, 'channel')}`;
+  return {
+    text: `The installed ${labelIn(scene, only)} has a route in ${where}.`,
+    more,
+    tone: open.length > 0 ? 'accent' : 'bad',
+  };
+}
+
+function aboutDeclarations({ channel: { name, entries } }: Scene): Answer {
+  const counts = [
+    countOf(entries.filter(({ replaces }) => replaces).length, 'replaces', 'replaces'),
+    countOf(entries.flatMap(({ skips = [] }) => skips).length, 'skip'),
+    countOf(entries.filter(({ skipRange }) => skipRange).length, 'skipRange'),
+  ];
+  return {
+    text: `${name} declares ${listOf(counts)}.`,
+    more: 'OLM takes the blue ones, and never the grey. Select a version to read why.',
     tone: 'accent',
   };
 }
@@ -99,13 +157,14 @@ function aboutChannel(scene: Scene): Answer {
   }
   if (names.length === 1)
     return { text: `${head} is the only version in ${channel.name}.`, more: 'A new install gets it.', tone: 'ok' };
+  const switching = hopsToHead(map).size - names.length;
   const most = names.reduce((high, name) => {
     const arrival = map.arrivalOf(name);
     return arrival.end === 'head' ? Math.max(high, arrival.hops) : high;
   }, 0);
   return {
     text: `Every version in ${channel.name} reaches ${head}, in ${most > 1 ? 'at most ' : ''}${countOf(most, 'hop')}.`,
-    more: `It holds ${countOf(names.length, 'version')}. Select one to light its route.`,
+    more: `It holds ${countOf(names.length, 'version')}${switching > 0 ? `, and ${switching} more can switch to it` : ''}. Select one to light its route.`,
     tone: 'ok',
   };
 }

@@ -15,15 +15,17 @@ export interface Members {
   widestLabel: number;
   /** Shown however many are left out. */
   isKept: (name: string) => boolean;
+  /** Left out first. */
+  isMinor: (name: string) => boolean;
   chipOf: (name: string) => Omit<Chip, keyof Rect>;
 }
 
 export const CARD_HEIGHT = 54;
-const NARROWEST = 112;
+const NARROWEST = 116;
 const WIDEST = 232;
 const CHIP_HEIGHT = 22;
 const SPACE = 4;
-const SLOT = { width: 150, height: 54 };
+const SLOT = { width: 150, height: 58 };
 const TAG_ICON = 18;
 
 /** The width that suits every card of a picture, since they stand in columns. */
@@ -51,10 +53,14 @@ export function chipsPerRow(members: Members, width: number): number {
 }
 
 /** The oldest and the newest that fit, and between them `undefined` for those left out. */
-function shownMembers({ names, isKept }: Members, room: number): (string | undefined)[] {
+function shownMembers({ names, isKept, isMinor }: Members, room: number): (string | undefined)[] {
   if (names.length <= room) return names;
   const shown = new Set(names.filter(isKept).slice(0, 4 * room));
-  for (let step = 0; shown.size < room - 1; step++) shown.add(names.at(step % 2 ? (step - 1) / 2 : -1 - step / 2)!);
+  for (const pool of [names.filter((name) => !isMinor(name)), names]) {
+    for (let step = 0; step < pool.length && shown.size < room - 1; step++) {
+      shown.add(pool.at(step % 2 ? (step - 1) / 2 : -1 - step / 2)!);
+    }
+  }
   const gap = names.findIndex((name) => !shown.has(name));
   return names.flatMap((name, index) => (shown.has(name) ? name : index === gap ? [undefined] : []));
 }

@@ -4,15 +4,16 @@ import { compareVersionText } from '@/lib/base/versions/version';
 import { findEntry, type Channel } from '@/lib/catalog/model';
 import { clip, textWidth, TYPE, type Box, type Chip, type Drawing, type Label, type Rect, type Size } from './drawing';
 import { placesShown, type Weight } from './folding';
+import { litPaths } from './journey';
 import { oldestFirst, routeMapOf } from './route-map';
 import { followsChannel, hopsFrom, labelIn, versionNamed, type Scene } from './scene';
 import { MARKERS, mostUrgent, remarksOf } from './tags';
 
 const MARGIN = 16;
 const WIDEST_NAME = 170;
-const WIDEST_HEADING = 130;
+const WIDEST_HEADING = 170;
 const WIDEST_COLUMN = 44;
-const FOLD_WIDTH = 64;
+const FOLD_WIDTH = 56;
 const SPACE = 2;
 
 /** Every version, oldest first, and for each channel the hops from each of them to its head. */
@@ -54,9 +55,10 @@ export function layoutChannels(scene: Scene, canvas: Size): Drawing {
       : countOf(last - first + 1, 'version');
   const longest = columns.reduce((most, column) => Math.max(most, textWidth(headingOf(column), TYPE.small)), 0);
   const top = Math.round(longest * 0.77) + 26;
-  const pitch = channels.length > 14 ? 22 : 30;
+  const pitch = channels.length > 14 ? 22 : 32;
   const right = columns.length > 0 ? columns.at(-1)!.x + columns.at(-1)!.width : left;
 
+  const lit = new Set(litPaths(scene).flat());
   const labels = columns.map((column): Label => {
     const bundle = column.first === column.last ? names[column.first] : undefined;
     const tone = mostUrgent(remarks.get(bundle ?? '')?.map((each) => each.tone) ?? []);
@@ -83,12 +85,18 @@ export function layoutChannels(scene: Scene, canvas: Size): Drawing {
         scene,
         channel,
         names.slice(column.first, column.last + 1),
-        hops[lane]![column.first],
-        hops[lane]![column.last],
+        hops[lane]!.slice(column.first, column.last + 1),
       );
       const inset = pitch > 22 ? 3 : 1;
       return cell
-        ? { ...cell, x: column.x - MARGIN, y: inset, width: column.width - SPACE, height: pitch - SPACE - 2 * inset }
+        ? {
+            ...cell,
+            lit: isChosen && lit.has(cell.bundle ?? ''),
+            x: column.x - MARGIN,
+            y: inset,
+            width: column.width - SPACE,
+            height: pitch - SPACE - 2 * inset,
+          }
         : [];
     });
     const note = error ? 'OLM cannot order it' : head === undefined ? 'no head' : `head ${labelIn(scene, head)}`;
@@ -128,7 +136,7 @@ function columnsOf(scene: Scene, left: number, canvas: Size): Column[] {
   const { names, hops } = tableOf(scene);
   const remarks = remarksOf(scene);
   const most = hops.reduce((high, lane) => lane.reduce<number>((best, count) => Math.max(best, count ?? 0), high), 0);
-  const narrowest = Math.max(2, String(most).length) * 7 + 6;
+  const narrowest = Math.max(2, String(most).length) * 7 + 5;
   const overhang = Math.min(WIDEST_HEADING, textWidth(labelIn(scene, names.at(-1) ?? ''), TYPE.small)) * 0.65;
   const room = canvas.width - left - Math.max(MARGIN, overhang);
 
@@ -158,7 +166,10 @@ function columnsOf(scene: Scene, left: number, canvas: Size): Column[] {
   const fitting = Math.floor((room - folds * FOLD_WIDTH) / (spans.length - folds));
   let x = left;
   return spans.map((span) => {
-    const width = span.first < span.last ? FOLD_WIDTH : Math.max(narrowest, Math.min(fitting, WIDEST_COLUMN));
+    const width =
+      span.first < span.last
+        ? Math.max(FOLD_WIDTH, 2 * narrowest + 4)
+        : Math.max(narrowest, Math.min(fitting, WIDEST_COLUMN));
     x += width;
     return { ...span, x: x - width, width };
   });
@@ -169,15 +180,16 @@ function cellOf(
   scene: Scene,
   channel: Channel,
   names: string[],
-  hops?: number,
-  lastHops?: number,
+  counts: (number | undefined)[],
 ): Omit<Chip, keyof Rect> | undefined {
   const name = names[0]!;
+  const [hops] = counts;
   const outside = !findEntry(channel, name);
   if (hops === undefined && outside) return undefined;
   const isFold = names.length > 1;
   const who = isFold ? `${labelIn(scene, name)} to ${labelIn(scene, names.at(-1)!)}` : labelIn(scene, name);
-  const count = hops === lastHops ? String(hops) : `${hops}–${lastHops}`;
+  const sorted = counts.toSorted((a = 0, b = 0) => b - a);
+  const count = [...new Set([sorted[0], sorted.at(-1)])].join('–');
   const fate =
     hops === undefined
       ? 'no route to the head'

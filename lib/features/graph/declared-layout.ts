@@ -99,7 +99,11 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
     const drawn = skips.length <= MOST_SKIP_ARROWS ? skips.filter(isDrawn) : [];
     for (const other of drawn) link(cards.get(other)!, entry, 'skips', [other], takes(other, name), 'skips');
     const listed = skips.filter((other) => !drawn.includes(other));
-    if (listed.length > 0) {
+    if (listed.length === 1 && !cards.has(listed[0]!)) {
+      const [only] = listed as [string];
+      hang(cardFor(only), card);
+      link(cards.get(only)!, entry, 'skips', listed, takes(only, name), 'skips');
+    } else if (listed.length > 0) {
       const list = skipsCard(scene, listed, (other) => takes(other, name));
       hang(list, card);
       link(list, entry, 'skips', listed, !list.faint, 'skips');

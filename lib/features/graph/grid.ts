@@ -21,15 +21,16 @@ export interface Plan {
   unfold: boolean;
 }
 
-const MARGIN = 36;
-const NARROW_MARGIN = 22;
-const GAP = { least: 68, most: 132 };
+const MARGIN = 42;
+const NARROW_MARGIN = 24;
+const GAP = { narrow: 56, least: 72, most: 132 };
+const NARROW = 520;
 const GUTTER = 44;
 const LANE = 16;
 /** More arrows than this in one gutter share their lanes. */
 const MOST_LANES = 5;
 const HEADING = 34;
-const CHIP_ROWS = { first: 4, hanging: 3 };
+const CHIP_ROWS = { first: 5, hanging: 3 };
 const DEEPEST_BRANCH = 4;
 
 interface Row {
@@ -61,8 +62,8 @@ interface Columns {
   margin: number;
 }
 
-export function columnsFor(cards: Card[], canvasWidth: number, leastGap = GAP.least): Columns {
-  const margin = canvasWidth < 520 ? NARROW_MARGIN : MARGIN;
+function columnsFor(cards: Card[], canvasWidth: number, leastGap: number): Columns {
+  const margin = canvasWidth < NARROW ? NARROW_MARGIN : MARGIN;
   const room = canvasWidth - 2 * margin;
   const width = widthFor(cards);
   const count = Math.max(1, Math.floor((room + leastGap) / (width + leastGap)));
@@ -77,7 +78,11 @@ export function columnsFor(cards: Card[], canvasWidth: number, leastGap = GAP.le
 export function arrange(plan: Plan, canvasWidth: number): Omit<Drawing, 'view' | 'title'> {
   const cards = [...plan.runs.map((run) => run.cards), ...[...plan.branches.values()].flat()].flat();
   const widestLabel = plan.links.reduce((widest, { label }) => Math.max(widest, textWidth(label, TYPE.small)), 0);
-  const columns = columnsFor(cards, canvasWidth, Math.max(GAP.least, Math.min(widestLabel + 10, GAP.most)));
+  const columns = columnsFor(
+    cards,
+    canvasWidth,
+    Math.max(canvasWidth < NARROW ? GAP.narrow : GAP.least, Math.min(widestLabel + 10, GAP.most)),
+  );
   const { rows, cells } = fillRows(plan, columns);
 
   const used = rows.reduce((most, row) => Math.max(most, row.cells.length), 1);
@@ -224,7 +229,7 @@ function wayBetween(grid: Grid, from: Cell, to: Cell): () => Point[] {
   }
   if (to.follows === from) {
     const lane = book(to.row.index);
-    const reach = grid.columns.margin - 10;
+    const reach = Math.round(grid.columns.margin * 0.66);
     return () => [
       { x: a.x + a.width, y: from.row.axis },
       { x: grid.right + reach, y: from.row.axis },

@@ -38,8 +38,8 @@ export function boxLook({ kind, tone, lit, selected, outside, faint }: Box): Loo
     radius: kind === 'fold' ? 27 : 12,
   };
   if (kind === 'lane') {
-    const fill = selected ? 'accent-soft' : faint ? 'surface' : 'canvas';
-    return { ...plain, fill, stroke: fill, strokeWidth: 0, radius: 6 };
+    const fill = faint && !selected ? 'surface' : 'canvas';
+    return { ...plain, fill, stroke: selected ? 'accent' : fill, strokeWidth: 1, radius: 6 };
   }
   if (kind === 'head') return { ...plain, fill: 'accent', stroke: 'accent', ink: 'on-accent', noteInk: 'on-accent' };
   if (tone === 'neutral') return kind === 'fold' ? { ...plain, fill: lit ? 'accent-soft' : 'sunken' } : plain;
@@ -54,15 +54,15 @@ export function chipLook({ tone, lit, selected, outside, faint, isHead }: Emphas
   if (selected) return small('ink', 'ink', 'surface');
   if (isHead) return small('accent', 'accent', 'on-accent');
   if (faint) return small('surface', 'line', 'muted');
-  if (outside)
+  if (outside && !lit)
     return small('surface', tone === 'neutral' || tone === 'accent' ? 'line-strong' : tone, inkOf(tone), true);
   if (tone === 'neutral') return small('sunken', 'sunken', 'ink');
   return small(softOf(tone), tone === 'accent' && !lit ? 'accent-soft' : tone, tone);
 }
 
-/** Live state is solid, so that it is the first thing seen. */
+/** Live state is solid, so that it is the first thing seen. What waits leaves that to its button. */
 export function tagLook({ tone, marker }: Tag, box: Box): Look {
-  if (marker && !(box.kind === 'head' && tone === 'accent')) {
+  if (marker && marker !== 'waiting' && !(box.kind === 'head' && tone === 'accent')) {
     return small(inkOf(tone), box.kind === 'head' ? 'surface' : inkOf(tone), 'on-accent');
   }
   const fill = boxLook(box).fill === softOf(tone) ? 'surface' : softOf(tone);

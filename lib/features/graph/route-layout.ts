@@ -20,6 +20,7 @@ export interface Canvas extends Size {
 /** A line this short never folds. */
 const LEAST_ROOM = 9;
 const LEAST_ROW_HEIGHT = 100;
+const MOST_FEEDERS = 3;
 
 /** One channel as a line to its head, wrapped to the canvas's width and folded to its height. */
 export function layoutRoute(scene: Scene, canvas: Canvas): Drawing {
@@ -115,7 +116,7 @@ function tellingOf(context: Context, names: string[]): Telling {
 }
 
 function planOf(context: Context, room: number): Plan {
-  const { scene, forest, head, noted, canvas } = context;
+  const { scene, forest, head, canvas } = context;
   const cards = new Map<string, Card>();
   const branches = new Map<Card, Card[][]>();
   const waiting = new Set(
@@ -132,11 +133,15 @@ function planOf(context: Context, room: number): Plan {
       ...cardOf(tellingOf(context, names), names, names[0] === head),
       hasSlot: canvas.slots && names.some((name) => waiting.has(name)),
     });
-  /** Versions share a box only where every arrow from it is true of them all. */
+  const crowded = new Set<Card>();
   const groupsOf = (names: string[]): Card[] =>
-    [...groupBy(names, (name) => (waiting.has(name) ? name : JSON.stringify(noted.get(name)))).values()]
-      .sort((a, b) => b.length - a.length)
-      .map(cardFor);
+    boxesFor(context, names, room === Infinity).map((group) => {
+      const card = cardFor(group.names);
+      if (!group.isCrowded) return card;
+      card.tags.push(...countedHops(context, group.names, (name, { to }) => to !== context.next.get(name)));
+      crowded.add(card);
+      return card;
+    });
   const isLeaf = (name: string): boolean => !forest.sources.has(name);
 
   const runTo = (last: string, roomOfRun: number): Card[] => {
@@ -178,7 +183,51 @@ function planOf(context: Context, room: number): Plan {
         ...line.map((run) => ({ cards: run })),
         ...apart.map((run, index) => ({ cards: run, heading: index === 0 ? heading : undefined })),
       ];
-  return { runs, branches, links: linksOf(context, cards), unfold: room === Infinity };
+  return { runs, branches, links: linksOf(context, cards, crowded), unfold: room === Infinity };
+}
+
+/**
+ * Splits versions that have the same next hop, so that every arrow from a box is true of all in it. Where the cluster
+ * stands gets a box of its own. Past a few boxes the rest share one, which counts its other arrows.
+ */
+function boxesFor(
+  { scene, noted, next }: Context,
+  names: string[],
+  isUnfolded: boolean,
+): { names: string[]; isCrowded?: boolean }[] {
+  const marked = new Map(scene.markers.map(({ bundle, kind }) => [bundle, kind]));
+  const live = names.filter((name) => marked.has(name));
+  const own = new Set(live.filter((name) => live.length <= MOST_FEEDERS || marked.get(name) !== 'installed'));
+  const alike = groupBy(
+    names.filter((name) => !own.has(name)),
+    (name) => JSON.stringify(noted.get(name)),
+  );
+  const groups = [...alike.values()].sort((a, b) => b.length - a.length);
+  const isCrowd = !isUnfolded && groups.length > MOST_FEEDERS;
+  const apart = isCrowd ? groups.filter((group) => group.includes(scene.selected?.name ?? '')) : groups;
+  const crowd = new Set(isCrowd ? groups.filter((group) => !apart.includes(group)).flat() : []);
+  const crowds = groupBy(
+    names.filter((name) => crowd.has(name)),
+    (name) => JSON.stringify(noted.get(name)?.find(({ to }) => to === next.get(name))),
+  );
+  return [
+    ...[...own].map((name) => ({ names: [name] })),
+    ...[...crowds.values()].map((group) => ({ names: group, isCrowded: group.length > 1 })),
+    ...apart.map((group) => ({ names: group })),
+  ];
+}
+
+/** Tags for the hops that stand out but have no arrow. */
+function countedHops(
+  { noted }: Context,
+  names: string[],
+  isHidden: (from: string, hop: NotedHop) => boolean,
+): Card['tags'] {
+  const hidden = names.flatMap((name) => noted.get(name)?.filter((hop) => isHidden(name, hop)) ?? []);
+  return [...groupBy(hidden, ({ label }) => label)].map(([label, same]) => ({
+    text: `${label}: ${countOf(same.length, 'hop')}`,
+    tone: same[0]!.tone ?? 'neutral',
+  }));
 }
 
 function headingOf({ scene, forest, stranded }: Context): Run['heading'] {
@@ -207,39 +256,35 @@ function stopsShown(context: Context, stops: string[], joining: (index: number) 
 }
 
 function foldOf(context: Context, stops: string[], feeders: string[]): Card {
-  const { scene, forest, noted } = context;
+  const { scene, forest, next } = context;
   for (const name of feeders) for (const source of forest.sources.get(name) ?? []) feeders.push(source);
   const bundles = [...stops, ...feeders];
   const telling = tellingOf(context, stops);
   const title = countOf(stops.length - 1, 'hop');
   const range = `${labelIn(scene, stops[0]!)} to ${labelIn(scene, stops.at(-1)!)}`;
   const count = countOf(bundles.length, 'version');
-  const hidden = groupBy(
-    bundles.flatMap((name) => noted.get(name) ?? []),
-    ({ label }) => label,
-  );
   return {
     kind: 'fold',
     title,
-    note: range.length <= 18 && feeders.length === 0 ? range : count,
+    note: count,
     description: `${title} folded: ${count}, ${range}`,
     tone: telling.tone ?? 'neutral',
     lit: telling.lit,
     bundles,
     tags: [
       ...tagsOf(telling, bundles),
-      ...[...hidden].map(([label, same]) => ({ text: `${label}: ${same.length}`, tone: same[0]!.tone ?? 'neutral' })),
+      ...countedHops(context, bundles, (name, { to }) => name !== stops.at(-1) || to !== next.get(name)),
     ],
   };
 }
 
-function linksOf(context: Context, cards: Map<string, Card>): Link[] {
+function linksOf(context: Context, cards: Map<string, Card>, crowded: Set<Card>): Link[] {
   const { scene, names, next, noted, lit } = context;
   const links: Link[] = [];
   const linksFrom = new Map<Card, Link[]>();
   const add = (name: string, { to: target, role, tone, label }: NotedHop): void => {
     const [from, to] = [cards.get(name)!, cards.get(target)!];
-    if (from === to || (from.kind === 'fold' && next.get(name) !== target)) return;
+    if (from === to || ((from.kind === 'fold' || crowded.has(from)) && next.get(name) !== target)) return;
     const siblings = linksFrom.get(from) ?? [];
     let link = siblings.find((other) => other.to === to);
     if (link && link.role !== role) return;

@@ -38,6 +38,7 @@ export function membersOf(telling: Telling, names: string[]): Members {
     names,
     widestLabel: textWidth(longest, TYPE.small),
     isKept: (name) => name === scene.selected?.name || (remarks.get(name)?.some(({ marker }) => marker) ?? false),
+    isMinor: (name) => !findEntry(scene.channel, name) && !remarks.has(name),
     chipOf: (name) => ({
       ...emphasisOf(telling, name),
       bundle: name,
