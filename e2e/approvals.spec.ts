@@ -230,7 +230,7 @@ test('a change of channel is previewed, and under Flux comes with the YAML to co
   const ref = { type: RESOURCES.subscriptions, namespace: 'databases', name: 'tidepool-operator' };
   await cluster.admin.patch(ref, { metadata: { labels: { 'kustomize.toolkit.fluxcd.io/name': 'operators' } } });
   await page.goto((await asAdmin(launch)).url('/operators/databases/tidepool-operator'));
-  await expect(version(page, '2.2.0')).toContainText('next 2.4.0 in fast');
+  await expect(version(page, '2.2.0')).toContainText('Waiting');
   await button(page, 'Channel, approval and pin').click();
   const dialog = page.getByRole('dialog');
   await dialog.getByLabel('Channel', { exact: true }).selectOption('stable-1');

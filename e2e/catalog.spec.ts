@@ -28,7 +28,7 @@ test('a large catalog is searched, filtered and paged, and its graphs open on th
   await page.keyboard.press('ArrowRight');
   await expect(version(page, '5.20.0')).toHaveAttribute('aria-selected', 'true');
   await expectAccessible(page);
-  await button(page, 'Show as table').click();
+  await button(page, 'Table').click();
   await expect(page.getByRole('table').first()).toContainText('5.16.0');
 
   await page.goto(app.url('/catalog?q=certificates.cert-manager.io'));

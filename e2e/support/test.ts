@@ -48,7 +48,7 @@ export function clusterForFile(prepare, { needsRecordings = false } = {}) {
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 export const link = (scope, name) => scope.getByRole('link', { name, exact: true });
 export const stateOfOperator = (page) => page.getByRole('status', { name: 'State of the operator' });
-/** A row of the graph. */
+/** A version on the graph: its box, or its chip in a shared box. */
 export const version = (page, number) =>
   page.getByRole('listbox').getByRole('option', { name: new RegExp(`^${number.replaceAll('.', '\\.')}( |$)`) });
 
