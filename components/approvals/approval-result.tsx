@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { Comparison } from '@/components/backup/comparison';
 import { FollowedOutcome } from '@/components/changes/followed-outcome';
 import { operatorPath } from '@/components/data/paths';
 import { Badge } from '@/components/ui/badge';
@@ -27,6 +28,8 @@ export function isApproved({ result }: Attempt): boolean {
   return result.outcome === 'approved' || result.outcome === 'already-approved';
 }
 
+const mayBeApproved = (attempt: Attempt): boolean => isApproved(attempt) || attempt.result.outcome === 'uncertain';
+
 /** It takes the place of the plan's row. No button lies where Approve was, so a second click hits nothing. */
 export function ApprovalResult({ attempt, approver }: { attempt: Attempt; approver: Approver }): ReactNode {
   const { plan, result } = attempt;
@@ -49,6 +52,7 @@ export function ApprovalResult({ attempt, approver }: { attempt: Attempt; approv
           )}
         </div>
         {isApproved(attempt) && <PlanOutcome plan={plan} />}
+        {result.backup && mayBeApproved(attempt) && <Comparison backup={result.backup} />}
         <div className="flex items-center gap-3 text-xs">
           <Button small variant="quiet" className="-ml-2" onClick={() => approver.dismiss(plan)}>
             Dismiss

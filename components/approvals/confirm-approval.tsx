@@ -1,6 +1,7 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { DataLossNotice } from '@/components/backup/data-loss-notice';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Choice, Field, Input } from '@/components/ui/form';
@@ -21,13 +22,18 @@ function ConfirmDialog({ attempt, approver }: { attempt: Attempt; approver: Appr
   const [ticket, setTicket] = useState(attempt.input.ticket ?? '');
   const [acceptsHarm, setAcceptsHarm] = useState(false);
   const harmed = concerns.flatMap(({ harms }) => harms ?? []);
+  const losesData = concerns.some(({ dataLoss }) => dataLoss?.losses.length);
+  const accepted = [
+    ...(harmed.length > 0 ? [`what this does to ${listOf(harmed)}`] : []),
+    ...(losesData ? ['that this data is lost'] : []),
+  ];
   const close = (): void => approver.ask(undefined);
   const confirm = (): void => {
     close();
     const acknowledged = concerns.map(({ id }) => id);
     void approver.approve([attempt.plan], { reason, ticket, acknowledged, windowOverride: window && reason });
   };
-  const isIncomplete = (window && !reason.trim()) || (harmed.length > 0 && !acceptsHarm);
+  const isIncomplete = (window && !reason.trim()) || (accepted.length > 0 && !acceptsHarm);
   const footer = (
     <>
       <Button onClick={close}>Cancel</Button>
@@ -40,11 +46,15 @@ function ConfirmDialog({ attempt, approver }: { attempt: Attempt; approver: Appr
   return (
     <Dialog title={`Approve ${attempt.plan.name} anyway?`} onClose={close} footer={footer}>
       <Moves plan={attempt.plan} />
-      {concerns.map(({ title, message, harms }, index) => (
-        <Notice key={index} tone={harms ? 'bad' : 'warn'} title={title}>
-          {message}
-        </Notice>
-      ))}
+      {concerns.map(({ title, message, harms, dataLoss }, index) =>
+        dataLoss ? (
+          <DataLossNotice key={index} dataLoss={dataLoss} />
+        ) : (
+          <Notice key={index} tone={harms ? 'bad' : 'warn'} title={title}>
+            {message}
+          </Notice>
+        ),
+      )}
       {window && (
         <Notice
           tone="warn"
@@ -55,9 +65,9 @@ function ConfirmDialog({ attempt, approver }: { attempt: Attempt; approver: Appr
           {window.summary}
         </Notice>
       )}
-      {harmed.length > 0 && (
+      {accepted.length > 0 && (
         <Choice checked={acceptsHarm} onChange={({ target }) => setAcceptsHarm(target.checked)}>
-          I accept what this does to {listOf(harmed)}.
+          I accept {accepted.join(', and ')}.
         </Choice>
       )}
       <Field label="Reason" hint={`${need} It is written on the plan, with your name.`}>

@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { Comparison } from '@/components/backup/comparison';
 import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
 import { ObjectLink } from '@/components/ui/link';
@@ -37,10 +38,18 @@ export function PlanApproval({ namespace, name }: { namespace: string; name: str
   );
 }
 
-/** An attempt that did not go through. One that did shows in the plan itself. */
+/** An attempt that did not go through. One that did shows in the plan itself, but for the data that it cost. */
 export function Setback({ approver, planKey: key }: { approver: Approver; planKey: string }): ReactNode {
   const attempt = approver.attempts.get(key);
-  return attempt && !isApproved(attempt) && <ApprovalResult attempt={attempt} approver={approver} />;
+  if (attempt && !isApproved(attempt)) return <ApprovalResult attempt={attempt} approver={approver} />;
+  const backup = attempt?.result.backup;
+  return (
+    backup && (
+      <div className="mt-2">
+        <Comparison backup={backup} />
+      </div>
+    )
+  );
 }
 
 export function DecidedPlan({ plan }: { plan: PlanSummary }): ReactNode {

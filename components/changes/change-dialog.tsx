@@ -4,6 +4,8 @@ import { useQuery } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import type { z } from 'zod';
+import { Comparison } from '@/components/backup/comparison';
+import { DataAtStake } from '@/components/backup/data-at-stake';
 import { request, useApiUrl, usePost } from '@/components/data/api';
 import { usePermission } from '@/components/data/use-shell';
 import { Button } from '@/components/ui/button';
@@ -129,6 +131,7 @@ export function ChangeDialog({
               </Notice>
             )}
             {!isOver && <Objections objections={objections} />}
+            {!isOver && <DataAtStake change={shown.change} />}
             <ChangeViews preview={shown} outdated={outdated} result={submit.data} isDryRun={!isApply} />
             {!permission.allowed && (
               <Notice tone="neutral" icon={Lock}>
@@ -152,6 +155,7 @@ export function ChangeDialog({
                   before={before}
                   onLeave={onClose}
                 />
+                {submit.data.backup && <Comparison backup={submit.data.backup} />}
               </div>
             )}
           </>

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Backup } from '@/lib/features/approvals/backup';
+import type { Backup } from '@/lib/changes/backup';
 import type { GoBackOffer } from '@/lib/features/approvals/go-back';
 import type { HistoryView } from '@/lib/features/approvals/history';
 import type { RouteReview } from '@/lib/features/approvals/route-review';

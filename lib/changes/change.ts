@@ -1,8 +1,10 @@
 import type { Permission, Right } from '@/lib/base/kube/access';
 import type { KubeObject, ObjectId } from '@/lib/base/kube/objects';
 import type { ObjectRef } from '@/lib/base/kube/resources';
+import type { DataLoss } from '@/lib/preflight/data-loss';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import type { HistoryRecord } from '@/lib/state/history';
+import type { Backup } from './backup';
 import type { Expectation } from './expectation';
 import type { Overwritten } from './merge-patch';
 import type { Restart } from './restarts';
@@ -22,7 +24,14 @@ export type Step = {
   /** The object's own `resourceVersion` is the precondition. */
   | { action: 'replace'; object: KubeObject }
   /** A JSON merge patch. It is written only while the fields in `overwrites` still hold what was shown. */
-  | { action: 'patch'; patch: Record<string, unknown>; preconditions?: Preconditions; overwrites?: Overwritten[] }
+  | {
+      action: 'patch';
+      patch: Record<string, unknown>;
+      preconditions?: Preconditions;
+      overwrites?: Overwritten[];
+      /** The next step starts only once the object holds this value. */
+      until?: { path: string[]; value: string };
+    }
   /** With `wait`, the next step starts only once the object is gone, finalizers included. With `orphan`, what it owns stays. */
   | { action: 'delete'; preconditions?: Preconditions; wait?: boolean; orphan?: boolean }
 );
@@ -49,6 +58,8 @@ export interface Change {
   consequences?: string[];
   /** What goes with the steps although no step names it, such as a CRD's resources. */
   alsoDeletes?: ObjectId[];
+  /** What the upgrade that it brings takes from stored resources. */
+  dataLoss?: DataLoss;
   /** What must be seen afterwards for the change to count as a success. */
   expected?: Expectation[];
   /** After the last step, the server approves this plan and waits for the operator to run. */
@@ -81,6 +92,8 @@ export interface ChangeResult {
   ok: boolean;
   /** One for each step, in order. */
   steps: StepResult[];
+  /** The custom resources that were at stake, as they were just before the first step. */
+  backup?: Backup;
   /** How far `approves` has got. While it is `pending`, the server goes on with it. */
   comeback?: Comeback;
 }

@@ -5,8 +5,16 @@ import { refOf, type ResourceType } from '@/lib/base/kube/resources';
 const name = z.string().min(1).max(253);
 const words = z.string().max(2000);
 
+export const resourceType = z.object({
+  group: z.string().max(253),
+  version: name,
+  kind: name,
+  plural: name,
+  namespaced: z.boolean(),
+});
+
 const target = z.object({
-  type: z.object({ group: z.string().max(253), version: name, kind: name, plural: name, namespaced: z.boolean() }),
+  type: resourceType,
   namespace: name.optional(),
   name,
 });

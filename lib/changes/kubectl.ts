@@ -18,7 +18,11 @@ export function kubectl(
 export function commandOf(step: Step, context?: string): string {
   if (step.action === 'delete') return kubectl('delete', step.target, step.orphan ? ['--cascade=orphan'] : [], context);
   if (step.action === 'patch') {
-    return kubectl('patch', step.target, ['--type', 'merge', '-p', JSON.stringify(step.patch)], context);
+    const { target, patch, until } = step;
+    const write = kubectl('patch', target, ['--type', 'merge', '-p', JSON.stringify(patch)], context);
+    if (!until) return write;
+    const flags = [`--for=jsonpath={.${until.path.join('.')}}=${until.value}`, '--timeout=5m'];
+    return `${write}\n${kubectl('wait', target, flags, context)}`;
   }
   // The quoted delimiter turns off expansion. No line of a YAML mapping is a bare word, so none can end the text early.
   return `${join(['kubectl', ...contextFlag(context), step.action, '-f', '-'])} <<'EOF'\n${toYaml(step.object)}EOF`;

@@ -1,7 +1,7 @@
 import { valueAt } from '@/lib/base/documents/paths';
 import { groupBy } from '@/lib/base/group-by';
 import type { CustomResourceDefinition as Crd, RoleBinding } from '@/lib/base/kube/builtin';
-import { isRecord, type KubeObject } from '@/lib/base/kube/objects';
+import { isRecord } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion as Csv } from '@/lib/base/kube/olm';
 import { formatPath, servedVersionsOf, type Schema } from '@/lib/base/kube/schema';
 import { memoize } from '@/lib/base/memoize';
@@ -9,8 +9,9 @@ import { compareText, listOf } from '@/lib/base/text/words';
 import { isCopy } from '@/lib/state/csv';
 import { crdReplacements, hasConversionWebhook, type CrdReplacement } from './crd-replacements';
 import { comparedVersions } from './crds';
+import { mergeDataLoss, type Loss } from './data-loss';
 import { objectKey, type Evidence } from './evidence';
-import { servedUnder } from './pruning';
+import { prunedBy } from './predictions/data-loss';
 import { stepsOfKind, type PlannedBundle } from './rollout';
 import { diffSchemas } from './schema-diff';
 
@@ -94,10 +95,8 @@ function effectsOfCrd(replacement: CrdReplacement, bundle: PlannedBundle, eviden
       : removed && `loses ${listOf(removed)}, which ${metadata.name} may rely on`;
     return harm ? [{ namespace: metadata.namespace ?? '', reason: `The CRD ${name} ${harm}.` }] : [];
   });
-  const toResources = lossy.flatMap(({ readAt, after }): Effect[] => {
-    const resources = replacement.resourcesAt(readAt);
-    return resources.known ? droppedFrom(after)(resources.value) : [{ gap: resources.reason }];
-  });
+  const { losses, gaps } = mergeDataLoss(prunedBy(replacement, planned.value, bundle));
+  const toResources = [...harmsOf(losses), ...gaps.map((gap) => ({ gap }))];
   const { gap } = evidence.csvs;
   const unseen = gap && lossy.length + unserved.length > 0 ? [{ gap }] : [];
   return [...toResources, ...contests, ...toOperators, ...effectOnConversion(existing, planned.value), ...unseen];
@@ -107,19 +106,14 @@ function removedFields(before: Schema, after: Schema): string[] {
   return diffSchemas(before, after).flatMap(({ change, path }) => (change === 'removed' ? formatPath(path) : []));
 }
 
-const droppedFrom = memoize((schema: Schema) =>
-  memoize((resources: KubeObject[]): Affected[] => {
-    const losses = resources
-      .filter(({ metadata }) => metadata.namespace)
-      .map((resource) => ({ resource, dropped: servedUnder(schema, resource).dropped }))
-      .filter(({ dropped }) => dropped.length > 0);
-    return [...groupBy(losses, ({ resource }) => resource.metadata.namespace!)].map(([namespace, own]) => {
-      const fields = listOf([...new Set(own.flatMap(({ dropped }) => dropped))]);
-      const names = listOf(own.map(({ resource }) => resource.metadata.name));
-      return { namespace, reason: `The API server drops ${fields} from ${own[0]!.resource.kind} ${names}.` };
-    });
-  }),
-);
+/** `losses` are those of one CRD. */
+function harmsOf(losses: Loss[]): Affected[] {
+  return [...groupBy(losses, ({ namespace }) => namespace)].flatMap(([namespace, own]) => {
+    const fields = listOf([...new Set(own.flatMap((loss) => loss.fields))]);
+    const reason = `The API server drops ${fields} from ${own[0]!.kind} ${listOf(own.map(({ name }) => name))}.`;
+    return namespace ? [{ namespace, reason }] : [];
+  });
+}
 
 function effectOnConversion(existing: Crd, planned: Crd): Effect[] {
   const serviceOf = (crd: Crd): unknown => valueAt(crd, ['spec', 'conversion', 'webhook', 'clientConfig', 'service']);

@@ -1,11 +1,11 @@
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
-import { schemaOf, servedVersionsOf } from '@/lib/base/kube/schema';
-import { hasConversionWebhook, storedVersionsOf } from './crd-replacements';
+import { servedVersionsOf } from '@/lib/base/kube/schema';
+import { deletedCrds, hasConversionWebhook, storedVersionsOf } from './crd-replacements';
 import { gvkKey, known, NOT_READ, objectKey, unknown, type Evidence, type ResourceList } from './evidence';
 import { deploymentsOf, survivingDeployments } from './operator-pods';
 import { shippedRbacSteps } from './permissions';
-import { servedUnder } from './pruning';
+import { pruningSchemaOf, servedUnder } from './pruning';
 import type { PlannedBundle, Rollout } from './rollout';
 
 /** The cluster as a rollout leaves it, if it succeeds. What an unread manifest would change stays as it was. */
@@ -20,6 +20,7 @@ export function evidenceAfter(evidence: Evidence, rollout: Rollout): Evidence {
     if (kind === 'CustomResourceDefinition') replaceCrd(after, manifest.value as Crd);
     else after.objects.set(objectKey(kind, name), manifest);
   }
+  for (const name of rollout.bundles.flatMap(deletedCrds)) after.crds.set(name, known(undefined));
   if (!evidence.deployments.known) return after;
   const written = rollout.bundles.flatMap(({ next, namespace, config }) =>
     next.known ? deploymentsOf(next.value, namespace, config) : [],
@@ -43,16 +44,22 @@ function replaceCrd({ crds, resources, served }: Evidence, planned: Crd): void {
   const storedVersions = [...(old ? storedVersionsOf(old) : []), ...storedVersionsOf({ ...planned, status: {} })];
   crds.set(name, known({ ...planned, status: { storedVersions: [...new Set(storedVersions)] } }));
 
-  const lists = resources.get(name) ?? new Map<string, ResourceList>();
+  const lists = (old && resources.get(name)) || new Map<string, ResourceList>();
   const sample: ResourceList = old
     ? ([...lists.values()].find((list) => list.known) ?? [...lists.values()][0] ?? NOT_READ)
     : known([]);
   const isConverted = hasConversionWebhook(planned) && sample.known && sample.value.length > 0;
-  const converted = isConverted ? unknown(`Only its webhook can convert the resources of ${name}.`) : sample;
+  const converted: ResourceList = isConverted
+    ? unknown(`Only its webhook can convert the resources of ${name}.`)
+    : sample;
   const entries = servedVersionsOf(planned).map((version): [string, ResourceList] => {
     const list = lists.get(version.name) ?? converted;
-    const serve = (resource: KubeObject): KubeObject => servedUnder(schemaOf(version), resource).resource;
-    return [version.name, list.known ? known(list.value.map(serve)) : unknown(list.reason)];
+    const serve = (resource: KubeObject): KubeObject =>
+      servedUnder(pruningSchemaOf(planned, version), resource).resource;
+    return [
+      version.name,
+      list.known ? known(list.value.map(serve)) : { ...unknown(list.reason), seen: list.seen?.map(serve) },
+    ];
   });
   resources.set(name, new Map(entries));
 

@@ -36,6 +36,12 @@ export function crdReplacements(bundle: PlannedBundle, { crds, resources }: Evid
   return [...unlisted, ...listed];
 }
 
+/** The CRDs that OLM v1 deletes with all their resources, as far as is known. OLM v0 deletes none. */
+export function deletedCrds(bundle: PlannedBundle): string[] {
+  const { installedCrds, unread } = bundle;
+  return installedCrds?.known && !unread ? installedCrds.value.filter((name) => !plannedCrds(bundle).has(name)) : [];
+}
+
 export function storedVersionsOf(crd: Crd): string[] {
   return crd.status?.storedVersions ?? versionsOf(crd).flatMap(({ name, storage }) => (storage ? name : []));
 }

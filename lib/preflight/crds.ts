@@ -9,7 +9,8 @@ import {
   type Schema,
 } from '@/lib/base/kube/schema';
 import { memoize } from '@/lib/base/memoize';
-import { plannedCrds } from './crd-replacements';
+import { deletedCrds, plannedCrds } from './crd-replacements';
+import type { Loss } from './data-loss';
 import { NOT_READ, type Evidence, type Fact } from './evidence';
 import { ownedCrdNames, type PlannedBundle } from './rollout';
 import { diffSchemas, isAffected, type SchemaChange } from './schema-diff';
@@ -31,8 +32,9 @@ export interface FieldChange extends Pick<SchemaChange, 'change' | 'detail'> {
 export interface CrdReview {
   name: string;
   kind?: string;
-  /** OLM leaves a `removed` CRD and its resources in the cluster, with no operator behind them. */
   change: 'added' | 'removed' | 'changed' | 'unchanged' | 'not-checked';
+  /** OLM v1 deletes a `removed` CRD and its resources. OLM v0 leaves them, with no operator behind them. */
+  isDeleted?: boolean;
   /** Why the CRD, or else its resources, could not be read. */
   notChecked?: string;
   before?: CrdVersions;
@@ -44,24 +46,27 @@ export interface CrdReview {
   hop?: string;
 }
 
-export function reviewCrds(bundle: PlannedBundle, evidence: Evidence): CrdReview[] {
+/** A resource among `losses` counts as affected, though a route may take a field away and then bring it back. */
+export function reviewCrds(bundle: PlannedBundle, evidence: Evidence, losses: Loss[]): CrdReview[] {
   const { current, next } = bundle;
   const planned = plannedCrds(bundle);
   const kept = new Set([...planned.keys(), ...(next.known ? ownedCrdNames(next.value.spec) : [])]);
   const dropped =
     current.known && next.known ? ownedCrdNames(current.value?.spec).filter((name) => !kept.has(name)) : [];
+  const deleted = deletedCrds(bundle);
   return [
-    ...[...planned].map(([name, manifest]) => reviewCrd(name, manifest, evidence)),
-    ...[...new Set(dropped)].map((name): CrdReview => {
+    ...[...planned].map(([name, manifest]) => reviewCrd(name, manifest, evidence, losses)),
+    ...[...new Set([...dropped, ...deleted])].map((name): CrdReview => {
       const existing = evidence.crds.get(name);
       const kind = existing?.known ? existing.value?.spec?.names?.kind : undefined;
       const counted = countResources(evidence, name);
-      return { name, kind, change: 'removed', fields: [], ...counted, affected: counted.resources };
+      const isDeleted = deleted.includes(name) || undefined;
+      return { name, kind, change: 'removed', isDeleted, fields: [], ...counted, affected: counted.resources };
     }),
   ];
 }
 
-function reviewCrd(name: string, planned: Fact<Crd>, evidence: Evidence): CrdReview {
+function reviewCrd(name: string, planned: Fact<Crd>, evidence: Evidence, losses: Loss[]): CrdReview {
   if (!planned.known) return { name, change: 'not-checked', notChecked: planned.reason, fields: [] };
   const existing = evidence.crds.get(name) ?? NOT_READ;
   const head = { name, kind: planned.value.spec?.names?.kind, after: summarize(planned.value), fields: [] };
@@ -69,7 +74,7 @@ function reviewCrd(name: string, planned: Fact<Crd>, evidence: Evidence): CrdRev
   if (!existing.value) return { ...head, change: 'added' };
 
   const before = summarize(existing.value);
-  const affected = new Set<string>();
+  const affected = new Set(losses.flatMap((loss) => (loss.crd === name ? `${loss.namespace}/${loss.name}` : [])));
   const fields = comparedVersions(existing.value, planned.value).flatMap(({ name: version, readAt, ...schemas }) => {
     const resources = evidence.resources.get(name)?.get(readAt);
     return diffSchemas(schemas.before, schemas.after).map((change): FieldChange => {
@@ -80,7 +85,7 @@ function reviewCrd(name: string, planned: Fact<Crd>, evidence: Evidence): CrdRev
       return { version, path, change: change.change, detail: change.detail, affected: users?.length };
     });
   });
-  const isSame = fields.length === 0 && JSON.stringify(before) === JSON.stringify(head.after);
+  const isSame = fields.length + affected.size === 0 && JSON.stringify(before) === JSON.stringify(head.after);
   if (isSame) return { ...head, change: 'unchanged', before };
   const counted = countResources(evidence, name);
   const total = counted.resources === undefined ? undefined : affected.size;

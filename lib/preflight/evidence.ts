@@ -18,8 +18,12 @@ export function unknown(reason: string): Fact<never> {
 
 export const NOT_READ = unknown('It was not read from a cluster.');
 
-/** `failed` marks a list that the API server could not serve, as opposed to one that this user may not ask for. */
-export type ResourceList = Fact<KubeObject[]> & { failed?: boolean };
+export type ResourceList = Fact<KubeObject[]> & {
+  /** The API server could not serve the list, as opposed to this user not being allowed to ask for it. */
+  failed?: boolean;
+  /** Of an unknown list, what the namespaces that could be read hold. */
+  seen?: KubeObject[];
+};
 
 /** What is known of the cluster that bundles are applied to. A key that a map lacks was not read. */
 export interface Evidence {

@@ -1,8 +1,9 @@
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { PlanValidity } from '@/lib/state/plan-validity';
+import { lossesIn, summarizeLosses } from './data-loss';
 import type { BundleReview, Preflight } from './judge';
 import type { Cause, ExtensionCause } from './predictions/causes';
-import type { Check } from './predictions/predict';
+import { stopsOlm, type Check } from './predictions/predict';
 
 /** A plan in one line. */
 export interface Headline {
@@ -41,16 +42,15 @@ export function headlineOf(
   ];
   const headline = (tone: Headline['tone'], text: string): Headline => ({ tone, text, notChecked });
 
-  const failures = [...new Set(checks.flatMap(({ brief }) => brief ?? []))];
-  if (failures.length > 0) return headline('error', `will fail: ${listOf(failures, 2)}`);
-  if (affects.length > 0)
-    return headline(
-      'error',
-      `harms ${listOf(
-        affects.map(({ namespace }) => namespace),
-        3,
-      )}`,
-    );
+  const failures = [...new Set(checks.filter(stopsOlm).flatMap(({ brief }) => brief ?? []))];
+  const losses = lossesIn(checks);
+  const harmed = failures.length > 0 ? [] : affects.map(({ namespace }) => namespace);
+  const errors = [
+    ...(failures.length > 0 ? [`will fail: ${listOf(failures, 2)}`] : []),
+    ...(losses.length > 0 ? [summarizeLosses(losses)] : []),
+    ...(harmed.length > 0 ? [`harms ${listOf(harmed, 3)}`] : []),
+  ];
+  if (errors.length > 0) return headline('error', errors.join('; '));
   if (standing?.kind === 'superseded') return headline('warning', `superseded by ${standing.by}`);
   if (standing?.kind === 'stale') return headline('warning', 'stale: OLM would not write this plan today');
 

@@ -1,6 +1,7 @@
 import type { Move } from '@/lib/state/plan';
 import { reviewAffects, type Affected } from './affects';
 import { reviewCrds, type CrdReview } from './crds';
+import { lossesIn, type Loss } from './data-loss';
 import type { Evidence, Fact } from './evidence';
 import { reviewPermissions, type PermissionReview } from './permissions';
 import { CAUSES, type Cause, type ExtensionCause } from './predictions/causes';
@@ -47,10 +48,10 @@ export interface JudgedHop {
 
 /** The one judge of a waiting plan, a later hop, an install, a reinstall, an extension and an edge in a catalog. */
 export function judge(rollout: Rollout, evidence: Evidence, causes: readonly Cause[] = CAUSES): Preflight {
-  const bundles = rollout.bundles.map((bundle) => ({
-    ...reviewChanges(bundle, evidence),
-    checks: predict(bundle, evidence, rollout, causes),
-  }));
+  const bundles = rollout.bundles.map((bundle) => {
+    const checks = predict(bundle, evidence, rollout, causes);
+    return { ...reviewChanges(bundle, evidence, lossesIn(checks)), checks };
+  });
   const checks = bundles.flatMap((bundle) => bundle.checks);
   const reviewed = new Set(rollout.bundles.map(({ move }) => move.csv));
   return {
@@ -63,11 +64,11 @@ export function judge(rollout: Rollout, evidence: Evidence, causes: readonly Cau
   };
 }
 
-export function reviewChanges(bundle: PlannedBundle, evidence: Evidence): Omit<BundleReview, 'checks'> {
+export function reviewChanges(bundle: PlannedBundle, evidence: Evidence, losses: Loss[]): Omit<BundleReview, 'checks'> {
   return {
     move: bundle.move,
     permissions: reviewPermissions(bundle, evidence),
-    crds: reviewCrds(bundle, evidence),
+    crds: reviewCrds(bundle, evidence, losses),
     workloads: reviewWorkloads(bundle),
     steps: bundle.steps.map(summarizeStep),
     unread: bundle.unread ?? (bundle.next.known ? undefined : bundle.next.reason),

@@ -47,6 +47,8 @@ export interface PlannedBundle extends Pick<BundleContents, 'description' | 'req
   targets: Fact<string[]>;
   /** The Subscription's `spec.config`. */
   config?: Record<string, unknown>;
+  /** Under OLM v1, the CRDs of the bundle that it replaces. Those that this one does not ship are deleted. */
+  installedCrds?: Fact<string[]>;
 }
 
 /** Bundles that are applied together, as those of one InstallPlan are. */
@@ -59,7 +61,7 @@ export interface Rollout {
 
 export type BundleSetting = Pick<
   PlannedBundle,
-  'namespace' | 'move' | 'current' | 'shippedBefore' | 'targets' | 'config'
+  'namespace' | 'move' | 'current' | 'shippedBefore' | 'targets' | 'config' | 'installedCrds'
 >;
 
 export const checkedManifest = memoize(checkManifest);

@@ -1,5 +1,11 @@
 import { countOf } from '@/lib/base/text/words';
 import type { CrdReview, CrdVersions, FieldChange } from './crds';
+import type { Outcome } from './predictions/prediction';
+
+export function labelOf({ cause, outcome }: { cause: string; outcome: Outcome }): string {
+  const failure = cause === 'data-loss' ? 'Loses data' : 'Will fail';
+  return { fails: failure, 'not-checked': 'Not checked', passes: 'Passed' }[outcome];
+}
 
 export function describeVersions({ before, after }: CrdReview): string | undefined {
   const [old, now] = [before, after].map(
@@ -9,10 +15,11 @@ export function describeVersions({ before, after }: CrdReview): string | undefin
   return old && now && old !== now ? `${old} → ${now}` : (now ?? old);
 }
 
-export function describeImpact({ change, resources, affected, notChecked }: CrdReview): string | undefined {
+export function describeImpact({ change, isDeleted, resources, affected, notChecked }: CrdReview): string | undefined {
   if (change === 'added' || change === 'unchanged') return undefined;
   if (resources === undefined)
     return `${change === 'not-checked' ? 'Not checked' : 'Resources not counted'}. ${notChecked}`;
+  if (isDeleted) return `OLM v1 deletes the CRD and ${countOf(resources, 'resource')}.`;
   if (change === 'removed') return `The CRD and ${countOf(resources, 'resource')} stay, with no operator behind them.`;
   return resources === 0
     ? 'No resources exist.'

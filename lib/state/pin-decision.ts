@@ -18,6 +18,7 @@ export type RefusalCause =
   | 'superseded'
   | 'stale'
   | 'will-fail'
+  | 'data-loss'
   | 'not-checked'
   | 'affects-others'
   | 'invalid-window'

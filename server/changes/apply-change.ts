@@ -1,10 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { valueAt } from '@/lib/base/documents/paths';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { fullResourceName, RESOURCES, type ObjectRef } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import type { Change, ChangeResult, Step, StepResult } from '@/lib/changes/change';
 import { hasTakenEffect } from '@/lib/changes/effect';
+import type { Observation } from '@/lib/changes/expectation';
 import { changedSince } from '@/lib/changes/merge-patch';
 import { observeCondition, observeGone } from '@/lib/changes/observe';
 import type { Cluster } from '@/server/sources/cluster';
@@ -142,14 +144,18 @@ async function lookUpLostWrite(cluster: Cluster, step: Step, lost: Failure): Pro
   }
 }
 
-/** Waits for what the next step may rely on: a deleted object to be gone, or a new CRD to be served. */
+/** What the next step may rely on: a deleted object is gone, a new CRD is served, or a patch has had its effect. */
+function observerOf(step: Step): ((object?: KubeObject) => Observation) | undefined {
+  if (step.action === 'delete' && step.wait) return (object) => observeGone(object, step.preconditions?.uid);
+  if (step.action === 'create' && isCrd(step.target)) return (object) => observeCondition(object, 'Established');
+  const until = step.action === 'patch' && step.until;
+  if (!until) return undefined;
+  const happened = `Its ${until.path.join('.')} is not ${until.value} yet.`;
+  return (object) => ({ status: valueAt(object, until.path) === until.value ? 'met' : 'pending', happened });
+}
+
 async function settled(cluster: Cluster, step: Step): Promise<void> {
-  const observe =
-    step.action === 'delete' && step.wait
-      ? (object?: KubeObject) => observeGone(object, step.preconditions?.uid)
-      : step.action === 'create' && isCrd(step.target)
-        ? (object?: KubeObject) => observeCondition(object, 'Established')
-        : undefined;
+  const observe = observerOf(step);
   const deadline = Date.now() + SETTLE_TIMEOUT_MS;
   while (observe) {
     const { status, happened } = observe(await findLive(cluster, step.target));

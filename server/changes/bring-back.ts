@@ -6,6 +6,7 @@ import { observeOperatorRuns, type NamespaceObjects } from '@/lib/changes/observ
 import { PATIENCE_MS } from '@/lib/changes/patience';
 import { differenceFrom } from '@/lib/changes/reinstall';
 import { describeHarms } from '@/lib/features/doctor/repairs/judge';
+import { exceeds, lossesIn } from '@/lib/preflight/data-loss';
 import { comparePlans, isWaiting, movesOf } from '@/lib/state/plan';
 import { preflightPlan } from '@/server/preflight/preflight';
 import { forgetReads } from '@/server/preflight/reads';
@@ -72,11 +73,12 @@ async function approve(
   const { name } = plan.metadata;
   const difference = differenceFrom(change.approves, plan, movesOf(state, plan));
   if (difference) return left(`Plan ${name} is not the one that was previewed: it ${difference}.`);
-  if (change.approves.isUnchecked) {
-    forgetReads(session);
-    const harms = describeHarms(await preflightPlan(session, state, plan));
-    if (harms) return left(`Plan ${name} would go wrong. ${harms}`);
-  }
+  forgetReads(session);
+  const preflight = await preflightPlan(session, state, plan);
+  const harms = change.approves.isUnchecked && describeHarms(preflight);
+  if (harms) return left(`Plan ${name} would go wrong. ${harms}`);
+  if (exceeds(lossesIn(preflight.checks), change.dataLoss?.losses ?? []))
+    return left(`Plan ${name} loses data that its preview did not name.`);
   const reason = note.reason ? `${change.title}: ${note.reason}` : change.title;
   const { outcome, message } = await writeApproval(session, shownOf(plan), reason, {
     ticket: note.ticket,

@@ -1,9 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Failure, messageOf } from '@/lib/base/errors';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { stakesOf } from '@/lib/changes/backup';
 import type { Change, ChangeResult, Comeback, Objection } from '@/lib/changes/change';
 import type { Session } from '@/server/session/session';
 import { applySteps, dryRunChange, rehearse } from './apply-change';
+import { withBackup } from './backup';
 import { bringBack } from './bring-back';
 import { beginRecord, type ChangeNote, type PlannedHistory } from './history';
 import { prepareChange } from './preview-change';
@@ -67,7 +69,7 @@ async function carryOut(
   if (refused) return refused;
   const plans = approves ? (await cluster.list(RESOURCES.installPlans, { namespace: approves.namespace })).items : [];
   const endRecord = await beginRecord(session, history, note);
-  const result = await applySteps(cluster, change);
+  const result = await withBackup(session, stakesOf(change), () => applySteps(cluster, change));
   if (!result.ok || !approves) {
     const isUncertain = result.steps.some(({ outcome }) => outcome === 'uncertain');
     await endRecord(result.ok ? 'done' : isUncertain ? 'uncertain' : 'failed');

@@ -1,4 +1,5 @@
 import { countOf, listOf } from '@/lib/base/text/words';
+import { withDataLoss } from '@/lib/changes/backup';
 import { describeSequels, sequelsOf } from '@/lib/changes/catalog-forecast';
 import type { Change } from '@/lib/changes/change';
 import { operatorRuns, planWaits } from '@/lib/changes/expectation';
@@ -32,15 +33,13 @@ export async function withUnblockedPlans(
     first ? { namespace, waits, bundles: first.map(requestFor) } : [],
   );
   const due = planned.filter(({ waits }) => !waits);
-  const judged = due.slice(0, MAX_PLANS_CHECKED).map(async (request) => {
-    const harms = describeHarms(await preflight(session, request));
-    return harms ? [`The plan in ${request.namespace} would go wrong. ${harms}`] : [];
-  });
+  const judged = await Promise.all(due.slice(0, MAX_PLANS_CHECKED).map((request) => preflight(session, request)));
+  const harms = judged.map(describeHarms);
   const unforeseen = sequels.flatMap(({ namespace, unforeseen }) =>
     unforeseen.map((name) => `${name} in ${namespace}`),
   );
   const doubts = [
-    ...(await Promise.all(judged)).flat(),
+    ...harms.flatMap((harm, at) => (harm ? `The plan in ${due[at]!.namespace} would go wrong. ${harm}` : [])),
     ...(unforeseen.length > 0
       ? [
           `olmscope cannot know what OLM will then find in its catalogs. Approval is Automatic for ${listOf(unforeseen, MAX_NAMED)}, so OLM may install or upgrade ${unforeseen.length > 1 ? 'them' : 'it'} at once, without asking.`,
@@ -53,11 +52,11 @@ export async function withUnblockedPlans(
       : []),
   ];
   const unjudged = sequels.filter(({ waits }) => !waits).flatMap(({ plans }) => plans).length - judged.length;
-  return {
+  const word = catalog?.name ?? sequels[0]!.namespace;
+  const followed: Change = {
     ...change,
     restarts: sequels.flatMap(({ restarts }) => restarts),
-    confirmByTyping:
-      change.confirmByTyping ?? (doubts.length > 0 ? (catalog?.name ?? sequels[0]!.namespace) : undefined),
+    confirmByTyping: change.confirmByTyping ?? (doubts.length > 0 ? word : undefined),
     consequences: [
       ...doubts,
       ...describeSequels(sequels),
@@ -74,4 +73,5 @@ export async function withUnblockedPlans(
       ...(change.expected ?? []),
     ],
   };
+  return withDataLoss(followed, [change, ...judged.flatMap(({ checks }) => checks)], word);
 }

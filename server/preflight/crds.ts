@@ -3,10 +3,11 @@ import { RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
 import { sharedVersions } from '@/lib/base/kube/schema';
 import { hasConversionWebhook } from '@/lib/preflight/crd-replacements';
 import { known, unknown, type Fact, type ResourceList } from '@/lib/preflight/evidence';
+import { canPrune } from '@/lib/preflight/pruning';
 import { diffSchemas } from '@/lib/preflight/schema-diff';
 import { findObject, isKnown, type Collection } from '@/lib/state/collection';
 import type { Session } from '@/server/session/session';
-import { itemsOf, KEEP, mapOf, readObject, remembered } from './reads';
+import { isDeciding, itemsOf, KEEP, mapOf, readObject, remembered } from './reads';
 
 /** One watch on the metadata of all CRDs says when a large one is worth reading again. */
 export async function readCrd(session: Session, name: string): Promise<Fact<Crd | undefined>> {
@@ -19,31 +20,29 @@ export async function readCrd(session: Session, name: string): Promise<Fact<Crd 
 }
 
 /**
- * A CRD's resources in every namespace, at the versions that OLM will validate, or else at the stored one.
- * They are watched only where the schema changes, since correcting one must then change the review at once. A watch
- * would not notice that a conversion webhook has stopped answering, so such resources are listed anew.
+ * A CRD's resources in every namespace, at the versions that OLM will validate, and at the stored one.
+ * They are watched only where the schema changes, since editing one must then change the review at once. A watch
+ * would not notice that a conversion webhook has stopped answering, and may lag behind a decision, so those list anew.
  */
 export async function readResources(
   session: Session,
   existing: Crd,
   successors: Crd[],
 ): Promise<Map<string, ResourceList>> {
-  const shared = successors.map((planned) => sharedVersions(existing, planned));
-  const needsStored = shared.length === 0 || shared.some((versions) => versions.length === 0);
-  const versions = [
-    ...shared.flat().map(({ name }) => name),
-    ...(needsStored ? [typeOfCrd(existing)?.version ?? ''] : []),
-  ];
+  const shared = successors.flatMap((planned) => sharedVersions(existing, planned));
   const isConverted = hasConversionWebhook(existing);
-  return mapOf(versions, async (version) => {
+  return mapOf([...shared.map(({ name }) => name), typeOfCrd(existing)?.version ?? ''], async (version) => {
     const type = typeOfCrd(existing, version);
     if (!type) return unknown(`${existing.metadata.name} serves no version.`);
-    const isChanging = shared
-      .flat()
-      .some(({ name, before, after }) => name === version && diffSchemas(before, after).length > 0);
-    if (isChanging && !isConverted) return listOf(await session.watched(type), false);
+    const own = shared.filter(({ name }) => name === version);
+    const isChanging = own.some(
+      ({ before, after }) => diffSchemas(before, after).length > 0 || canPrune(before, after),
+    );
+    const watched = isChanging && !isConverted && !isDeciding(session) ? await session.watched(type) : undefined;
+    if (watched && watched.status !== 'stale') return listOf(watched, false);
     const key = `resources ${existing.metadata.name} ${existing.metadata.resourceVersion} ${version}`;
-    return remembered(session, key, isConverted ? KEEP.briefly : KEEP.aMinute, async () =>
+    const isSteady = own.length > 0 && !isChanging && !isConverted;
+    return remembered(session, key, isSteady ? KEEP.aMinute : KEEP.briefly, async () =>
       listOf(await session.read(type), isConverted),
     );
   });
@@ -56,5 +55,5 @@ function listOf(collection: Collection, isConverted: boolean): ResourceList {
     failure === 'unauthorized' ||
     (failure === 'rate-limited' && !/storage is \(re\)initializing/.test(reason)) ||
     (failure === 'unreachable' && !isConverted);
-  return { ...itemsOf(collection), failed: status === 'failed' && !isOwnTrouble };
+  return { ...itemsOf(collection), failed: status === 'failed' && !isOwnTrouble, seen: collection.items };
 }

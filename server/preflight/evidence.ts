@@ -17,6 +17,7 @@ import { readCrd, readResources } from './crds';
 import { readOverwritten } from './overwritten';
 import { itemsOf, KEEP, mapOf, readObject, remembered } from './reads';
 import { isServed } from './served-apis';
+import { siblingCrds } from './sibling-crds';
 
 /** Reads all that bears on these bundles. What cannot be read is recorded as such, and never throws. */
 export async function gatherEvidence(
@@ -30,9 +31,14 @@ export async function gatherEvidence(
   const touched = [
     ...planned.map(([name]) => name),
     ...bundles.flatMap(({ current }) => (current.known ? ownedCrdNames(current.value?.spec) : [])),
+    ...bundles.flatMap(({ installedCrds }) => (installedCrds?.known ? installedCrds.value : [])),
   ];
   const needed = summaries.flatMap(crdsNeededBy).flatMap(({ name }) => name ?? []);
   const shipped = bundles.flatMap(({ steps }) => steps).flatMap((step) => [step, appliedApi(step)]);
+  const siblings = await siblingCrds(
+    session,
+    planned.map(([name]) => name),
+  );
   const apis = new Map([...shipped, ...summaries.flatMap(apisRequiredBy)].map((api) => [gvkKey(api), api]));
   const listed = <T extends KubeObject>(type: ResourceType<T>): Promise<Fact<T[]>> =>
     remembered(session, `${type.plural} ${namespace}`, KEEP.briefly, async () =>
@@ -41,7 +47,7 @@ export async function gatherEvidence(
 
   const [crds, resources, objects, served, deployments, kubernetesVersion, home, quotas, limitRanges] =
     await Promise.all([
-      mapOf([...touched, ...needed], (name) => readCrd(session, name)),
+      mapOf([...touched, ...needed, ...siblings], (name) => readCrd(session, name)),
       mapOf(touched, async (name) => {
         const existing = await readCrd(session, name);
         const successors = planned.flatMap(([each, crd]) => (each === name && crd.known ? [crd.value] : []));

@@ -6,7 +6,7 @@ import { known, objectKey } from '@/lib/preflight/evidence';
 import { judge, type JudgedHop, type Preflight } from '@/lib/preflight/judge';
 import { deploymentsOf } from '@/lib/preflight/operator-pods';
 import type { Cause } from '@/lib/preflight/predictions/causes';
-import { rolloutOf, type Rollout } from '@/lib/preflight/rollout';
+import { rolloutOf, type PlannedBundle, type Rollout } from '@/lib/preflight/rollout';
 import { settingOf } from '@/lib/preflight/setting';
 import { rolloutOfPlan } from '@/lib/preflight/steps';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -18,7 +18,7 @@ import { dryRunRollout } from './dry-runs';
 import { gatherEvidence } from './evidence';
 import { readShippedRbac } from './overwritten';
 
-export interface BundleRequest extends Omit<BundleAddress, 'namespace'> {
+export interface BundleRequest extends Omit<BundleAddress, 'namespace'>, Pick<PlannedBundle, 'installedCrds'> {
   /** The CSV that runs now. Absent on an install or a reinstall. */
   replaces?: string;
   /** Its version, where the caller knows it. */
@@ -87,6 +87,7 @@ export async function readRollouts(
     objects,
     before,
     config,
+    installedCrds,
     ...move
   }: BundleRequest): Promise<Parameters<typeof rolloutOf>[0][0]> => {
     const setting = settingOf(state, namespace, move);
@@ -95,6 +96,7 @@ export async function readRollouts(
     return {
       ...setting,
       targets: reach,
+      installedCrds,
       config: config ?? setting.config,
       shippedBefore: await readShippedRbac(session, state, namespace, move.replaces),
       contents: objects ? { objects: known(objects) } : await findBundleContents(session, { ...move, namespace }),

@@ -11,6 +11,7 @@ import type { Session } from '@/server/session/session';
 export const KEEP = { briefly: 5_000, aMinute: 60_000, byVersion: 600_000 };
 
 const IMMUTABLE = 'version ';
+const DECIDING = 'deciding';
 
 const cacheOf = memoize<Session, LRUCache<string, Promise<Fact<unknown>>>>(
   () => new LRUCache({ max: 2000, ttl: KEEP.aMinute, ttlAutopurge: true }),
@@ -67,4 +68,10 @@ export async function mapOf<Key, Value>(
 export function forgetReads(session: Session): void {
   const cache = cacheOf(session);
   for (const key of [...cache.keys()]) if (!key.startsWith(IMMUTABLE)) cache.delete(key);
+  cache.set(DECIDING, Promise.resolve(known(true)), { ttl: KEEP.briefly });
+}
+
+/** True just after `forgetReads`, while a watch may not yet show what happened before it. */
+export function isDeciding(session: Session): boolean {
+  return cacheOf(session).has(DECIDING);
 }

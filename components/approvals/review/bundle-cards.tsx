@@ -1,5 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { DataLossNotice } from '@/components/backup/data-loss-notice';
+import { dataLossIn } from '@/lib/preflight/data-loss';
 import type { BundleReview } from '@/lib/preflight/judge';
 import type { Cause, ExtensionCause } from '@/lib/preflight/predictions/causes';
 import { ChecksCard } from './checks-card';
@@ -19,8 +21,14 @@ interface BundleCardsProps {
 
 export function BundleCards({ review, isOneOfMany, compact, children }: BundleCardsProps): ReactNode {
   const of = isOneOfMany ? review.move.csv : undefined;
+  const dataLoss = dataLossIn(review.checks);
   return (
     <div className={clsx('grid items-start gap-4', !compact && 'lg:grid-cols-2')}>
+      {dataLoss && dataLoss.losses.length > 0 && (
+        <div className="col-span-full min-w-0">
+          <DataLossNotice dataLoss={dataLoss} />
+        </div>
+      )}
       <div className="flex min-w-0 flex-col gap-4">
         <ChecksCard title={cardTitle('Will it work?', of)} checks={review.checks} />
         <PermissionsCard title={cardTitle('Permissions', of)} permissions={review.permissions} />

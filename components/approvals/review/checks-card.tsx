@@ -3,8 +3,10 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
+import { titleOfDataLoss } from '@/lib/preflight/data-loss';
 import type { Cause, ExtensionCause } from '@/lib/preflight/predictions/causes';
 import type { Check as CheckOf } from '@/lib/preflight/predictions/predict';
+import { labelOf } from '@/lib/preflight/words';
 
 type Check = CheckOf<Cause | ExtensionCause>;
 
@@ -14,14 +16,14 @@ export function ChecksCard({ title, checks }: { title: ReactNode; checks: Check[
   return (
     <Card title={title} note={`${passed.length} of ${checks.length} checks passed`} flush>
       <div className="divide-y">
-        {[...withOutcome('fails'), ...withOutcome('not-checked')].map(({ cause, outcome, messages }) => (
+        {[...withOutcome('fails'), ...withOutcome('not-checked')].map(({ cause, outcome, messages, dataLoss }) => (
           <div key={cause} className="px-4 py-2">
             <Badge tone={outcome === 'fails' ? 'bad' : 'neutral'} icon>
-              {outcome === 'fails' ? 'Will fail' : 'Not checked'}
+              {labelOf({ cause, outcome })}
             </Badge>{' '}
             <Mono>{cause}</Mono>
             <p className={outcome === 'fails' ? 'mt-1 wrap-anywhere' : 'mt-1 text-xs wrap-anywhere text-muted'}>
-              {messages.join(' ')}
+              {dataLoss?.losses.length ? `${titleOfDataLoss(dataLoss)}, as listed above.` : messages.join(' ')}
             </p>
           </div>
         ))}

@@ -72,7 +72,7 @@ function Review({
     <>
       <AffectsNotice affects={affects} notChecked={affectsNotChecked} />
       {concerns
-        .filter(({ id, harms }) => !failures.has(id) && !harms)
+        .filter(({ id, harms, dataLoss }) => !failures.has(id) && !harms && !dataLoss)
         .map(({ id, title, message }) => (
           <Notice key={id} tone="warn" title={title} action={id === 'superseded' && newer}>
             {message}

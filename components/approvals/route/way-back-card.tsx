@@ -1,19 +1,15 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { Download, Undo2 } from 'lucide-react';
+import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { BackupButton } from '@/components/backup/backup-button';
 import { ChangeButton } from '@/components/changes/change-button';
 import { request, useApi, useApiUrl } from '@/components/data/api';
-import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { Notice } from '@/components/ui/notice';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';
 import { getBackup, getGoBackOffer, goBack } from '@/lib/api/approvals';
-import { countOf } from '@/lib/base/text/words';
 import { describeWayBack, type WayBack } from '@/lib/features/approvals/way-back';
-import { saveFile } from '../save-file';
 
 const TONES: Record<WayBack['verdict'], Tone> = { works: 'ok', blocked: 'bad', unknown: 'neutral' };
 
@@ -32,34 +28,15 @@ export function WayBackCard({ wayBack, namespace, subscription }: { wayBack: Way
             {line}
           </p>
         ))}
-        {namespace && subscription && <BackupButton namespace={namespace} subscription={subscription} />}
+        {namespace && subscription && <OperatorBackup namespace={namespace} subscription={subscription} />}
       </div>
     </Card>
   );
 }
 
-export function BackupButton({ namespace, subscription }: Operator): ReactNode {
+function OperatorBackup({ namespace, subscription }: Operator): ReactNode {
   const url = useApiUrl()(getBackup, { namespace, name: subscription });
-  const { mutate, isPending, data, error } = useMutation({
-    mutationFn: () => request(url),
-    onSuccess: ({ yaml }) => saveFile(`${namespace}-${subscription}-backup.yaml`, yaml),
-  });
-  return (
-    <div className="flex flex-wrap items-center gap-2">
-      <Button small icon={Download} busy={isPending} onClick={() => mutate()}>
-        Download a backup
-      </Button>
-      {error && <Notice tone="bad">{error.message}</Notice>}
-      {data && (
-        <Notice
-          tone={data.gaps.length > 0 ? 'warn' : 'neutral'}
-          title={data.gaps.length > 0 && 'The backup is incomplete'}
-        >
-          It holds the Subscription and {countOf(data.resources, 'resource')}. {data.gaps.join(' ')}
-        </Notice>
-      )}
-    </div>
-  );
+  return <BackupButton name={`${namespace}-${subscription}`} besides="the Subscription" read={() => request(url)} />;
 }
 
 /** After an upgrade: the button where the old version can return, and otherwise why it cannot. */
@@ -76,7 +53,7 @@ export function GoBack({ namespace, subscription: name }: Operator): ReactNode {
       <ChangeButton small icon={Undo2} endpoint={goBack} input={{ namespace, name, csv: to.csv }}>
         Go back to {to.version}…
       </ChangeButton>
-      <BackupButton namespace={namespace} subscription={name} />
+      <OperatorBackup namespace={namespace} subscription={name} />
     </div>
   );
 }

@@ -1,5 +1,7 @@
 import type { InstallPlan } from '@/lib/base/kube/olm';
+import { dataLossIn, describeLoss, titleOfDataLoss, type DataLoss } from '@/lib/preflight/data-loss';
 import type { Preflight } from '@/lib/preflight/judge';
+import { stopsOlm } from '@/lib/preflight/predictions/predict';
 import { pinOf } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { findObject } from '@/lib/state/collection';
@@ -14,16 +16,22 @@ export interface Concern {
   message: string;
   /** The other namespace that suffers. */
   harms?: string;
+  dataLoss?: DataLoss;
 }
+
+/** Shortens a text to an id. */
+export type Digest = (text: string) => string;
 
 export function concernsOf(
   state: ClusterState,
   plan: InstallPlan,
   standing: PlanValidity,
   { checks, affects }: Preflight,
+  digest: Digest,
 ): Concern[] {
+  const dataLoss = dataLossIn(checks);
   const failures = checks
-    .filter(({ outcome }) => outcome === 'fails')
+    .filter(stopsOlm)
     .map(({ cause, messages }) => ({ id: cause, title: `Predicted to fail: ${cause}`, message: messages.join(' ') }));
   const harms = affects.map(({ namespace, reason }) => ({
     // Accepting one harm to a namespace does not accept another.
@@ -45,5 +53,16 @@ export function concernsOf(
       const message = `${name} is pinned at ${pin}, and this plan installs ${to ?? csv}. OLM cannot go back.`;
       return [{ id: `past-pin:${name}`, title: 'It passes a pin', message }];
     });
-  return [...failures, ...harms, ...outdated, ...passedPins];
+  return [...failures, ...(dataLoss ? [concernOf(dataLoss, digest)] : []), ...harms, ...outdated, ...passedPins];
+}
+
+/** Its id stands for this very loss, so a further resource, field or blind spot asks again. */
+function concernOf(dataLoss: DataLoss, digest: Digest): Concern {
+  const { losses, gaps, uncheckedCrds } = dataLoss;
+  return {
+    id: `data-loss:${digest(JSON.stringify([losses, uncheckedCrds, gaps.length > 0]))}`,
+    title: titleOfDataLoss(dataLoss),
+    message: [...losses.map(describeLoss), ...gaps].join(' '),
+    dataLoss,
+  };
 }

@@ -1,5 +1,6 @@
 import { listOf } from '@/lib/base/text/words';
 import type { CrdReview } from '@/lib/preflight/crds';
+import { lossesIn } from '@/lib/preflight/data-loss';
 import { known } from '@/lib/preflight/evidence';
 import { permissionKey } from '@/lib/preflight/gains';
 import { OPERATOR } from '@/lib/preflight/holdings';
@@ -43,9 +44,10 @@ function netChangeOf(plans: LabelledHop[], name: string): Changes {
     const start = hops.slice(0, index).findLastIndex(({ bundle }) => bundle.next.known) + 1;
     return hop.bundle.next.known ? { ...hop, label: start < index ? `${hop.label} or earlier` : hop.label } : [];
   });
+  const losses = lossesIn(plans.flatMap(({ preflight }) => preflight.checks));
   const sofar = (readable.length > 0 ? readable : [last]).map(({ bundle, label }) => ({
     label,
-    changes: reviewChanges({ ...bundle, current, shippedBefore }, first.evidence),
+    changes: reviewChanges({ ...bundle, current, shippedBefore }, first.evidence, losses),
   }));
   const end = sofar.at(-1)!.changes;
 

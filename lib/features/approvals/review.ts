@@ -4,12 +4,12 @@ import type { Preflight } from '@/lib/preflight/judge';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { findCsv } from '@/lib/state/csv';
 import { validityOf } from '@/lib/state/plan-validity';
-import { concernsOf } from './concerns';
+import { concernsOf, type Digest } from './concerns';
 import { journeyOf } from './journey';
 import type { PlanReview } from './view';
 
 /** A plan's preflight, set among the other plans and the route of its namespace. */
-export function reviewOf(state: ClusterState, plan: InstallPlan, preflight: Preflight): PlanReview {
+export function reviewOf(state: ClusterState, plan: InstallPlan, preflight: Preflight, digest: Digest): PlanReview {
   const { namespace = '' } = plan.metadata;
   const { bundles, otherSteps, affects, affectsNotChecked } = preflight;
   const standing = validityOf(state, plan);
@@ -18,7 +18,7 @@ export function reviewOf(state: ClusterState, plan: InstallPlan, preflight: Pref
     const predecessorPhase = phase === 'Succeeded' ? undefined : phase;
     return { ...bundle, predecessorPhase, journey: journeyOf(state, namespace, bundle.move) };
   });
-  const concerns = concernsOf(state, plan, standing, preflight);
+  const concerns = concernsOf(state, plan, standing, preflight, digest);
   return {
     standing,
     verdict: headlineOf(preflight, standing),

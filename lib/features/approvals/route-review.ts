@@ -1,6 +1,7 @@
 import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
 import type { Affected } from '@/lib/preflight/affects';
+import { dataLossIn } from '@/lib/preflight/data-loss';
 import { gainKeys } from '@/lib/preflight/gains';
 import { headlineOf, type Headline } from '@/lib/preflight/headline';
 import type { BundleReview, JudgedHop } from '@/lib/preflight/judge';
@@ -130,18 +131,16 @@ function mergeChecks(hops: RouteHop[]): Check[] {
     bundles.flatMap(({ checks }) => checks.map((check) => ({ ...check, version }))),
   );
   return CAUSES.flatMap((cause) => {
-    const byOutcome = groupBy(
-      all.filter((check) => check.cause === cause),
-      ({ outcome }) => outcome,
-    );
+    const own = all.filter((check) => check.cause === cause);
+    const byOutcome = groupBy(own, ({ outcome }) => outcome);
     const worst = byOutcome.get('fails') ?? byOutcome.get('not-checked') ?? byOutcome.get('passes');
     if (!worst) return [];
     const { outcome, brief, version } = worst[0]!;
     const said = worst.flatMap((check) => check.messages.map((message) => ({ message, version: check.version })));
-    const messages = [...groupBy(said, ({ message }) => message)].map(([message, own]) => {
-      const versions = new Set(own.map((each) => each.version));
+    const messages = [...groupBy(said, ({ message }) => message)].map(([message, sayers]) => {
+      const versions = new Set(sayers.map((each) => each.version));
       return versions.size === hops.length && outcome !== 'fails' ? message : `At ${listOf([...versions])}: ${message}`;
     });
-    return { cause, outcome, brief: brief && `at ${version}, ${brief}`, messages };
+    return { cause, outcome, brief: brief && `at ${version}, ${brief}`, messages, dataLoss: dataLossIn(own) };
   });
 }

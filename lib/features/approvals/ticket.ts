@@ -1,17 +1,18 @@
 import { markdownCode as code, markdownTable, markdownText as text } from '@/lib/base/text/markdown';
 import { countOf } from '@/lib/base/text/words';
 import { DANGERS } from '@/lib/preflight/dangers';
+import { describeLoss, lossesIn } from '@/lib/preflight/data-loss';
 import { rowsOf } from '@/lib/preflight/grant-rows';
 import type { BundleReview } from '@/lib/preflight/judge';
 import type { PermissionChange } from '@/lib/preflight/permissions';
-import { abridgeFields, describeFieldChange, describeImpact, describeVersions } from '@/lib/preflight/words';
+import { abridgeFields, describeFieldChange, describeImpact, describeVersions, labelOf } from '@/lib/preflight/words';
 import type { RouteReview } from './route-review';
 import { describeWayBack } from './way-back';
 
 /** Paragraphs, lists and tables, each as its lines. */
 type Block = string[];
 
-const OUTCOMES = { fails: '**Will fail**', 'not-checked': 'Not checked', passes: 'Passed' };
+const WORST_FIRST = ['fails', 'not-checked', 'passes'];
 
 const bullets = (items: string[]): Block => items.map((item) => `- ${item}`);
 const section = (title: string, blocks: Block[], empty?: string): Block[] => {
@@ -45,6 +46,15 @@ export function ticketOf(review: RouteReview): string {
         ]),
       ),
     ]),
+    ...section('Data that is lost', [
+      bullets(
+        hops.flatMap(({ version, bundles }) =>
+          lossesIn(bundles.flatMap(({ checks }) => checks)).map(
+            (loss) => `At ${code(version)}: ${text(describeLoss(loss))}`,
+          ),
+        ),
+      ),
+    ]),
     ...section('Harm to other namespaces', [
       bullets(review.affects.map((each) => `${code(each.namespace)}: ${text(each.reason)}`)),
       bullets(review.affectsNotChecked.map((reason) => `Not checked: ${text(reason)}`)),
@@ -65,10 +75,14 @@ function netSections({ checks, permissions, crds, workloads, unread }: BundleRev
     ...section('Predictions', [
       markdownTable(
         ['Check', 'Result', 'Why'],
-        Object.entries(OUTCOMES).flatMap(([outcome, label]) =>
+        WORST_FIRST.flatMap((outcome) =>
           checks
             .filter((check) => check.outcome === outcome)
-            .map((check) => [code(check.cause), label, text(check.messages.join(' '))]),
+            .map((check) => [
+              code(check.cause),
+              outcome === 'fails' ? `**${labelOf(check)}**` : labelOf(check),
+              text(check.messages.join(' ')),
+            ]),
         ),
       ),
     ]),

@@ -1,4 +1,5 @@
 import type { Permission } from '@/lib/base/kube/access';
+import type { Backup } from '@/lib/changes/backup';
 import type { Affected } from '@/lib/preflight/affects';
 import type { Headline } from '@/lib/preflight/headline';
 import type { BundleReview, StepSummary } from '@/lib/preflight/judge';
@@ -66,4 +67,6 @@ export interface ApprovalResult {
   concerns?: Concern[];
   /** The maintenance window that is shut, and that only a reason overrides. */
   window?: WindowStatus;
+  /** The resources that were at stake, as they were just before the approval. */
+  backup?: Backup;
 }

@@ -1,11 +1,13 @@
 import { CLUSTER_EXTENSIONS, type ClusterExtension } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { withDataLoss } from '@/lib/changes/backup';
 import type { Change } from '@/lib/changes/change';
 import { createStep, manifestOf } from '@/lib/changes/steps';
 import { ADOPTION_CONSEQUENCE, adoptionSteps } from '@/lib/changes/v1/adopt';
 import { extensionRuns } from '@/lib/changes/v1/extension';
 import { INSTALLER_CONSEQUENCE, installerSteps } from '@/lib/changes/v1/installer';
 import {
+  allChecks,
   checksOf,
   describeUnchecked,
   INSTALLER_CAUSES,
@@ -47,7 +49,7 @@ export function installChange(install: ExtensionInstall): Change {
   const ungenerated =
     needs?.known === false &&
     `The installer's rights follow from the bundle's manifests. ${needs.reason} Or name an account that exists.`;
-  return {
+  const change = {
     title: `Install ${source?.catalog?.packageName} ${version} with OLM v1`,
     steps: [
       ...(createsNamespace
@@ -78,4 +80,5 @@ export function installChange(install: ExtensionInstall): Change {
     ],
     expected: [extensionRuns(name, version)],
   };
+  return withDataLoss(change, allChecks(checked), name);
 }

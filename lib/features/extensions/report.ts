@@ -1,5 +1,6 @@
+import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
 import type { PermissionChange } from '@/lib/preflight/permissions';
-import { causesOf, checksOf, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
+import { allChecks, causesOf, checksOf, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
 import { explainFailure } from '@/lib/resolver/v1/explain';
 import type { ExtensionModel } from '@/lib/state/extensions';
 
@@ -18,8 +19,9 @@ export interface ExtensionReport {
   held: boolean;
   gained: PermissionChange[];
   willFail: string[];
+  losses: Loss[];
   notChecked: string[];
-  /** The sentences behind `willFail` and `notChecked`. */
+  /** The sentences behind `willFail`, `losses` and `notChecked`. */
   messages: string[];
 }
 
@@ -30,7 +32,8 @@ export function reportExtension(model: ExtensionModel, preflight: ExtensionPrefl
   const uncompared = checked.hops.flatMap(({ permissions }) => permissions.notChecked);
   const unresolved = resolution.outcome === 'unknown' ? [resolution.reason] : [];
   const choice = resolution.outcome === 'resolved' ? resolution.choice : undefined;
-  const messages = [...checksOf(checked, 'fails'), ...checksOf(checked, 'not-checked')].flatMap(
+  const lost = allChecks(checked).filter(({ dataLoss }) => dataLoss?.losses.length);
+  const messages = [...checksOf(checked, 'fails'), ...lost, ...checksOf(checked, 'not-checked')].flatMap(
     (check) => check.messages,
   );
   return {
@@ -48,6 +51,7 @@ export function reportExtension(model: ExtensionModel, preflight: ExtensionPrefl
     held: model.hold !== undefined,
     gained: checked.hops.flatMap(({ permissions }) => permissions.gained),
     willFail: causesOf(checked, 'fails'),
+    losses: lossesIn(lost),
     notChecked: [
       ...(unresolved.length > 0 ? ['resolution'] : []),
       ...(uncompared.length > 0 ? ['permissions'] : []),

@@ -1,11 +1,13 @@
 import { Failure } from '@/lib/base/errors';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { listOf } from '@/lib/base/text/words';
+import { withDataLoss } from '@/lib/changes/backup';
 import type { Change } from '@/lib/changes/change';
 import { patchStep } from '@/lib/changes/steps';
 import { extensionRuns, filterStep } from '@/lib/changes/v1/extension';
 import { installerSteps } from '@/lib/changes/v1/installer';
 import {
+  allChecks,
   describeDangers,
   describeUnchecked,
   INSTALLER_CAUSES,
@@ -60,7 +62,7 @@ export function upgradeChange(model: ExtensionModel, way: Way, preflight: Extens
     installer?.needs.known && extendsInstaller(preflight) ? installerSteps(name, installer, installer.needs.value) : [];
   const words = `Set the version of ClusterExtension ${name} to "${way.version}", and note who approved it.`;
   const checked = afterOwnSteps(preflight);
-  return {
+  const change = {
     title: `Upgrade ${name} to ${target}`,
     windowOverride: note.windowOverride,
     steps: [...rights, filterStep(extension, { version: way.version }, words, annotations)],
@@ -81,6 +83,7 @@ export function upgradeChange(model: ExtensionModel, way: Way, preflight: Extens
     confirmByTyping: deletedCrds.length > 0 ? name : undefined,
     expected: [extensionRuns(name, target)],
   };
+  return withDataLoss(change, allChecks(checked), name);
 }
 
 export function holdExtensionChange({ name, extension }: ExtensionModel, note: Note): Change {

@@ -1,6 +1,7 @@
 import type { Gvk } from '@/lib/base/kube/objects';
 import type { CsvDescription } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
+import { describeLoss, lossesIn, summarizeLosses } from '@/lib/preflight/data-loss';
 import type { Preflight } from '@/lib/preflight/judge';
 import { CAUSES } from '@/lib/preflight/predictions/causes';
 import { describeFailures } from '@/lib/preflight/predictions/predict';
@@ -123,6 +124,8 @@ export function checkPreflight(judged: Preflight[], { waitsForApproval }: Draft)
   return judged.flatMap(({ bundles, affects, affectsNotChecked }, index) => [
     ...bundles.flatMap(({ move, checks, unread }) => {
       const open = checks.filter(({ outcome }) => outcome === 'not-checked');
+      const losses = lossesIn(checks);
+      const lost = losses.slice(0, 3).map(describeLoss).join(' ');
       const why = unread ?? [...new Set(open.map(({ messages }) => messages[0]))].join(' ');
       return [
         ...describeFailures(checks).map((message) =>
@@ -130,6 +133,7 @@ export function checkPreflight(judged: Preflight[], { waitsForApproval }: Draft)
             ? blocker(`${move.csv} would fail. ${message}`)
             : warning(`The upgrade to ${move.csv}, which follows by itself, would fail. ${message}`),
         ),
+        ...(losses.length > 0 ? [warning(`${move.csv} ${summarizeLosses(losses)}. ${lost}`)] : []),
         ...(open.length > 0 && index === 0
           ? [note(`${open.length} of ${checks.length} predictions could not be made for ${move.csv}. ${why}`)]
           : []),

@@ -1,9 +1,11 @@
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { withDataLoss } from '@/lib/changes/backup';
 import type { Change } from '@/lib/changes/change';
 import { operatorRuns } from '@/lib/changes/expectation';
 import { createGroupStep } from '@/lib/changes/operator-group';
 import { createStep, manifestOf } from '@/lib/changes/steps';
+import type { DataLoss } from '@/lib/preflight/data-loss';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace } from '@/lib/state/collection';
 import type { Surroundings } from './checks';
@@ -22,17 +24,18 @@ export interface JudgedInstall {
   ahead?: InstallForecast;
   checks: InstallCheck[];
   harmsOthers: boolean;
+  dataLoss?: DataLoss;
 }
 
 export function installChange(
-  { state, draft, around, ahead, checks, harmsOthers }: JudgedInstall,
+  { state, draft, around, ahead, checks, harmsOthers, dataLoss }: JudgedInstall,
   request: InstallRequest,
 ): Change {
   const { selection, namespace, subscriptionName } = draft;
   const { name: csv } = selection.version;
   const words = `Create Subscription ${subscriptionName}, which asks OLM for ${csv} and then follows channel ${selection.channel.name}.`;
   const planned = new Set([csv, ...(ahead?.plans[0]?.caused ?? []).map(({ bundle }) => bundle)]);
-  return {
+  const change = {
     title: `Install ${selection.description?.displayName ?? selection.packageName}`,
     steps: [
       ...(around.namespace === 'absent'
@@ -53,6 +56,9 @@ export function installChange(
     expected: [...planned].map((name) => operatorRuns(namespace, name)),
     confirmByTyping: harmsOthers ? selection.packageName : undefined,
   };
+  // Where no CRD is known to exist, the warnings have said what could not be checked.
+  const isAtStake = dataLoss && dataLoss.losses.length + dataLoss.uncheckedCrds.length > 0;
+  return isAtStake ? withDataLoss(change, [{ dataLoss }], selection.packageName) : change;
 }
 
 export function namespaceManifest({ namespace, suggested, monitoring }: Draft, request: InstallRequest): KubeObject {

@@ -1,5 +1,6 @@
+import { describeLoss, lossesIn } from '@/lib/preflight/data-loss';
 import type { Preflight } from '@/lib/preflight/judge';
-import type { Check } from '@/lib/preflight/predictions/predict';
+import { stopsOlm, type Check } from '@/lib/preflight/predictions/predict';
 import { refusal, type Decision } from '@/lib/state/pin-decision';
 import type { WindowStatus } from '@/lib/state/window';
 import type { CheckName } from './check-name';
@@ -13,11 +14,13 @@ export function decideByChecks(
   const explain = (chosen: Check[]): string[] => [
     ...new Set(chosen.map(({ cause, messages }) => `${cause}: ${messages.join(' ')}`)),
   ];
-  const failed = explain(checks.filter(({ outcome }) => outcome === 'fails'));
+  const failed = explain(checks.filter(stopsOlm));
+  const lost = lossesIn(checks).map(describeLoss);
   const harm = affects.map(({ namespace, reason }) => `It affects namespace ${namespace}: ${reason}`);
-  if (failed.length > 0) return refusal('will-fail', ['It is predicted to fail.', ...failed, ...harm].join(' '));
-  if (harm.length > 0)
-    return refusal('affects-others', [...harm, 'Only a person may accept that, in its review.'].join(' '));
+  if (failed.length > 0)
+    return refusal('will-fail', ['It is predicted to fail.', ...failed, ...lost, ...harm].join(' '));
+  const cause = harm.length > 0 ? 'affects-others' : lost.length > 0 && 'data-loss';
+  if (cause) return refusal(cause, [...lost, ...harm, 'Only a person may accept that, in its review.'].join(' '));
   const unchecked = [
     ...explain(checks.filter(({ outcome, cause }) => outcome === 'not-checked' && !allowUnchecked.includes(cause))),
     ...(allowUnchecked.includes('affects-others')

@@ -13,17 +13,19 @@ export const CAUSES = [
   'pod-rejected',
   'conversion-webhook-down',
   'api-conflict',
+  'data-loss',
 ] as const;
 
 export type Cause = (typeof CAUSES)[number];
 
-/** The checks of a plan that hold under OLM v1 too. It has no OperatorGroups or conditions, and reads no resources. */
+/** The checks of a plan that hold under OLM v1 too. It has no OperatorGroups or conditions, and validates no resources. */
 export const SHARED_CAUSES = [
   'immutable-selector',
   'missing-api',
   'unsupported-kind',
   'invalid-webhook',
   'pod-rejected',
+  'data-loss',
 ] as const;
 
 /** OLM v1 has these checks besides. */

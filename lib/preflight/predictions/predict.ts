@@ -1,9 +1,11 @@
+import { dataLossIn, type DataLoss } from '../data-loss';
 import type { Evidence } from '../evidence';
 import type { PlannedBundle, Rollout } from '../rollout';
 import { apiConflict } from './api-conflict';
 import { missingApi } from './apis';
 import { CAUSES, type Cause, type ExtensionCause } from './causes';
 import { conversionWebhookDown, crdSchemaConflict, crdStoredVersion } from './crd-updates';
+import { dataLoss } from './data-loss';
 import { immutableSelector } from './immutable-selector';
 import { unsupportedInstallMode } from './install-mode';
 import { invalidWebhook } from './invalid-webhook';
@@ -19,6 +21,9 @@ export interface Check<Of extends Cause | ExtensionCause = Cause> {
   outcome: Outcome;
   brief?: string;
   messages: string[];
+  dataLoss?: DataLoss;
+  /** A check of OLM's own that has been turned off. */
+  isOff?: boolean;
 }
 
 const RULES: Record<Cause, Rule> = {
@@ -35,6 +40,7 @@ const RULES: Record<Cause, Rule> = {
   'pod-rejected': podRejected,
   'conversion-webhook-down': conversionWebhookDown,
   'api-conflict': apiConflict,
+  'data-loss': dataLoss,
 };
 
 const WORST_FIRST: Outcome[] = ['fails', 'not-checked', 'passes'];
@@ -56,15 +62,23 @@ export function predict(
       outcome,
       brief: decisive[0]?.brief,
       messages: messages.length > 0 ? messages : ['Nothing in the bundle bears on it.'],
+      dataLoss: dataLossIn(decisive),
     };
   });
 }
 
-export function causesWith(outcome: Outcome, checks: Check[]): Cause[] {
-  return CAUSES.filter((cause) => checks.some((check) => check.cause === cause && check.outcome === outcome));
+/** Lost data fails a review too, but OLM itself succeeds. */
+export function stopsOlm({ cause, outcome }: Check<Cause | ExtensionCause>): boolean {
+  return outcome === 'fails' && cause !== 'data-loss';
 }
 
-/** The sentences of the checks that fail. */
+/** For `fails`, the causes on which OLM fails. */
+export function causesWith(outcome: Outcome, checks: Check[]): Cause[] {
+  const chosen = checks.filter((check) => (outcome === 'fails' ? stopsOlm(check) : check.outcome === outcome));
+  return CAUSES.filter((cause) => chosen.some((check) => check.cause === cause));
+}
+
+/** The sentences of the checks on which OLM fails. */
 export function describeFailures(checks: Check<Cause | ExtensionCause>[]): string[] {
-  return [...new Set(checks.flatMap(({ outcome, messages }) => (outcome === 'fails' ? messages : [])))];
+  return [...new Set(checks.filter(stopsOlm).flatMap(({ messages }) => messages))];
 }

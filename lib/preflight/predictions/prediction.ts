@@ -1,3 +1,4 @@
+import type { DataLoss } from '../data-loss';
 import type { Evidence } from '../evidence';
 import type { PlannedBundle, Rollout } from '../rollout';
 import type { Cause } from './causes';
@@ -9,6 +10,7 @@ export interface Observation {
   /** For a failure, the few words that a plan's headline has room for. */
   brief?: string;
   message: string;
+  dataLoss?: DataLoss;
 }
 
 /** One way in which a bundle can fail. No observation means that nothing in the bundle bears on it. */

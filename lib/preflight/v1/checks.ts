@@ -55,10 +55,11 @@ export function checkCrdSafety(objects: Fact<KubeObject[]>, existing: Map<string
     : passing('crd-upgrade-unsafe', 'Every CRD change is one that OLM v1 allows.');
 }
 
-export const CRD_SAFETY_OFF = passing(
-  'crd-upgrade-unsafe',
-  'The extension turns this check off, with enforcement: None.',
-);
+/** With OLM v1's check off, the upgrade goes through. What the check would have said is still told, and never as a pass. */
+export function withCrdSafetyOff({ cause, outcome, messages }: Check): Check {
+  const off = `OLM v1's CRD safety check is off${outcome === 'fails' ? ', and would have refused this:' : '.'}`;
+  return { cause, outcome: 'not-checked', isOff: true, messages: [off, ...messages] };
+}
 
 export function hasWebhooks(objects: KubeObject[]): boolean {
   return Boolean(csvIn(objects)?.spec?.webhookdefinitions?.length);

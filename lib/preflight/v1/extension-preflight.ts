@@ -1,7 +1,8 @@
 import { listOf } from '@/lib/base/text/words';
+import { dataLossIn } from '../data-loss';
 import type { BundleReview } from '../judge';
 import type { Cause, ExtensionCause } from '../predictions/causes';
-import type { Check } from '../predictions/predict';
+import { stopsOlm, type Check } from '../predictions/predict';
 import type { Installer } from './installer';
 import type { Conflict } from './ownership';
 
@@ -20,8 +21,13 @@ export interface ExtensionPreflight {
   deletedCrds: string[];
 }
 
-export function checksOf({ hops }: Pick<ExtensionPreflight, 'hops'>, outcome: HopCheck['outcome']): HopCheck[] {
-  return hops.flatMap(({ checks }) => checks.filter((check) => check.outcome === outcome));
+export function allChecks({ hops }: Pick<ExtensionPreflight, 'hops'>): HopCheck[] {
+  return hops.flatMap(({ checks }) => checks);
+}
+
+/** For `fails`, the checks on which OLM v1 fails. */
+export function checksOf(preflight: Pick<ExtensionPreflight, 'hops'>, outcome: HopCheck['outcome']): HopCheck[] {
+  return allChecks(preflight).filter((check) => (outcome === 'fails' ? stopsOlm(check) : check.outcome === outcome));
 }
 
 export function causesOf(
@@ -51,10 +57,15 @@ export function describeDangers({ hops, deletedCrds }: ExtensionPreflight): stri
 }
 
 export function describeUnchecked(preflight: ExtensionPreflight): string[] {
+  const unread = preflight.hops.flatMap(({ move, unread }) => (unread ? (move.to ?? move.csv) : []));
   const isBlind = preflight.hops.some(({ permissions }) => permissions.notChecked.length > 0);
-  const unchecked = [
-    ...(isBlind ? ['permissions', 'whether a CRD is dropped'] : []),
-    ...causesOf(preflight, 'not-checked'),
+  const unchecked = [...(isBlind ? ['permissions'] : []), ...causesOf(preflight, 'not-checked')];
+  const isUntold =
+    preflight.hops.some(({ move }) => move.from) && !dataLossIn(allChecks(preflight))?.uncheckedCrds.length;
+  const stake = `The manifests of ${listOf(unread)} were not read. If it drops a CRD, OLM v1 deletes that CRD and every resource of it.`;
+  return [
+    ...(isUntold && unread.length > 0 ? [stake] : []),
+    ...new Set(allChecks(preflight).flatMap(({ isOff, messages }) => (isOff ? messages.join(' ') : []))),
+    ...(unchecked.length > 0 ? [`Not checked: ${listOf(unchecked, Infinity)}.`] : []),
   ];
-  return unchecked.length > 0 ? [`Not checked: ${listOf(unchecked, Infinity)}.`] : [];
 }

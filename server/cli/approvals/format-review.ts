@@ -6,6 +6,7 @@ import type { RouteReview } from '@/lib/features/approvals/route-review';
 import type { OperatorReview, PlanReview } from '@/lib/features/approvals/view';
 import { describeWayBack } from '@/lib/features/approvals/way-back';
 import type { CrdReview } from '@/lib/preflight/crds';
+import type { Loss } from '@/lib/preflight/data-loss';
 import { rowsOf, type GrantRow } from '@/lib/preflight/grant-rows';
 import type { Headline } from '@/lib/preflight/headline';
 import { OPERATOR } from '@/lib/preflight/holdings';
@@ -87,8 +88,8 @@ function formatChanges({ checks, permissions, crds, workloads }: BundleReview): 
       ...checks
         .filter(({ outcome }) => outcome !== 'passes')
         .map(
-          ({ cause, outcome, messages }) =>
-            `${outcome === 'fails' ? 'WILL FAIL' : 'not checked'} ${cause}: ${messages.join(' ')}`,
+          (check) =>
+            `${check.outcome === 'fails' ? words.labelOf(check).toUpperCase() : 'not checked'} ${check.cause}: ${check.messages.join(' ')}`,
         ),
       passed.length > 0 && `passed: ${passed.map(({ cause }) => cause).join(', ')}`,
     ]),
@@ -128,4 +129,14 @@ function formatCrd(crd: CrdReview): string[] {
     (field) => `${field.version} ${field.path}: ${words.describeFieldChange(field)}${atHop(field)}`,
   );
   return [title, ...indent([words.describeImpact(crd), ...lines, rest])];
+}
+
+/** How many of the plans or hops fail their review, and whether any does. */
+export function tally(reviewed: { willFail: string[]; losses: Loss[] }[]): { words: string; fails: boolean } {
+  const failing = reviewed.filter(({ willFail }) => willFail.length > 0).length;
+  const losing = reviewed.filter(({ losses }) => losses.length > 0).length;
+  return {
+    words: `${failing} predicted to fail${losing > 0 ? `, ${losing} to lose data` : ''}`,
+    fails: failing + losing > 0,
+  };
 }

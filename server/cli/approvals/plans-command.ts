@@ -1,6 +1,7 @@
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { countOf } from '@/lib/base/text/words';
 import type { PlanReview } from '@/lib/features/approvals/view';
+import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
 import { causesWith } from '@/lib/preflight/predictions/predict';
 import type { Note } from '@/lib/state/annotations';
 import { holdOnPlan, waitingPlans } from '@/lib/state/plan';
@@ -9,7 +10,7 @@ import { withSession } from '@/server/cli/with-session';
 import { reviewPlan } from '@/server/features/approvals/review';
 import type { SourceOptions } from '@/server/session/open-source';
 import { requireKnown } from '@/server/session/require-known';
-import { formatReview } from './format-review';
+import { formatReview, tally } from './format-review';
 
 export async function runPlans(options: SourceOptions & { json?: boolean }): Promise<void> {
   const reviewed = await withSession(options, async (session) => {
@@ -25,18 +26,18 @@ export async function runPlans(options: SourceOptions & { json?: boolean }): Pro
     );
   });
   const plans = reviewed.map(({ plan, review, hold }) => toJson(plan, review, hold));
-  const failing = plans.filter(({ willFail }) => willFail.length > 0).length;
+  const { words, fails } = tally(plans);
   if (options.json) printJson({ plans });
   else reviewed.forEach(({ plan, review, hold }) => printLines([...formatReview(plan, review, hold), '']));
-  printMessage(`${countOf(plans.length, 'plan')} waiting, ${failing} predicted to fail.`);
-  if (failing > 0) process.exitCode = 1;
+  printMessage(`${countOf(plans.length, 'plan')} waiting, ${words}.`);
+  if (fails) process.exitCode = 1;
 }
 
 function toJson(
   plan: InstallPlan,
   { operators, verdict, standing, affects, affectsNotChecked }: PlanReview,
   hold: Note | undefined,
-): { willFail: string[] } & Record<string, unknown> {
+): { willFail: string[]; losses: Loss[] } & Record<string, unknown> {
   const checks = operators.flatMap((operator) => operator.checks);
   return {
     namespace: plan.metadata.namespace,
@@ -50,6 +51,7 @@ function toJson(
     gained: operators.flatMap(({ permissions }) => permissions.gained),
     lost: operators.flatMap(({ permissions }) => permissions.lost),
     willFail: causesWith('fails', checks),
+    losses: lossesIn(checks),
     notChecked: verdict.notChecked,
     affects,
     affectsNotChecked,

@@ -7,6 +7,7 @@ import { findPackage } from '@/lib/catalog/model';
 import { requirePackage } from '@/lib/catalog/routes/endpoints';
 import type { RouteReview } from '@/lib/features/approvals/route-review';
 import { ticketOf } from '@/lib/features/approvals/ticket';
+import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
 import type { BundleReview } from '@/lib/preflight/judge';
 import { causesWith } from '@/lib/preflight/predictions/predict';
 import { catalogIdOf, subscribedCatalog } from '@/lib/state/catalogs';
@@ -19,7 +20,7 @@ import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import { printDocument, printJson, printLines, printMessage } from '../output';
 import { withSession } from '../with-session';
-import { formatRouteReview } from './format-review';
+import { formatRouteReview, tally } from './format-review';
 
 interface ReviewOptions extends SourceOptions {
   package: string;
@@ -40,12 +41,12 @@ export async function runReview(options: ReviewOptions): Promise<void> {
   if (options.json || options.format === 'json') printJson(reply);
   else if (options.format === 'markdown') printDocument(ticketOf(review));
   else printLines(formatRouteReview(review));
-  const failing = reply.hops.filter(({ willFail }) => willFail.length > 0).length;
+  const { words, fails } = tally(reply.hops);
   const unread = review.hops.filter((hop) => hop.unread).map(({ version }) => version);
-  printMessage(`${countOf(review.hops.length, 'hop')}, ${failing} predicted to fail.`);
+  printMessage(`${countOf(review.hops.length, 'hop')}, ${words}.`);
   if (unread.length > 0)
     printMessage(`The manifests of ${listOf(unread)} could not be read, so the review is incomplete.`);
-  if (failing > 0) process.exitCode = 1;
+  if (fails) process.exitCode = 1;
 }
 
 async function readReview(session: Session, options: ReviewOptions): Promise<RouteReview> {
@@ -56,7 +57,7 @@ async function readReview(session: Session, options: ReviewOptions): Promise<Rou
   if (subscription && (from === undefined || (running && names(running.metadata.name, running.spec?.version, from)))) {
     const { namespace = '', name } = subscription.metadata;
     const review = await readRouteReview(session, { namespace, name, to, channel });
-    if (backup !== undefined) await saveBackup(session, subscription, backup);
+    if (backup !== undefined) await saveBackup(session, subscription, backup, lossesIn(review.net?.checks ?? []));
     return review;
   }
   if (from === undefined) throw new Failure('invalid', 'With no cluster, nothing says what is installed. Give --from.');
@@ -112,8 +113,8 @@ function findSubscription(
   );
 }
 
-async function saveBackup(session: Session, { metadata }: Subscription, file: string): Promise<void> {
-  const { yaml, resources, gaps } = await readBackup(session, metadata.namespace ?? '', metadata.name);
+async function saveBackup(session: Session, { metadata }: Subscription, file: string, losses: Loss[]): Promise<void> {
+  const { yaml, resources, gaps } = await readBackup(session, metadata.namespace ?? '', metadata.name, losses);
   if (gaps.length > 0)
     throw new Failure('unknown', `The backup would be incomplete, so none was written. ${gaps.join(' ')}`);
   await writeFile(file, yaml, { flag: 'wx', mode: 0o600 }).catch((error: unknown) => {
@@ -122,7 +123,7 @@ async function saveBackup(session: Session, { metadata }: Subscription, file: st
   printMessage(`Saved the Subscription and ${countOf(resources, 'resource')} to ${file}.`);
 }
 
-function changesToJson(bundles: BundleReview[]): { willFail: string[] } & Record<string, unknown> {
+function changesToJson(bundles: BundleReview[]): { willFail: string[]; losses: Loss[] } & Record<string, unknown> {
   const crds = bundles.flatMap((bundle) => bundle.crds);
   const named = (wanted: string): string[] => crds.flatMap(({ change, name }) => (change === wanted ? name : []));
   const workloads = bundles.flatMap((bundle) => (bundle.workloads.known ? bundle.workloads.value : []));
@@ -134,10 +135,11 @@ function changesToJson(bundles: BundleReview[]): { willFail: string[] } & Record
     crds: { added: named('added'), removed: named('removed'), changed: named('changed') },
     images: [...new Set(images.flatMap(({ after }) => after?.split(', ') ?? []))],
     willFail: causesWith('fails', checks),
+    losses: lossesIn(checks),
   };
 }
 
-function toJson(review: RouteReview): { hops: { willFail: string[] }[] } & Record<string, unknown> {
+function toJson(review: RouteReview): { hops: ReturnType<typeof changesToJson>[] } & Record<string, unknown> {
   const { net, wayBack } = review;
   return {
     package: review.package,

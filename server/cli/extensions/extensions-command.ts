@@ -1,6 +1,7 @@
 import { Failure } from '@/lib/base/errors';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { ExtensionReport } from '@/lib/features/extensions/report';
+import { summarizeLosses } from '@/lib/preflight/data-loss';
 import { describeRights } from '@/lib/preflight/v1/installer-rights';
 import { isKnown } from '@/lib/state/collection';
 import { extensionsIn } from '@/lib/state/extensions';
@@ -24,8 +25,8 @@ export function runExtensions(options: SourceOptions & { json?: boolean }): Prom
   });
 }
 
-function isFailing({ failure, willFail }: ExtensionReport): boolean {
-  return failure !== null || willFail.length > 0;
+function isFailing({ failure, willFail, losses }: ExtensionReport): boolean {
+  return failure !== null || willFail.length + losses.length > 0;
 }
 
 function formatExtensions(extensions: ExtensionReport[]): string[] {
@@ -40,10 +41,11 @@ function formatExtensions(extensions: ExtensionReport[]): string[] {
       `${available ?? ''}${held ? ' (held)' : ''}`,
     ],
   );
-  const details = extensions.flatMap(({ name, failure, available, gained, willFail, notChecked, messages }) => [
+  const details = extensions.flatMap(({ name, failure, available, gained, willFail, losses, notChecked, messages }) => [
     ...(failure ? [`${name} fails now:`, ...quotedLines(failure, '  ')] : []),
     ...(gained.length > 0 ? [`${name} ${available} gains ${describeRights(gained)}.`] : []),
     ...(willFail.length > 0 ? [`${name} ${available} will fail: ${listOf(willFail)}.`] : []),
+    ...(losses.length > 0 ? [`${name} ${available} ${summarizeLosses(losses)}.`] : []),
     ...(notChecked.length > 0 ? [`${name}, not checked: ${listOf(notChecked, Infinity)}.`] : []),
     ...messages.map((message) => `  ${message}`),
   ]);
@@ -51,6 +53,6 @@ function formatExtensions(extensions: ExtensionReport[]): string[] {
     ...tableLines([['NAME', 'PACKAGE', 'VERSION', 'INSTALLED', 'RESOLVED', 'AVAILABLE'], ...rows]),
     ...(details.length > 0 ? ['', ...details] : []),
     '',
-    `${countOf(extensions.length, 'extension')}, ${extensions.filter(isFailing).length} failing or predicted to fail. olmscope doctor checks whether their Pods run.`,
+    `${countOf(extensions.length, 'extension')}, ${extensions.filter(isFailing).length} failing or predicted to fail${extensions.some(({ losses }) => losses.length > 0) ? ' or to lose data' : ''}. olmscope doctor checks whether their Pods run.`,
   ];
 }

@@ -1,6 +1,8 @@
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { stakesOfLoss } from '@/lib/changes/backup';
 import type { ApprovalResult, ShownPlan } from '@/lib/features/approvals/view';
 import { needsOverride } from '@/lib/state/window';
+import { withBackup } from '@/server/changes/backup';
 import { objectionTo, writeApproval } from '@/server/changes/write-approval';
 import { forgetReads, readObject } from '@/server/preflight/reads';
 import { rightToApprove } from '@/server/preflight/shown';
@@ -37,7 +39,8 @@ export async function approvePlan(session: Session, request: ApprovalRequest): P
   const shut = needsOverride(window) ? window : undefined;
   const windowOverride = shut && request.windowOverride?.trim();
   if (concerns.every(({ id }) => acknowledged.includes(id)) && (!shut || windowOverride)) {
-    return writeApproval(session, request, reason, { ticket, windowOverride });
+    const stakes = concerns.flatMap(({ dataLoss }) => (dataLoss ? stakesOfLoss(dataLoss) : []));
+    return withBackup(session, stakes, () => writeApproval(session, request, reason, { ticket, windowOverride }));
   }
   const message = [...concerns.map((concern) => concern.message), ...(shut ? [shut.summary] : [])].join(' ');
   return { outcome: 'needs-confirmation', message, concerns, window: shut };

@@ -1,42 +1,40 @@
-import type { KubeObject } from '@/lib/base/kube/objects';
-import { typeOfCrd } from '@/lib/base/kube/resources';
-import { backupOf, type Backup } from '@/lib/features/approvals/backup';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
+import type { Backup } from '@/lib/changes/backup';
+import type { Loss } from '@/lib/preflight/data-loss';
 import { ownedCrdNames } from '@/lib/preflight/rollout';
 import { targetsIn } from '@/lib/preflight/setting';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { operatorOf } from '@/lib/state/namespace-model';
-import { readCrd } from '@/server/preflight/crds';
-import { itemsOf } from '@/server/preflight/reads';
+import { restorable } from '@/lib/state/restorable';
+import { backupOf, readStake } from '@/server/changes/backup';
 import { requireKnown, requireObject } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 
-/** The Subscription, and the resources of the operator's CRDs in the namespaces that it watches. */
-export async function readBackup(session: Session, namespace: string, name: string): Promise<Backup> {
+/**
+ * The Subscription, Manual and starting at today's version so that it stops there, and the resources of the operator's
+ * CRDs in the namespaces that it watches. `losses` adds the CRDs and namespaces of those that an upgrade would prune.
+ */
+export async function readBackup(
+  session: Session,
+  namespace: string,
+  name: string,
+  losses: Loss[] = [],
+): Promise<Backup> {
   const state = await session.state();
   const subscription = requireObject(state, 'subscriptions', namespace, name);
   requireKnown(state, ['csvs'], namespace);
   const targets = targetsIn(state, namespace);
-  const scopes =
+  const namespaces =
     targets.known && !targets.value.includes(ALL_NAMESPACES)
-      ? [...new Set([namespace, ...targets.value])]
-      : [undefined];
+      ? [...new Set([namespace, ...targets.value, ...losses.flatMap((loss) => loss.namespace ?? [])])]
+      : undefined;
+  const owned = operatorOf(state, subscription).csvs.flatMap(({ spec }) => ownedCrdNames(spec));
+  const crds = [...new Set([...owned, ...losses.map(({ crd }) => crd)])];
+  const saved = await Promise.all(crds.map((crd) => readStake(session, { crd }, namespaces)));
 
-  const read = async (crdName: string): Promise<Fact<KubeObject[]>[]> => {
-    const crd = await readCrd(session, crdName);
-    if (!crd.known) return [unknown(`The CRD ${crdName} cannot be read. ${crd.reason}`)];
-    const type = crd.value && typeOfCrd(crd.value);
-    if (!type) return [crd.value ? unknown(`The CRD ${crdName} serves no version.`) : known([])];
-    const lists = (type.namespaced ? scopes : [undefined]).map(async (scope) =>
-      itemsOf(await session.read(type, { namespace: scope }), scope),
-    );
-    return Promise.all(lists);
-  };
-  const crds = new Set(operatorOf(state, subscription).csvs.flatMap(({ spec }) => ownedCrdNames(spec)));
-  const lists = (await Promise.all([...crds].map(read))).flat();
-  return backupOf(
-    subscription,
-    lists.flatMap((list) => (list.known ? list.value : [])),
-    [...new Set(lists.flatMap((list) => (list.known ? [] : list.reason)))],
-  );
+  const original = restorable(subscription);
+  const startingCSV = subscription.status?.installedCSV ?? original.spec?.startingCSV;
+  const pinned = { ...original, spec: { ...original.spec, startingCSV, installPlanApproval: 'Manual' } };
+  const note =
+    "The operator's Subscription and custom resources. Their Secrets and the data that they manage are not here.";
+  return backupOf(saved, [pinned], [note]);
 }

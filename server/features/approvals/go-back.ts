@@ -1,4 +1,5 @@
 import { Failure } from '@/lib/base/errors';
+import { withDataLoss } from '@/lib/changes/backup';
 import type { Change } from '@/lib/changes/change';
 import { afterGoingBack, goBackChange, previousMoveOf, type GoBackOffer } from '@/lib/features/approvals/go-back';
 import { WAY_BACK_CAUSES } from '@/lib/features/approvals/way-back';
@@ -48,7 +49,8 @@ async function build(session: Session, { namespace, name, csv }: GoBackRequest, 
   ];
   const deletesFirst = operatorOf(state, subscription).csvs.map(({ metadata }) => metadata.name);
   const checked = await preflight(session, { namespace, bundles, deletesFirst, causes });
-  return withComeback(session, goBackChange(state, subscription, checked), {
+  const change = withDataLoss(goBackChange(state, subscription, checked), checked.checks, name);
+  return withComeback(session, change, {
     ...{ before: namespaceModel(state, namespace), after, csv, bundles, preflight: checked },
     ...{ action: 'go-back', fresh: !causes },
   });

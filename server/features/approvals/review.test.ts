@@ -99,11 +99,17 @@ describe.skipIf(lacksShared())('the review of a plan', () => {
 
   test('predicts not-upgradeable, unless an override allows the upgrade', async () => {
     const upgrade = await waitingIn('team-03');
+    delete upgrade.find('ElmSet', 'team-03').spec.tier;
     const condition = upgrade.find('OperatorCondition', 'team-03');
     condition.status = { conditions: [{ type: 'Upgradeable', status: 'False', message: 'Migrating.' }] };
     expect((await upgrade.review()).fails).toEqual(['not-upgradeable']);
     condition.spec.overrides = [{ type: 'Upgradeable', status: 'True' }];
     expect((await upgrade.review()).fails).toEqual([]);
+  });
+
+  test("fails where a resource in the operator's own namespace uses a field that goes", async () => {
+    const { fails, verdict, affects } = await (await waitingIn('team-03')).review();
+    expect([fails, verdict.text, affects]).toEqual([['data-loss'], 'loses data in ElmSet team-03/main', []]);
   });
 
   test('counts no check as passed that could not run', async () => {

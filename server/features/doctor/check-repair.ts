@@ -1,4 +1,5 @@
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { withDataLoss } from '@/lib/changes/backup';
 import type { Change } from '@/lib/changes/change';
 import { operatorRuns, planWaits, type Expectation } from '@/lib/changes/expectation';
 import { warnWhereManaged } from '@/lib/changes/managed';
@@ -73,9 +74,12 @@ export async function checkRepair(
       ...expected,
     ],
   } satisfies Partial<Change>);
-  if (!returning || !plan.preflight || refusal) return judged;
+  // A plan that only waits has a review of its own.
+  if (!plan.preflight || refusal || (plan.needsApproval && !returning)) return judged;
+  const checked = withDataLoss(judged, plan.preflight.checks, namespace);
+  if (!returning) return checked;
   const comeback = { before, after, csv: returning, bundles, preflight: plan.preflight, action: 'repair', fresh };
-  return withComeback(session, judged, comeback);
+  return withComeback(session, checked, comeback);
 }
 
 /** The bundles of the first plan that OLM writes afterwards. With no forecast, a reinstall still knows its own. */

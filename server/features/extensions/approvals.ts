@@ -16,12 +16,14 @@ import type {
   WaitingExtension,
   WaitingExtensionsView,
 } from '@/lib/features/extensions/views';
+import { dataLossIn, summarizeLosses } from '@/lib/preflight/data-loss';
 import { headlineOf } from '@/lib/preflight/headline';
-import { checksOf, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
+import { allChecks, checksOf, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
 import { isPin } from '@/lib/resolver/v1/version-range';
 import { extensionModels, extensionsIn, type ExtensionModel } from '@/lib/state/extensions';
 import { needsOverride } from '@/lib/state/window';
 import { applyChange } from '@/server/changes/apply-change';
+import { forgetReads } from '@/server/preflight/reads';
 import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
 import { readWindowOf } from '@/server/preflight/window';
 import { readExtension, requireExtension, stateWithClusterCatalogs } from '@/server/session/extensions';
@@ -85,7 +87,7 @@ async function describeWaiting(
     window: await readWindowOf(session, namespace, [extension]),
     headline:
       preflight.deletedCrds.length > 0 && headline.tone !== 'error'
-        ? { ...headline, tone: 'error', text: `deletes a CRD and its resources, ${headline.text}` }
+        ? { ...headline, tone: 'error', text: `deletes a CRD, ${headline.text}` }
         : headline,
     needsPreview: reasonToPreview(model, preflight) !== undefined,
     permission: await session.permission({ verb: 'patch', type: CLUSTER_EXTENSIONS, name }),
@@ -97,6 +99,13 @@ function reasonToPreview(model: ExtensionModel, preflight: ExtensionPreflight): 
   if (gitOpsWarning(model.extension)) return 'GitOps manages it';
   if (checksOf(preflight, 'fails').length > 0) return 'it is predicted to fail as it stands';
   if (preflight.deletedCrds.length > 0) return 'it deletes a CRD';
+  if (preflight.hops.some(({ unread }) => unread)) {
+    return 'its manifests were not read, and OLM v1 deletes any CRD that it drops, with every resource of that CRD';
+  }
+  const dataLoss = dataLossIn(allChecks(preflight));
+  if (dataLoss?.losses.length) return `it ${summarizeLosses(dataLoss.losses)}`;
+  if (dataLoss) return 'whether it loses data could not be checked';
+  if (allChecks(preflight).some(({ isOff }) => isOff)) return "OLM v1's CRD safety check is off";
   return isPin(model.filter.version) ? undefined : 'it replaces a range';
 }
 
@@ -125,6 +134,7 @@ async function prepareUpgrade(
   { version, reason, ticket, windowOverride, at }: Upgrade & { at: string },
 ): Promise<{ change: Change; preflight: ExtensionPreflight }> {
   const way = wayTo(model, version);
+  forgetReads(session);
   const preflight = await preflightExtension(session, requestFor(model, way.hops, true));
   const by = await session.cluster.whoAmI().catch(() => undefined);
   const window = await readWindowOf(session, model.namespace, [model.extension]);

@@ -11,6 +11,7 @@ import { blocker, inOrder, messagesAt, warning, type InstallCheck } from '@/lib/
 import { namespaceFault, type InstallRequest } from '@/lib/features/install/request';
 import { catalogOfRequest } from '@/lib/features/install/selection';
 import { installViewOf, type InstallView } from '@/lib/features/install/view';
+import { dataLossIn } from '@/lib/preflight/data-loss';
 import { catalogIdOf, visibleCatalogs } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject, isKnown, type Collection } from '@/lib/state/collection';
@@ -60,6 +61,7 @@ async function judge(session: Session, request: InstallRequest, isFinal: boolean
     ...{ state, draft, around, ahead },
     checks: inOrder([...checks, ...checkPreflight(predicted, draft), ...(await checkApprover(session, draft))]),
     harmsOthers: predicted.some(({ affects }) => affects.length > 0),
+    dataLoss: dataLossIn(predicted.flatMap((each) => each.checks)),
   };
 }
 

@@ -19,22 +19,24 @@ import {
   checkInstaller,
   checkOwnership,
   checkSupport,
-  CRD_SAFETY_OFF,
   hasWebhooks,
   withCertificates,
+  withCrdSafetyOff,
 } from '@/lib/preflight/v1/checks';
 import { crdsAsApplied } from '@/lib/preflight/v1/crd-report';
 import type { ExtensionPreflight, HopReview } from '@/lib/preflight/v1/extension-preflight';
 import { conflictOver } from '@/lib/preflight/v1/ownership';
 import type { Choice } from '@/lib/resolver/v1/resolve';
 import type { CatalogId } from '@/lib/state/cluster-state';
+import { marksOn } from '@/lib/state/crd-ownership';
+import { isCrdSafetyOff } from '@/lib/state/crd-safety';
 import { isAdoptedBy } from '@/lib/state/extension-objects';
 import type { ExtensionModel } from '@/lib/state/extensions';
 import type { Session } from '@/server/session/session';
 import { findBundleContents } from '../bundle-contents';
 import { readCrd } from '../crds';
 import { preflightHops } from '../preflight';
-import { readObject } from '../reads';
+import { itemsOf, readObject } from '../reads';
 import { isServed } from '../served-apis';
 import { readInstaller, wantsInstaller } from './installer';
 
@@ -56,7 +58,7 @@ const sha224 = (text: string): string => createHash('sha224').update(text).diges
 
 export function requestFor(model: ExtensionModel, hops: Choice[], fresh?: boolean): ExtensionRequest {
   const { name, namespace, installed, watchNamespace, extension } = model;
-  const skipsCrdSafety = extension.spec?.install?.preflight?.crdUpgradeSafety?.enforcement === 'None';
+  const skipsCrdSafety = isCrdSafetyOff(extension, hops[0]?.bundle.version);
   const account = extension.spec?.serviceAccount?.name;
   return { name, namespace, installed, watchNamespace, skipsCrdSafety, account, hops, fresh };
 }
@@ -98,9 +100,10 @@ export async function preflightExtension(session: Session, request: ExtensionReq
     const shared = review.checks.map((check) =>
       check.cause === 'missing-api' && provider ? withCertificates(check, bundle, provider.exists) : check,
     );
+    const safety = checkCrdSafety(bundle, crdsBefore[at]!);
     const own = [
       checkSupport(hops[at]!.bundle, bundle, watchNamespace),
-      request.skipsCrdSafety ? CRD_SAFETY_OFF : checkCrdSafety(bundle, crdsBefore[at]!),
+      request.skipsCrdSafety ? withCrdSafetyOff(safety) : safety,
     ];
     // These two are about the whole route, and are shown once.
     const once = [
@@ -109,21 +112,24 @@ export async function preflightExtension(session: Session, request: ExtensionReq
     ];
     return { ...review, checks: [...own, ...shared, ...(at === 0 ? once : [])] };
   });
-  const deletedCrds = reviewed.flatMap(({ crds }) =>
-    crds.filter(({ change }) => change === 'removed').map(({ name }) => name),
-  );
+  const deletedCrds = reviewed.flatMap(({ crds }) => crds.filter(({ isDeleted }) => isDeleted).map(({ name }) => name));
   return { hops: reviewed, installer, conflicts: ownership.conflicts, conflictsNotChecked, deletedCrds };
 }
 
 async function sharedReviews(
   session: Session,
-  { namespace, watchNamespace, installed, hops }: ExtensionRequest,
+  { name, namespace, watchNamespace, installed, hops }: ExtensionRequest,
   before: Fact<KubeObject[]> | undefined,
   bundles: Fact<KubeObject[]>[],
 ): Promise<BundleReview[]> {
   const asApplied = (fact: Fact<KubeObject[]> | undefined): KubeObject[] | undefined =>
     fact?.known ? withV1Permissions(fact.value, watchNamespace) : undefined;
   const previous = [before, ...bundles];
+  const marked = before && !before.known ? await crdsMarkedFor(session, name) : undefined;
+  const installedCrds = (at: number): Fact<string[]> | undefined => {
+    const last = previous.slice(0, at + 1).findLast((fact) => fact?.known);
+    return last?.known ? known(crdsAsApplied(last.value).map(({ metadata }) => metadata.name)) : marked;
+  };
   const requests = hops.map(({ bundle, pkg, catalog }, at) => [
     {
       csv: bundle.name,
@@ -133,6 +139,7 @@ async function sharedReviews(
       objects: asApplied(bundles[at]),
       before: asApplied(previous[at]),
       config: {},
+      installedCrds: installedCrds(at),
     },
   ]);
   const results = await preflightHops(
@@ -152,6 +159,13 @@ async function sharedReviews(
       workloads: unknown(reason),
     };
   });
+}
+
+/** Where the installed bundle cannot be read, the cluster still shows which CRDs it brought. */
+async function crdsMarkedFor(session: Session, extension: string): Promise<Fact<string[]>> {
+  const crds = itemsOf(await session.watched(RESOURCES.crds, { metadataOnly: true }));
+  if (!crds.known) return crds;
+  return known(crds.value.flatMap((crd) => (marksOn(crd, 'v1').includes(extension) ? crd.metadata.name : [])));
 }
 
 /** On OpenShift, OLM v1 uses the service CA, which is always there. */

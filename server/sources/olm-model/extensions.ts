@@ -139,7 +139,7 @@ async function install(world: World, extension: ClusterExtension): Promise<Choic
   }
   for (const type of new Set(rendered.map((each) => each.type))) {
     for (const old of ownedBy(extension.metadata.name, world.all(type))) {
-      if (!rendered.some((each) => each.type === type && each.name === old.metadata.name))
+      if (!rendered.some((each) => each.type.kind === type.kind && each.name === old.metadata.name))
         await world.remove(type, old);
     }
   }

@@ -1,4 +1,4 @@
-import type { Pod } from '@/lib/base/kube/builtin';
+import type { CustomResourceDefinition, Pod } from '@/lib/base/kube/builtin';
 import { isRecord, type KubeObject } from '@/lib/base/kube/objects';
 import { fullResourceName, refOf, RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { catalogIdOf, isCatalogReady } from '@/lib/state/catalogs';
@@ -83,7 +83,10 @@ export class World {
     const { ownerReferences: owners = [], ...naming } = wanted.metadata;
     const { labels, annotations, ownerReferences = [] } = current.metadata;
     const newOwners = owners.filter(({ uid }) => !ownerReferences.some((owner) => owner.uid === uid));
-    if (newOwners.length === 0 && covers(current, { ...wanted, metadata: naming })) return current;
+    // A CRD is replaced whole, so a schema that has only lost fields is a change too.
+    const versionsOf = ({ spec }: T): unknown => (spec as CustomResourceDefinition['spec'])?.versions;
+    const hasMore = type.kind === RESOURCES.crds.kind && !covers(versionsOf(wanted), versionsOf(current));
+    if (newOwners.length === 0 && !hasMore && covers(current, { ...wanted, metadata: naming })) return current;
     const metadata = {
       ...current.metadata,
       labels: { ...labels, ...naming.labels },

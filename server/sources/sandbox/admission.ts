@@ -3,7 +3,7 @@ import { Failure } from '@/lib/base/errors';
 import type { CustomResourceDefinition, Deployment } from '@/lib/base/kube/builtin';
 import { isRecord, type KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
-import { propertiesOf, type Schema } from '@/lib/base/kube/schema';
+import { asSchema, propertiesOf, type Schema } from '@/lib/base/kube/schema';
 import { schemaErrors } from '@/server/sources/olm-model/schema-errors';
 
 const LABEL = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
@@ -50,6 +50,20 @@ function unknownFields(schema: Schema | undefined, value: unknown, path: string)
   return Object.entries(value).flatMap(([key, child]) =>
     known.has(key) ? unknownFields(known.get(key), child, `${path}${key}.`) : [`unknown field "${path}${key}"`],
   );
+}
+
+/** What a reader gets of a stored value. It shares no code with the review's prediction, so that it can contradict it. */
+export function pruned(schema: Schema | undefined, value: unknown, kept: string[] = []): unknown {
+  if (!schema) return value;
+  if (Array.isArray(value)) return value.map((item) => pruned(asSchema(schema.items), item));
+  if (!isRecord(value)) return value;
+  const known = propertiesOf(schema);
+  const entries = Object.entries(value).flatMap(([key, child]) => {
+    const own = known.get(key) ?? asSchema(schema.additionalProperties);
+    if (own && !kept.includes(key)) return [[key, pruned(own, child)]];
+    return kept.includes(key) || schema['x-kubernetes-preserve-unknown-fields'] ? [[key, child]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 function established(crd: CustomResourceDefinition): CustomResourceDefinition {

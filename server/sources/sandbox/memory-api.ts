@@ -14,7 +14,7 @@ import {
 } from '@/lib/base/kube/resources';
 import type { Preconditions } from '@/lib/changes/change';
 import { timestampOf } from '@/server/sources/olm-model/world';
-import { admit } from './admission';
+import { admit, pruned } from './admission';
 import { Store } from './store';
 
 export const INGRESSES: ResourceType = {
@@ -72,7 +72,15 @@ export class MemoryApi {
       const why = 'the object has been modified; please apply your changes to the latest version and try again';
       throw new Failure('conflict', `Operation cannot be fulfilled on ${resource} "${name}": ${why}`);
     }
-    return object;
+    return this.read(type, object);
+  }
+
+  /** A field that its CRD has dropped is not served, and goes for good with the next write. */
+  read(type: ResourceType, object: KubeObject): KubeObject {
+    const crd = this.store.get(CRDS, undefined, fullResourceName(type)) as CustomResourceDefinition | undefined;
+    const versions = crd?.spec?.versions?.filter(({ name, storage }) => storage || name === type.version) ?? [];
+    const identity = ['apiVersion', 'kind', 'metadata'];
+    return versions.reduce((left, { schema }) => pruned(schema?.openAPIV3Schema, left, identity) as KubeObject, object);
   }
 
   create(type: ResourceType, submitted: KubeObject, dryRun?: boolean): KubeObject {

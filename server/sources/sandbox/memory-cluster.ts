@@ -28,7 +28,7 @@ export function memoryCluster(api: MemoryApi, registry: Registry, logs: PodLogs)
 
   return {
     list: async (type, query = {}) => ({
-      items: select(type, query).map((object) => served(type, object)),
+      items: select(type, query).map((object) => served(type, api.read(type, object))),
       resourceVersion: `${store.version}`,
     }),
     async get(ref) {
@@ -43,7 +43,10 @@ export function memoryCluster(api: MemoryApi, registry: Registry, logs: PodLogs)
       const stop = store.follow(Number(resourceVersion) || store.version, (revision) => {
         const event = revision.resource === resource && eventOf(revision, query);
         // Later, so that a listener never runs in the middle of a write.
-        if (event) queueMicrotask(() => signal.aborted || onEvent({ ...event, object: served(type, event.object) }));
+        if (event)
+          queueMicrotask(
+            () => signal.aborted || onEvent({ ...event, object: served(type, api.read(type, event.object)) }),
+          );
       });
       onOpen?.();
       if (!signal.aborted) await once(signal, 'abort');

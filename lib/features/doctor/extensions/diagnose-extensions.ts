@@ -14,6 +14,7 @@ import { refusalOn } from '../pod-trouble';
 import { gapIn } from '../unchecked';
 import { troubleOfPods } from '../workloads';
 import { catalogBlocking, observeClusterCatalog } from './cluster-catalogs';
+import { observeCrdSafetyOff } from './crd-safety';
 import { observeInstallFailure } from './install-failures';
 import { withPredictions, type ExtensionObservation } from './repairs';
 import { observeResolution, observeResolutionMessage, RESOLUTION_FAILED } from './resolution';
@@ -81,6 +82,7 @@ async function observeExtension(
   const all = [
     ...(stuck ? [{ ...stuck, repairs, evidence: [...said, ...(stuck.evidence ?? [])] }] : []),
     ...(await observeUnready(exam, model, deployments)),
+    ...observeCrdSafetyOff(model),
     ...observeDeprecation(model),
   ];
   return all.map((each) => ({

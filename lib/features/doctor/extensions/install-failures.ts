@@ -2,18 +2,18 @@ import type { Deployment } from '@/lib/base/kube/builtin';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
-import { deleteStep, patchStep } from '@/lib/changes/steps';
+import { deleteStep } from '@/lib/changes/steps';
 import { ADOPTION_CONSEQUENCE, adoptionSteps } from '@/lib/changes/v1/adopt';
-import { extensionRuns } from '@/lib/changes/v1/extension';
 import { INSTALLER_CONSEQUENCE, installerSteps } from '@/lib/changes/v1/installer';
-import { checksOf, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
+import { checksOf, INSTALLER_CAUSES, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
 import { describeRights } from '@/lib/preflight/v1/installer-rights';
 import { describeConflict } from '@/lib/preflight/v1/ownership';
 import { unsupportedIn } from '@/lib/resolver/v1/unsupported';
 import type { ExtensionModel } from '@/lib/state/extensions';
-import { evidenceOn, type Repair } from '../finding';
+import { evidenceOn } from '../finding';
 import { SELECTOR_REFUSED } from '../rules/immutable-selector';
-import { pinToInstalled, retryStep, type ExtensionObservation } from './repairs';
+import { skipCrdSafety } from './crd-safety';
+import { hopsAhead, pinToInstalled, retryStep, type ExtensionObservation, type ExtensionRepair } from './repairs';
 
 /** An extension that OLM v1 has resolved, and cannot install. */
 export interface FailedInstall {
@@ -47,7 +47,18 @@ const installer =
         ? `The installer account ${account} does not exist in namespace ${model.namespace}.`
         : `The installer account ${account} lacks rights that the bundle needs${lacks ? `: it may not ${lacks}` : ''}.`,
       advice: `${isMissing ? 'Create the account, and grant it' : 'Grant it'} what the bundle needs.${found?.needs.known === false ? ` olmscope can work that out from the bundle's manifests. ${found.needs.reason}` : ''}`,
-      repairs: steps.length > 0 ? [{ id: 'grant-installer', kind: 'grant-installer', change }] : [],
+      repairs:
+        steps.length > 0
+          ? [
+              {
+                id: 'grant-installer',
+                kind: 'grant-installer',
+                change,
+                hops: hopsAhead(model),
+                clears: INSTALLER_CAUSES,
+              },
+            ]
+          : [],
     };
   };
 
@@ -62,30 +73,17 @@ const unsupportedBundle: Rule = ({ model, message }) => {
 };
 
 const crdUpgradeUnsafe: Rule = async ({ model, message, preflight }) => {
-  const { name, extension, incoming } = model;
+  const { incoming } = model;
   const crds = [...message.matchAll(/validating upgrade for CRD "([^"]+)"/g)].map(([, crd]) => crd!);
   const checks = checksOf((await preflight()) ?? { hops: [] }, 'fails');
   const refusals = checks.filter(({ cause }) => cause === 'crd-upgrade-unsafe').flatMap(({ messages }) => messages);
-  const patch = { spec: { install: { preflight: { crdUpgradeSafety: { enforcement: 'None' } } } } };
-  const change = {
-    title: 'Turn the CRD safety check off',
-    steps: [patchStep(CLUSTER_EXTENSIONS, extension, patch, `Set enforcement to None on ClusterExtension ${name}.`)],
-    consequences: [
-      'OLM v1 then applies the CRD at once. Resources lose the values of removed fields, and those that break a new rule may no longer be editable.',
-      ...refusals,
-      'The check stays off for later upgrades, until you set enforcement to Strict.',
-    ],
-    refusal: model.hold && `Extension ${name} is held (${model.hold.reason}). Release it first.`,
-    confirmByTyping: name,
-    expected: [extensionRuns(name)],
-  };
   return {
     cause: 'crd-upgrade-unsafe',
     summary:
       `${incoming?.bundle.name ?? 'The new version'} changes ${listOf(crds)} in a way that OLM v1's safety check refuses. ${refusals[0] ?? ''}`.trim(),
     advice:
-      'Go back to the installed version or, once you have checked that no resource depends on what changes, turn the check off.',
-    repairs: [...pinToInstalled(model), { id: 'skip-crd-safety', kind: 'skip-crd-safety', change }],
+      'Go back to the installed version or turn the check off for this one upgrade, whose preview names the data that it loses.',
+    repairs: [...pinToInstalled(model), ...skipCrdSafety(model, refusals)],
   };
 };
 
@@ -95,13 +93,15 @@ const ownershipConflict: Rule = async ({ model, message, preflight }) => {
   const [, kind = 'An object', object = 'of the bundle'] =
     /(\w+) ['"]([^'"]+)['"][^:]* (?:already )?exists/.exec(message) ?? [];
   const csv = conflicts.flatMap(({ csvs }) => csvs)[0];
-  const repairs: Repair[] = [];
+  const repairs: ExtensionRepair[] = [];
   if (conflicts.length > 0 && conflicts.every(({ owner }) => !owner)) {
     const steps = [...adoptionSteps(name, namespace, conflicts), retryStep(model)];
     repairs.push({
       id: 'adopt',
       kind: 'adopt',
       change: { title: 'Let the extension adopt them', steps, consequences: [ADOPTION_CONSEQUENCE] },
+      hops: hopsAhead(model),
+      clears: ['ownership-conflict'],
     });
   } else if (!installed) {
     const steps = [
@@ -156,14 +156,13 @@ const immutableSelector: Rule = ({ model, message, deployments }) => {
     'CRDs and custom resources stay.',
   ];
   const change = { title: 'Delete the Deployment', steps: [...steps, retryStep(model)], consequences };
+  const kind = 'delete-deployment';
+  const repair: ExtensionRepair = { id: kind, kind, change, hops: hopsAhead(model), clears: ['immutable-selector'] };
   return {
     cause: 'immutable-selector',
     summary: `${bundleOf(model)} changes the selector of its Deployment, which Kubernetes does not allow.`,
     advice: 'Delete the Deployment. OLM v1 creates it again from the new version.',
-    repairs: [
-      ...(refused.length > 0 ? [{ id: 'delete-deployment', kind: 'delete-deployment', change }] : []),
-      ...pinToInstalled(model),
-    ],
+    repairs: [...(refused.length > 0 ? [repair] : []), ...pinToInstalled(model)],
   };
 };
 

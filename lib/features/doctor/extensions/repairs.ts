@@ -1,8 +1,17 @@
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
+import { withDataLoss } from '@/lib/changes/backup';
 import type { Step } from '@/lib/changes/change';
 import { patchStep } from '@/lib/changes/steps';
 import { extensionRuns, filterStep, type FilterPatch } from '@/lib/changes/v1/extension';
-import { describeDangers, describeUnchecked, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
+import {
+  allChecks,
+  causesOf,
+  describeDangers,
+  describeUnchecked,
+  withoutChecks,
+  type ExtensionPreflight,
+  type HopCheck,
+} from '@/lib/preflight/v1/extension-preflight';
 import type { Choice } from '@/lib/resolver/v1/resolve';
 import { followExtension } from '@/lib/resolver/v1/route';
 import { ANNOTATIONS } from '@/lib/state/annotations';
@@ -16,6 +25,13 @@ export type ExtensionObservation = Omit<Observation, 'object' | 'evidence' | 're
 export interface ExtensionRepair extends Repair {
   /** The bundles that OLM v1 installs because of it. */
   hops?: Choice[];
+  /** The failures of the first of them that it removes. */
+  clears?: HopCheck['cause'][];
+}
+
+/** What OLM v1 installs by itself, once nothing stops it. */
+export function hopsAhead({ filter, catalogs, installed }: ExtensionModel): Choice[] {
+  return followExtension(filter, catalogs, installed).hops;
 }
 
 /** Offered only if OLM v1 would then settle, and with the versions that it would install on the way. */
@@ -69,13 +85,21 @@ export function retryStep({ name, extension }: ExtensionModel): Step {
 
 /** A repair that leads to new versions is an upgrade too, so it says what an approval of them would. */
 export function withPredictions(
-  { hops, ...repair }: ExtensionRepair,
+  { hops, clears = [], ...repair }: ExtensionRepair,
   model: ExtensionModel,
   preflight: ExtensionPreflight | undefined,
 ): Repair {
   if (!preflight) return repair;
   const { change } = repair;
-  const consequences = [...describeDangers(preflight), ...(change.consequences ?? []), ...describeUnchecked(preflight)];
+  const [first, ...later] = preflight.hops;
+  const checked = { ...preflight, hops: [...withoutChecks({ ...preflight, hops: [first!] }, clears).hops, ...later] };
+  const consequences = [...describeDangers(checked), ...(change.consequences ?? []), ...describeUnchecked(checked)];
+  // OLM v1 applies nothing of a hop that fails its safety check, and goes no further.
+  const refused = checked.hops.findIndex((hop) => causesOf({ hops: [hop] }, 'fails').includes('crd-upgrade-unsafe'));
+  const applied = { hops: checked.hops.slice(0, refused < 0 ? undefined : refused) };
   const confirmByTyping = preflight.deletedCrds.length > 0 ? model.name : change.confirmByTyping;
-  return { ...repair, change: { ...change, consequences, confirmByTyping } };
+  return {
+    ...repair,
+    change: withDataLoss({ ...change, consequences, confirmByTyping }, allChecks(applied), model.name),
+  };
 }

@@ -1,0 +1,47 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { useId, type ReactNode } from 'react';
+import { request, useApiUrl } from '@/components/data/api';
+import { Notice } from '@/components/ui/notice';
+import { takeInventory } from '@/lib/api/backup';
+import { countOf } from '@/lib/base/text/words';
+import type { Backup } from '@/lib/changes/backup';
+import { lostSince } from '@/lib/changes/inventory';
+import { BackupButton, backupName } from './backup-button';
+import { LossList } from './data-loss-notice';
+
+const POLL_MS = 3000;
+
+/** What the cluster has lost since the backup that was read just before a write. OLM takes its time, so it keeps looking. */
+export function Comparison({ backup }: { backup: Backup }): ReactNode {
+  const stakes = backup.inventory.map(({ stake }) => stake);
+  const url = useApiUrl()(takeInventory);
+  const { data, error } = useQuery({
+    queryKey: [url, useId()],
+    queryFn: () => request(url, { stakes }),
+    refetchInterval: POLL_MS,
+    gcTime: 0,
+  });
+  if (backup.resources + backup.gaps.length === 0) return null;
+  const { losses, gaps } = data && !error ? lostSince(backup.inventory, data) : { losses: [], gaps: [] };
+  const doubts = error ? [error.message] : gaps;
+  const title =
+    losses.length > 0
+      ? `Lost since then, in ${losses.length.toLocaleString('en')} of ${countOf(backup.resources, 'resource')}`
+      : doubts.length > 0
+        ? 'What was lost is not known'
+        : data
+          ? 'Nothing is lost so far'
+          : 'Comparing the resources…';
+  return (
+    <Notice tone={losses.length > 0 ? 'warn' : 'neutral'} title={title}>
+      <div className="flex flex-col gap-2">
+        <LossList losses={losses} words={['has lost', 'is gone']} />
+        {doubts.length > 0 && <p>{doubts.join(' ')}</p>}
+        <p className="text-muted">This is compared with a backup from just before, which goes when you close this.</p>
+        <BackupButton name={backupName(stakes)} read={() => Promise.resolve(backup)} />
+      </div>
+    </Notice>
+  );
+}
