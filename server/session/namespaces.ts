@@ -43,9 +43,13 @@ export async function doubtAbout(session: Session, namespace: string): Promise<N
 }
 
 /** A command must not report that all is well in a namespace that is not there. */
-export async function requireNamespace(session: Session, namespace: string): Promise<void> {
+export async function requireNamespace(
+  session: Session,
+  namespace: string,
+  { mayBeEmpty = false } = {},
+): Promise<void> {
   const doubt = await doubtAbout(session, namespace);
-  // A recording that holds no Namespaces cannot show that one is absent.
-  if (doubt?.kind !== 'missing' || !isKnown(await listNamespaces(session))) return;
+  // Each command names the very right that it lacks.
+  if (!doubt || doubt.kind === 'forbidden' || (doubt.kind === 'unverified' && mayBeEmpty)) return;
   throw new Failure('not-found', doubt.nearest ? `${doubt.message} Did you mean ${doubt.nearest}?` : doubt.message);
 }

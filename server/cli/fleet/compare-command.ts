@@ -8,6 +8,7 @@ import { isKnown } from '@/lib/state/collection';
 import { readClusterSummary, readPromotion } from '@/server/features/fleet/fleet';
 import { sourceOfCluster } from '@/server/session/named-clusters';
 import type { SourceOptions } from '@/server/session/open-source';
+import { doubtAbout } from '@/server/session/namespaces';
 import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import { printDocument, printJson, printLines, printMessage, tableLines } from '../output';
@@ -29,9 +30,14 @@ export async function runCompare(clusters: string[], options: CompareOptions): P
     withSession(sourceOfCluster(cluster, options), work, { needsNamespace: false }).catch((error) => {
       throw isFailure(error) ? new Failure(error.kind, `${cluster}: ${error.message}`) : error;
     });
-  const results = await Promise.allSettled(
-    clusters.map((cluster) => inCluster(cluster, (session) => summaryOf(session, options.namespace))),
-  );
+  // One cluster may well lack the namespace, and that is a difference.
+  const doubts: string[] = [];
+  const summarize = (cluster: string): Promise<ClusterSummary> =>
+    inCluster(cluster, async (session) => {
+      if (options.namespace && (await doubtAbout(session, options.namespace))) doubts.push(cluster);
+      return summaryOf(session, options.namespace);
+    });
+  const results = await Promise.allSettled(clusters.map(summarize));
   const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : []));
   const rows = fleetRows(results.map((result) => (result.status === 'fulfilled' ? result.value : undefined)));
   if (errors.length > 0) {
@@ -39,6 +45,10 @@ export async function runCompare(clusters: string[], options: CompareOptions): P
     if (!options.json && !options.pins && errors.length < clusters.length) printTable(clusters, rows);
     for (const error of errors.slice(0, -1)) printMessage(`olmscope: ${error.message}`);
     throw errors.at(-1);
+  }
+
+  if (options.namespace && doubts.length === clusters.length) {
+    throw new Failure('not-found', `No cluster shows a namespace named ${options.namespace}.`);
   }
 
   const unseen = rows.find(({ cells }) => cells.includes('unknown'));
@@ -62,7 +72,8 @@ export async function runCompare(clusters: string[], options: CompareOptions): P
 
   const differing = rows.filter(({ differs }) => differs).length;
   printMessage(`The clusters differ in ${differing} of ${countOf(rows.length, 'operator')}.`);
-  process.exitCode = promotions?.some(({ outcome }) => outcome === 'unknown') ? 2 : Number(differing > 0);
+  if (promotions?.some(({ outcome }) => outcome === 'unknown')) process.exitCode = 2;
+  else if (differing > 0) process.exitCode = 1;
 }
 
 async function summaryOf(session: Session, namespace: string | undefined): Promise<ClusterSummary> {

@@ -30,13 +30,17 @@ export async function runPinsApprove(options: Options): Promise<void> {
     lines.filter((line) => !said.has(line)).forEach((line) => say(line));
     said = new Set(lines);
   };
-  const result = await withSession(options, (session) => {
-    const { readOnlyReason } = session.info;
-    if (readOnlyReason && !dryRun)
-      throw new Failure('read-only', `${readOnlyReason} Use --dry-run to see the decisions.`);
-    const timeoutMs = options.timeout;
-    return runApprover(session, { namespace, allowUnchecked, dryRun, watch, timeoutMs, signal: stop.signal, onPass });
-  });
+  const result = await withSession(
+    options,
+    (session) => {
+      const { readOnlyReason } = session.info;
+      if (readOnlyReason && !dryRun)
+        throw new Failure('read-only', `${readOnlyReason} Use --dry-run to see the decisions.`);
+      const timeoutMs = options.timeout;
+      return runApprover(session, { namespace, allowUnchecked, dryRun, watch, timeoutMs, signal: stop.signal, onPass });
+    },
+    { follows: true },
+  );
 
   if (watch) return;
   const decisions = [...approved, ...result.decisions.filter((decision) => !decision.approved)];

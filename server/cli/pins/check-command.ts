@@ -10,7 +10,13 @@ import { readRepository } from '@/server/features/pins/read-repository';
 import type { SourceOptions } from '@/server/session/open-source';
 import { parseCatalogFlags } from '@/server/session/supplied-catalogs';
 
-export async function runPinsCheck(paths: string[], options: SourceOptions & { json?: boolean }): Promise<void> {
+interface CheckOptions extends SourceOptions {
+  json?: boolean;
+  allowRemote?: boolean;
+  allowUnchecked?: string;
+}
+
+export async function runPinsCheck(paths: string[], options: CheckOptions): Promise<void> {
   const { namespace, catalog = [], clusterCatalog = [] } = options;
   const hasCluster = Boolean(options.kubeconfig || options.context || options.snapshot || options.sandbox);
   if (!hasCluster && catalog.length + clusterCatalog.length === 0) {
@@ -23,7 +29,7 @@ export async function runPinsCheck(paths: string[], options: SourceOptions & { j
   if ([...paths, ...flags.map(({ location }) => location)].filter((path) => path === '-').length > 1) {
     throw new Failure('invalid', 'Standard input can be read only once.');
   }
-  const repository = await readRepository(paths);
+  const repository = await readRepository(paths, options);
   const sets = repository.sets.map((set) => set.flatMap((each) => placedIn(each, namespace)));
   const unread = (['failed', 'skipped'] as const).flatMap((kind) =>
     repository[kind].map((each): PinFinding => {
@@ -51,6 +57,8 @@ export async function runPinsCheck(paths: string[], options: SourceOptions & { j
   const target = { supplied: flags.map(({ id }) => id), hasCluster };
   const found = await withSession(source, (session) => checkRepository(session, sets, target), {
     catalogsSuffice: true,
+    // The manifests may be the ones that create it.
+    needsNamespace: false,
   });
   const findings = [...found, ...unread];
 
@@ -59,7 +67,14 @@ export async function runPinsCheck(paths: string[], options: SourceOptions & { j
   const count = (wanted: string): string =>
     countOf(findings.filter(({ severity }) => severity === wanted).length, wanted);
   printMessage(`${listOf(checked)}: ${count('error')}, ${count('warning')}.`);
-  if (findings.some(({ severity }) => severity === 'error')) process.exitCode = 1;
+  if (found.some(({ severity }) => severity === 'error')) process.exitCode = 1;
+  else if (unread.length > 0 && !options.allowUnchecked) {
+    const files = listOf([...new Set(unread.map(({ file }) => file ?? ''))]);
+    throw new Failure(
+      'unknown',
+      `Not all of ${files} was checked. To accept that, give --allow-unchecked not-checked.`,
+    );
+  }
 }
 
 /** Gives a namespaced object its namespace, and leaves out what belongs to another than `only`. */

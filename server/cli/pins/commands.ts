@@ -28,6 +28,12 @@ export function addPinsCommands(program: Command): void {
   addSourceOptions(pins.command('check'))
     .description('check Subscriptions, their pins and ClusterExtensions in git against catalogs')
     .argument('<path...>', 'files, folders or kustomizations, or - for standard input')
+    .option('--allow-remote', "let kustomize fetch a kustomization's remote bases and files")
+    .addOption(
+      new Option('--allow-unchecked <rule>', 'pass although a template or a kustomization was not rendered').choices([
+        'not-checked',
+      ]),
+    )
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  olmscope pins check overlays/prod --catalog olm/operators=./catalog')
     .action(async (paths, options) => (await import('./check-command')).runPinsCheck(paths, options));

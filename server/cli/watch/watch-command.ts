@@ -30,7 +30,7 @@ export async function runWatch(options: Options): Promise<void> {
   const address = options.webhook ?? (process.env.OLMSCOPE_WEBHOOK_URL || undefined);
   const webhook = address === undefined ? undefined : new Webhook(address);
   const stop = new AbortController();
-  await withSession(options, (session) => report(session, options, webhook, stop));
+  await withSession(options, (session) => report(session, options, webhook, stop), { follows: true });
   if (!webhook) return;
 
   const stopped = stop.signal.aborted ? Promise.resolve() : once(stop.signal, 'abort');

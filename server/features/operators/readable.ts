@@ -17,6 +17,7 @@ export async function whyNotEmpty(
     const where = namespace ? `in namespace ${namespace}` : 'across the cluster. Name a namespace';
     return new Failure('forbidden', `You lack the right to list Subscriptions ${where}.`);
   }
+  if (csvs.status === 'failed') return new Failure('unknown', `The CSVs cannot be read. ${csvs.reason ?? ''}`);
   if (!namespace || inNamespace(subscriptions, namespace).length + inNamespace(csvs, namespace).length > 0)
     return undefined;
   const found = await session.read(RESOURCES.namespaces, {

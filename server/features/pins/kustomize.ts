@@ -3,8 +3,8 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { MAX_FILE_BYTES } from '@/lib/base/documents/file-size';
 import { Failure } from '@/lib/base/errors';
-
-export const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
+import { listOf } from '@/lib/base/text/words';
+import { remoteBases } from './remote-bases';
 
 const RENDERERS = [
   ['kubectl', 'kustomize'],
@@ -13,7 +13,12 @@ const RENDERERS = [
 const TIMEOUT_SECONDS = 120;
 
 /** The manifests that a folder's kustomization gives, or the renderer's complaint. Rejects where there is no renderer. */
-export async function renderKustomization(folder: string): Promise<{ text: string } | { complaint: string }> {
+export async function renderKustomization(
+  folder: string,
+  allowRemote: boolean,
+): Promise<{ text: string } | { complaint: string }> {
+  const remote = allowRemote ? [] : await remoteBases(folder);
+  if (remote.length > 0) return { complaint: `It would fetch ${listOf(remote)}. To let it, give --allow-remote.` };
   for (const [program, command] of RENDERERS) {
     try {
       const limits = { maxBuffer: MAX_FILE_BYTES, timeout: TIMEOUT_SECONDS * 1000 };

@@ -6,7 +6,8 @@ import { isRecord } from '@/lib/base/kube/objects';
 import { findManifests, type Declared, type Manifests } from '@/lib/features/pins/manifests';
 import { diskTree } from '@/server/catalogs/disk-tree';
 import { readText } from '@/server/sources/read-text';
-import { KUSTOMIZATION_FILE, renderKustomization } from './kustomize';
+import { renderKustomization } from './kustomize';
+import { KUSTOMIZATION_FILE } from './remote-bases';
 
 const MANIFEST_FILE = /\.(ya?ml|json)(\.(go)?tm?pl)?$/i;
 const HIDDEN = /(^|\/)\./;
@@ -21,7 +22,7 @@ export interface Repository {
 }
 
 /** OLM's objects in files, folders, kustomizations and standard input. Other kinds are passed over. */
-export async function readRepository(locations: string[]): Promise<Repository> {
+export async function readRepository(locations: string[], { allowRemote = false } = {}): Promise<Repository> {
   const plain: Manifests[] = [];
   const rendered: Manifests[] = [];
   const failed: Repository['failed'] = [];
@@ -33,7 +34,7 @@ export async function readRepository(locations: string[]): Promise<Repository> {
       documents += plain.at(-1)!.documents;
     }
     for (const folder of kustomizations) {
-      const result = await renderKustomization(folder);
+      const result = await renderKustomization(folder, allowRemote);
       if ('text' in result) rendered.push(findManifests(result.text, folder));
       else failed.push({ file: folder, message: `${folder} was not checked. ${result.complaint}` });
     }
