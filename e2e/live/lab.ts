@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll } from 'vitest';
@@ -57,6 +57,13 @@ export async function eventually<T>(what: string, check: () => T | Promise<T>, m
     if (result) return result;
   }
   throw new Error(`Gave up waiting for ${what}.`);
+}
+
+/** Takes a file or a folder of the lab away, and gives the function that puts it back. */
+export function withdraw(file: string) {
+  const [place, aside] = [path.join(LAB, file), path.join(LAB, 'run', unique(file.replaceAll('/', '-')))];
+  renameSync(place, aside);
+  return () => renameSync(aside, place);
 }
 
 function write(file: string, text: string) {
