@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RESOURCES } from '@/lib/base/kube/resources';
+import { refOf, RESOURCES } from '@/lib/base/kube/resources';
 import { withAnnotation, withSubscription } from '@/lib/features/pins/with-pin';
 import { readRouteReview } from '@/server/features/approvals/route-review';
 import { addGroup, subscribeManually } from '@/server/sources/sandbox/scenes';
@@ -39,6 +39,19 @@ test('an upgrade asks about a dependency that was not shown, and installs one th
     await practice.settle();
   }
   expect(await advance()).toMatchObject({ state: 'reached' });
+});
+
+test('an upgrade that OLM has left with a stale error is nudged, through its last plan', async () => {
+  const { practice, advance } = await ferryWaiting();
+  await advance();
+  await practice.settle();
+  const subscription = (await practice.list('subscriptions')).find(({ spec }) => spec.name === 'ferry-operator');
+  const message = 'clusterserviceversion ferry-operator.v2.0.0 exists and is not referenced by a subscription';
+  const status = { conditions: [{ type: 'ResolutionFailed', status: 'True', message }] };
+  await practice.cluster.patch(refOf(RESOURCES.subscriptions, subscription), { status }, { subresource: 'status' });
+  await advance();
+  const nudged = (await practice.list('installPlans')).filter(({ metadata }) => metadata.annotations?.['olmscope/nudged-at']);
+  expect(nudged.map(({ metadata }) => metadata.name)).toEqual([subscription.status.installPlanRef.name]);
 });
 
 test('a window that cannot be read stops an upgrade, unless a reason is given, which is recorded', async () => {
