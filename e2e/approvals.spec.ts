@@ -190,7 +190,7 @@ test('a plan that harms another namespace needs that accepted', async ({ page, l
   await expect(page.getByRole('main')).toContainText('The API server drops spec.zone from Kettle tea.');
   await button(page, 'Approve').click();
   await expect(button(page, 'Approve anyway')).toBeDisabled();
-  await page.getByLabel('I accept what this does to newer.').check();
+  await page.getByLabel('I accept what this does to newer, and that this data is lost.').check();
   await button(page, 'Approve anyway').click();
   await expect.poll(() => waitingIn('older')).toEqual([]);
 });
