@@ -30,7 +30,7 @@ export function MoveTab(): ReactNode {
 }
 
 function Move({ view }: { view: MoveView }): ReactNode {
-  const { namespace, name, verdict, reasons, differences, extension, isUnfinished } = view;
+  const { namespace, name, verdict, reasons, warnings, nextUpgrade, differences, extension, isUnfinished } = view;
   const router = useRouter();
   const page = useHref()(extensionPath(extension));
   const action = verdict === 'ready' && (
@@ -46,13 +46,15 @@ function Move({ view }: { view: MoveView }): ReactNode {
   );
   const look = isUnfinished
     ? { tone: 'bad' as const, title: 'Its move to OLM v1 stopped part of the way' }
-    : LOOKS[verdict];
+    : verdict === 'ready' && nextUpgrade?.outcome === 'refused'
+      ? { tone: 'warn' as const, title: `It can move, but OLM v1 would then refuse ${nextUpgrade.version}` }
+      : LOOKS[verdict];
   return (
     <>
       <Notice {...look} action={action}>
         {verdict === 'ready' &&
           `It becomes ClusterExtension ${extension}, at the same version. Its CRDs and resources stay, and the operator is down for a moment.`}
-        <Sentences label="Reasons" items={reasons} />
+        <Sentences label="Reasons" items={[...reasons, ...warnings]} />
       </Notice>
       {differences.length > 0 && (
         <Card title="What is different under OLM v1">

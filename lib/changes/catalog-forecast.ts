@@ -125,22 +125,21 @@ export function sequelsOf(
 
 /** Each upgrade and install, with the namespaces that fare alike in one sentence. */
 export function describeSequels(sequels: Sequel[]): string[] {
-  const sentences = sequels.flatMap(({ namespace, waits, plans }) =>
+  const moves = sequels.flatMap(({ namespace, waits, plans }) =>
     [...groupBy(waits ? (plans[0] ?? []) : plans.flat(), ({ subscription }) => subscription).values()].map((hops) => {
-      const { package: name, replaces } = hops[0]!;
-      const way = hops.map(({ version }) => version).join(', then ');
-      const move = replaces ? `upgrades ${name} from ${replaces.version} to ${way}` : `installs ${name} ${way}`;
-      return {
-        namespace,
-        text: waits ? `a plan that ${move} then waits for approval.` : `OLM then ${move}, without asking.`,
-      };
+      const way = hops.map(({ bundle }) => bundle).join(', then ');
+      return { namespace, waits, way, replaced: hops[0]!.replaces?.name };
     }),
   );
-  return [...groupBy(sentences, ({ text }) => text)].map(
-    ([text, alike]) =>
-      `In ${listOf(
-        alike.map(({ namespace }) => namespace),
-        Infinity,
-      )}, ${text}`,
-  );
+  return [...groupBy(moves, ({ waits, way, replaced }) => `${waits} ${way} ${replaced}`).values()].map((alike) => {
+    const { waits, way, replaced } = alike[0]!;
+    const what = `${way} in ${listOf(
+      alike.map(({ namespace }) => namespace),
+      Infinity,
+    )}`;
+    const instead = replaced ? `, in place of ${replaced}` : '';
+    return waits
+      ? `OLM then writes a plan for ${what}${instead}, which waits for approval.`
+      : `Approval is Automatic, so OLM then installs ${what} without asking${instead}.`;
+  });
 }

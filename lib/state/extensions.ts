@@ -97,7 +97,11 @@ export function conditionOf(object: ClusterExtension | ClusterCatalog, type: str
 export function progressFailure(object: ClusterExtension | ClusterCatalog): Condition | undefined {
   const progressing = conditionOf(object, 'Progressing');
   const isWell = ['Succeeded', 'RollingOut', undefined].includes(progressing?.reason);
-  return isWell ? undefined : progressing;
+  if (isWell) return undefined;
+  // On OpenShift 4.18 to 4.20, Progressing may say only that it retries, and Installed has the cause.
+  const { status, message } = conditionOf(object, 'Installed') ?? {};
+  const isCause = status === 'Unknown' && message && !progressing?.message?.includes(message);
+  return isCause ? { ...progressing, message: `${progressing?.message}: ${message}` } : progressing;
 }
 
 /** The catalogs that OLM v1 consults. Where ClusterCatalogs cannot be listed, those of `--cluster-catalog` stand in. */

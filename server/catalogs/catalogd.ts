@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { trueCondition } from '@/lib/base/kube/objects';
@@ -14,6 +15,8 @@ const PIECE_BYTES = 4 * 2 ** 20;
 const MAX_BYTES = 2 ** 30;
 const MAX_LINE_BYTES = 128 * 2 ** 20;
 const NEWLINE = 10;
+const MAX_ATTEMPTS = 12;
+const RETRY_MS = 50;
 
 /** Reads ClusterCatalogs from catalogd through the API server's service proxy, so the user's own rights apply. */
 export class CatalogdReader {
@@ -29,9 +32,10 @@ export class CatalogdReader {
     const { uid } = object.metadata;
     const earlier = this.known.get(name);
     const ifModifiedSince = earlier?.uid === uid ? earlier?.lastModified : undefined;
+    const path = `/catalogs/${encodeURIComponent(name)}/api/v1/all`;
     const reply = await naming(
       { verb: 'get', type: RESOURCES.services, subresource: 'proxy', namespace: service.namespace },
-      this.cluster.proxyGet(service, `/catalogs/${encodeURIComponent(name)}/api/v1/all`, { ifModifiedSince, signal }),
+      fromLeader(() => this.cluster.proxyGet!(service, path, { ifModifiedSince, signal })),
     ).catch((error) => {
       if (isFailure(error, 'forbidden', 'unauthorized') || signal?.aborted) throw error;
       throw new Failure('unavailable', `catalogd does not give ClusterCatalog ${name}: ${messageOf(error)}`);
@@ -41,6 +45,18 @@ export class CatalogdReader {
     const catalog = await catalogOfStream(`ClusterCatalog ${name}`, reply.body, onProgress);
     this.known.set(name, { uid, lastModified: reply.lastModified, catalog });
     return catalog;
+  }
+}
+
+/** From OpenShift 4.22 catalogd has replicas, and one that is not the leader answers 404 for a catalog that is served. */
+async function fromLeader<Reply>(ask: () => Promise<Reply>): Promise<Reply> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!isFailure(error, 'not-found') || attempt === MAX_ATTEMPTS) throw error;
+    }
+    await delay(RETRY_MS);
   }
 }
 

@@ -59,10 +59,10 @@ export async function withUnblockedPlans(
     confirmByTyping: change.confirmByTyping ?? (doubts.length > 0 ? word : undefined),
     consequences: [
       ...doubts,
+      ...(change.consequences ?? []),
       ...describeSequels(sequels),
       ...(unjudged > 0 ? [`Nothing was checked about ${countOf(unjudged, 'later plan')} of these.`] : []),
       ...(doubts.length + due.length === 0 ? ['No operator is upgraded without approval because of this.'] : []),
-      ...(change.consequences ?? []),
     ],
     expected: [
       ...planned

@@ -24,7 +24,14 @@ describe.skipIf(lacksShared())('repairs', () => {
       ],
     ],
     ['team-20', ['delete Deployment/yew-operator']],
-    ['team-22', [`delete ${CSV}/acacia-operator.v1.0.0`, 'delete InstallPlan/install-xpvww']],
+    [
+      'team-22',
+      [
+        `delete ${SUB}/acacia-operator`,
+        'delete ClusterServiceVersion/acacia-operator.v1.0.0',
+        `create ${SUB}/acacia-operator`,
+      ],
+    ],
     ['team-26', ['patch OperatorCondition/fig-operator.v1.0.0']],
     ['team-31', ['delete InstallPlan/install-kddh2']],
     ['team-33', [`delete ${SUB}/neem-operator`, `create ${SUB}/neem-operator`]],
@@ -56,7 +63,11 @@ describe.skipIf(lacksShared())('repairs', () => {
     const { metadata, spec, status } = change.steps.at(-1).object;
     expect(spec).toEqual({ ...subscription.spec, startingCSV: 'vine-operator.v1.0.0', installPlanApproval: 'Manual' });
     expect([metadata, status]).toEqual([
-      { name: 'vine-operator', namespace: 'team-18', annotations: { 'meta.helm.sh/release-name': 'vine' } },
+      {
+        name: 'vine-operator',
+        namespace: 'team-18',
+        annotations: { 'meta.helm.sh/release-name': 'vine', 'olmscope/reinstalls': 'vine-operator.v1.0.0' },
+      },
       undefined,
     ]);
     expect(change.consequences[0]).toMatch(/operator stops.*keeps that version/);

@@ -1,19 +1,21 @@
+import { groupBy } from '@/lib/base/group-by';
 import type { KubeObject } from '@/lib/base/kube/objects';
-import type { ClusterServiceVersion, Subscription } from '@/lib/base/kube/olm';
+import type { ClusterServiceVersion, InstallPlan, Subscription } from '@/lib/base/kube/olm';
 import type { CatalogFilter } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { meetsRequirement } from '@/lib/catalog/requirements';
 import { onlyCatalog } from '@/lib/changes/v1/extension';
-import { ownedCrdNames } from '@/lib/preflight/rollout';
 import { describeConflict, type Conflict } from '@/lib/preflight/v1/ownership';
 import { isSameVersion, resolveExtension, type Choice } from '@/lib/resolver/v1/resolve';
 import { unsupportedDependencies, unsupportedInCsv } from '@/lib/resolver/v1/unsupported';
 import { rangeRefusal } from '@/lib/resolver/v1/version-range';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace } from '@/lib/state/collection';
+import { ownersOf, type CrdOwnership } from '@/lib/state/crd-ownership';
 import { copiedFrom, factsOfCsv } from '@/lib/state/csv';
 import { availableCatalogs, catalogGap, extensionsIn } from '@/lib/state/extensions';
+import { describeOperator, type OperatorId } from '@/lib/state/operator';
 import { isWaiting, movesOf } from '@/lib/state/plan';
 import type { MoveRecord } from '@/lib/state/unfinished-move';
 
@@ -80,16 +82,38 @@ export function obstaclesInV0(state: ClusterState, operator: MovingOperator): st
   ];
 }
 
+/** A waiting plan that a neighbour owns too outlives the Subscription, and would install a second copy under OLM v0. */
+export function plansLeftWaiting(state: ClusterState, { namespace, record }: MovingOperator): InstallPlan[] {
+  return inNamespace(state.installPlans, namespace).filter(
+    (plan) =>
+      isWaiting(plan) &&
+      plan.metadata.ownerReferences?.some(({ name }) => name !== record.operator) &&
+      movesOf(state, plan).some((move) => move.package === record.package),
+  );
+}
+
+/** Under OLM v1 a CRD has one owner, and deleting that owner deletes it. */
+export function obstaclesOverCrds({ namespace, record }: MovingOperator, crds: CrdOwnership[]): string[] {
+  // Once its Subscription is gone, the operator goes by the name of its CSV.
+  const isItself = (owner: OperatorId): boolean =>
+    owner.generation === 'v0' && owner.namespace === namespace && [record.operator, record.bundle].includes(owner.name);
+  const shared = crds.flatMap((crd) =>
+    ownersOf(crd)
+      .filter((owner) => !isItself(owner))
+      .map((owner) => ({ owner: describeOperator(owner), crd })),
+  );
+  return [...groupBy(shared, ({ owner }) => owner)].map(
+    ([owner, alike]) =>
+      `${owner} owns ${listOf(alike.map(({ crd }) => crd.name))} too, and under OLM v1 a CRD has one owner.`,
+  );
+}
+
 function obstaclesAmongNeighbours(state: ClusterState, { namespace, record, csv }: MovingOperator): string[] {
-  const own = ownedCrdNames(csv?.spec);
   return state.csvs.items
     .filter((other) => other !== csv && !copiedFrom(other))
     .flatMap((other) => {
       const { name, namespace: home } = other.metadata;
       const { requires, packageName } = factsOfCsv(other);
-      const shared = ownedCrdNames(other.spec).filter((crd) => own.includes(crd));
-      if (shared.length > 0)
-        return [`${name} in ${home} owns ${listOf(shared)} too, and under OLM v1 a CRD has one owner.`];
       if (packageName === record.package)
         return [`${name} in ${home} runs the same package, which OLM v1 installs once for the whole cluster.`];
       const provider = csv && { ...factsOfCsv(csv), version: record.version };

@@ -86,6 +86,10 @@ export interface MoveView {
   verdict: 'ready' | 'blocked' | 'unknown';
   /** Why it is blocked, or what could not be checked. */
   reasons: string[];
+  /** What speaks against a move that can be made. */
+  warnings: string[];
+  /** What OLM v1 would do with the version after the one that runs. Null where there is none, or no move. */
+  nextUpgrade: { version: string; outcome: 'accepted' | 'refused' | 'unknown' } | null;
   /** What is different under OLM v1. */
   differences: string[];
   /** The name of the ClusterExtension that it becomes. */

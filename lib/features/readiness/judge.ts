@@ -1,8 +1,5 @@
 import { apiVersionOf, type Gvk } from '@/lib/base/kube/objects';
 import { countOf, listOf } from '@/lib/base/text/words';
-import { checkMinKubeVersion } from '@/lib/state/min-kube-version';
-import { maximumAgainst } from './max-openshift';
-import type { OperatorVersion } from './operator-version';
 import {
   compareReleases,
   formatRelease,
@@ -11,7 +8,10 @@ import {
   startOf,
   type ClusterUpgrade,
   type Release,
-} from './releases';
+} from '@/lib/base/versions/releases';
+import { maximumAgainst } from '@/lib/state/max-openshift';
+import { checkMinKubeVersion } from '@/lib/state/min-kube-version';
+import type { OperatorVersion } from './operator-version';
 import { LAST_REMOVAL, removalOf, removesApis } from './removed-apis';
 import { catalogTitle, type OperatorReadiness, type Readiness } from './views';
 
@@ -32,7 +32,7 @@ export interface Candidate extends Pick<OperatorReadiness, 'namespace' | 'name' 
 
 /** What the target has against one version of an operator. */
 export function reasonsAgainst(candidate: Candidate, version: OperatorVersion, upgrade: ClusterUpgrade): string[] {
-  const maximum = upgrade.openShift && maximumAgainst(version.maxOpenShift, upgrade.openShift);
+  const maximum = upgrade.openShift && maximumAgainst(version.maxOpenShift, upgrade.openShift, candidate.generation);
   const removed = (verb: string, apis: Gvk[], after: Release): string[] =>
     apis.flatMap((api) => {
       const release = removalOf(api);
@@ -89,7 +89,7 @@ export function judgeOperator(candidate: Candidate, upgrade: ClusterUpgrade): Op
   const waiting = versions[waitsAt];
   const needsNewer =
     waiting &&
-    `${waiting.version} needs Kubernetes ${waiting.minKubeVersion}, so the cluster must be upgraded before it is installed.`;
+    `${waiting.version} needs Kubernetes ${waiting.minKubeVersion}, so the cluster must be upgraded before it is installed.${generation === 'v1' ? ' OLM v1 does not check that, so keep the range below it.' : ''}`;
   const reachable = waiting ? versions.slice(0, Math.max(1, waitsAt)) : versions;
   const clearAt = reachable.findIndex((version) => reasonsAgainst(candidate, version, upgrade).length === 0);
   const clear = reachable[clearAt];

@@ -7,7 +7,7 @@ import { known, type Fact } from '@/lib/preflight/evidence';
 import type { BundleContents } from '@/lib/preflight/rollout';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import { apisOf, factsOfCsv } from '@/lib/state/csv';
-import { maximaInAnnotations, maximaOfBundle } from './max-openshift';
+import { maximaInAnnotations, maximaOfBundle } from '@/lib/state/max-openshift';
 
 /** What one version of an operator asks of a cluster. */
 export interface OperatorVersion {

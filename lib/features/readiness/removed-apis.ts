@@ -1,5 +1,5 @@
 import { apiVersionOf, type Gvk } from '@/lib/base/kube/objects';
-import type { Release } from './releases';
+import type { Release } from '@/lib/base/versions/releases';
 
 /**
  * From Kubernetes' Deprecated API Migration Guide: the 1.x release that stops serving an API version. Where its kinds

@@ -13,8 +13,8 @@ import { followExtension } from '@/lib/resolver/v1/route';
 import { catalogKey } from '@/lib/state/cluster-state';
 import { packageOfExtension } from '@/lib/state/extension-graph';
 import { installedBundle, type ExtensionModel } from '@/lib/state/extensions';
+import { maximaInAnnotations } from '@/lib/state/max-openshift';
 import type { Candidate } from './judge';
-import { maximaInAnnotations } from './max-openshift';
 import { versionOfBundle, type OperatorVersion } from './operator-version';
 
 /** A ClusterExtension. Its route is where OLM v1 would take it with no `version` set. */
@@ -30,11 +30,15 @@ export function candidateOfExtension(
   // OLM v1 copies the CSV's annotations to the Pod template, which still has them once a catalog has dropped the bundle.
   const annotations = deployments[0]?.spec?.template?.metadata?.annotations;
   const listed = bundle && holder ? versionOfBundle(bundle, clusterCatalogId(holder)) : undefined;
+  const applied = maximaInAnnotations(annotations);
   const running = installed && {
     ...installed,
     requires: [],
     ...listed,
-    maxOpenShift: listed?.maxOpenShift.length ? listed.maxOpenShift : maximaInAnnotations(annotations),
+    // OLM v1 never reads it, so the version that runs is not waiting for a newer cluster.
+    minKubeVersion: undefined,
+    // The Pod template has what OpenShift itself reads, with a value that is given twice still twice.
+    maxOpenShift: applied.length > 0 ? applied : (listed?.maxOpenShift ?? []),
   };
   const gap = resolution.outcome === 'unknown' ? resolution.reason : end.outcome === 'unknown' ? end.reason : undefined;
   const last = hops.at(-1)?.bundle ?? installed;

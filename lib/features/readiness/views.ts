@@ -1,6 +1,6 @@
 import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
+import type { ClusterVersions } from '@/lib/base/versions/releases';
 import { catalogIdOfKey } from '@/lib/state/cluster-state';
-import type { ClusterVersions } from './releases';
 
 export interface OperatorReadiness {
   namespace: string;

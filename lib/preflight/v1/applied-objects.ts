@@ -16,6 +16,8 @@ export interface Placement {
   watchNamespace?: string;
   /** Whether cert-manager issues a webhook's certificate. OpenShift's service CA needs no objects. */
   usesCertManager: boolean;
+  /** Adds the names that OpenShift 4.18 gives generated roles. The next release renames them, so both are needed. */
+  withFirstNames?: boolean;
   /** SHA-224 of a text, in hexadecimal. */
   sha224: (text: string) => string;
 }
@@ -85,6 +87,9 @@ export function appliedObjects(bundle: KubeObject[], placement: Placement): Appl
       { type: binding, name, namespace, roleRef: { kind: role.kind, name } },
     ];
   };
+  // That release makes namespace permissions cluster-wide without the rule for namespaces, so their hash differs.
+  const isRenamed = placement.withFirstNames && !placement.watchNamespace;
+  const unextended = (isRenamed && csvIn(bundle)?.spec?.install?.spec?.permissions) || [];
   const webhooks = (csv?.spec?.webhookdefinitions ?? []) as {
     type?: string;
     generateName?: string;
@@ -100,6 +105,7 @@ export function appliedObjects(bundle: KubeObject[], placement: Placement): Appl
     ...shipped,
     ...[...accounts].map((name) => at(RESOURCES.serviceAccounts, name)),
     ...clusterPermissions.flatMap((each) => rbac(each, RESOURCES.clusterRoles, RESOURCES.clusterRoleBindings)),
+    ...unextended.flatMap((each) => rbac(each, RESOURCES.clusterRoles, RESOURCES.clusterRoleBindings)),
     ...permissions.flatMap((each) => rbac(each, RESOURCES.roles, RESOURCES.roleBindings, placement.watchNamespace)),
     ...deployments.map(({ name }) => at(RESOURCES.deployments, name)),
     ...webhooks.flatMap(({ type = '', generateName = '' }) =>

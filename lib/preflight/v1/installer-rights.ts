@@ -21,7 +21,7 @@ const scoped = (namespace: string | undefined, ...rules: PolicyRule[]): ScopedRu
 });
 
 /** The least that installs, upgrades and repairs these objects. Only `create`, `list` and `watch` cannot go by name. */
-export function installerRights(extension: string, objects: AppliedObject[]): InstallerRights {
+export function installerRights(extension: string, objects: AppliedObject[], objectSets?: string): InstallerRights {
   const groups = groupBy(objects, ({ type, namespace }) => `${fullResourceName(type)} ${namespace}`);
   const manage = [...groups.values()].flatMap((members) => {
     const { type, namespace } = members[0]!;
@@ -50,7 +50,17 @@ export function installerRights(extension: string, objects: AppliedObject[]): In
     const resources = [`${roleRef.kind.toLowerCase()}s`];
     return [scoped(namespace, { apiGroups: [RBAC], resources, resourceNames: [roleRef.name], verbs: ['bind'] })];
   });
-  return { manage: [ownFinalizers, ...manage], pass };
+  // Under Boxcutter a numbered object set owns the objects, so its name is not known beforehand.
+  const setFinalizers = objectSets
+    ? [
+        scoped(undefined, {
+          apiGroups: [CLUSTER_EXTENSIONS.group],
+          resources: [`${objectSets}/finalizers`],
+          verbs: ['update'],
+        }),
+      ]
+    : [];
+  return { manage: [ownFinalizers, ...setFinalizers, ...manage], pass };
 }
 
 export interface Rbac {

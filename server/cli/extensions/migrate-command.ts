@@ -23,14 +23,16 @@ export function runMigrateCheck(options: SourceOptions & { json?: boolean }): Pr
 function formatOperators(operators: MoveView[]): string[] {
   const count = (wanted: MoveView['verdict']): number => operators.filter(({ verdict }) => verdict === wanted).length;
   return [
-    ...operators.flatMap(({ namespace, package: packageName, verdict, reasons, differences, isUnfinished }) => [
-      `${verdict}  ${namespace}  ${packageName}${isUnfinished ? '  (its move is unfinished)' : ''}`,
-      ...reasons.map((reason) => `  ${reason}`),
-      ...(verdict === 'ready' && differences.length > 0
-        ? ['  Afterwards:', ...differences.map((each) => `  - ${each}`)]
-        : []),
-      '',
-    ]),
+    ...operators.flatMap(
+      ({ namespace, package: packageName, verdict, reasons, warnings, nextUpgrade, differences, isUnfinished }) => [
+        `${verdict}  ${namespace}  ${packageName}${isUnfinished ? '  (its move is unfinished)' : ''}${nextUpgrade?.outcome === 'refused' ? `  (but it could not upgrade to ${nextUpgrade.version} there)` : ''}`,
+        ...[...reasons, ...warnings].map((reason) => `  ${reason}`),
+        ...(verdict === 'ready' && differences.length > 0
+          ? ['  Afterwards:', ...differences.map((each) => `  - ${each}`)]
+          : []),
+        '',
+      ],
+    ),
     `${count('ready')} ready, ${count('blocked')} blocked, ${count('unknown')} unknown.`,
   ];
 }

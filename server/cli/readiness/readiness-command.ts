@@ -1,7 +1,7 @@
 import { Failure } from '@/lib/base/errors';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { countOf } from '@/lib/base/text/words';
-import { clusterUpgrade } from '@/lib/features/readiness/releases';
+import { clusterUpgrade } from '@/lib/base/versions/releases';
 import {
   catalogTitle,
   operatorsIn,

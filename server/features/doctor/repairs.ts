@@ -6,6 +6,7 @@ import type { ClusterState } from '@/lib/state/cluster-state';
 import { permissionFor } from '@/server/changes/preview-change';
 import { forgetReads } from '@/server/preflight/reads';
 import type { Session } from '@/server/session/session';
+import { stateWithCatalogs } from '@/server/session/state-with-catalogs';
 import { checkRepair } from './check-repair';
 import { diagnosisOf } from './diagnosis';
 
@@ -23,7 +24,9 @@ export async function repairChange(session: Session, ids: { finding: string; rep
   const { state, finding } = await currentFinding(session, ids.finding);
   const repair = finding.repairs.find(({ id }) => id === ids.repair);
   if (!repair) throw new Failure('conflict', `That repair no longer fits. ${finding.advice}`);
-  return checkRepair(session, state, finding, repair, true);
+  // A namespace whose Subscription is gone has had no reason to read its catalogs.
+  const current = repair.kind === 'finish-reinstall' ? await stateWithCatalogs(session, finding.namespace!) : state;
+  return checkRepair(session, current, finding, repair, true);
 }
 
 export async function fixesOf(session: Session, input: { finding: string }): Promise<Fix[]> {

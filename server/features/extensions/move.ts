@@ -4,28 +4,45 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import type { Change } from '@/lib/changes/change';
 import { warnWhereManaged } from '@/lib/changes/managed';
+import { annotationsOfRestart, restartOfOperator } from '@/lib/changes/restarts';
 import { extensionManifest } from '@/lib/changes/v1/extension';
 import { installerAccountName } from '@/lib/changes/v1/installer';
-import { differencesUnderV1, extensionNameFor, moveChange, type Move } from '@/lib/features/extensions/move';
+import {
+  differencesUnderV1,
+  extensionNameFor,
+  moveChange,
+  nextUpgradeUnderV1,
+  warningsOnOpenShift,
+  type Move,
+} from '@/lib/features/extensions/move';
 import {
   destinationOf,
   goesWithOperator,
   obstaclesInV0,
+  obstaclesOverCrds,
+  plansLeftWaiting,
   sortConflicts,
   type MovingOperator,
 } from '@/lib/features/extensions/move-obstacles';
 import type { MoveView } from '@/lib/features/extensions/views';
-import { ownedCrdNames } from '@/lib/preflight/rollout';
+import { known } from '@/lib/preflight/evidence';
 import { checksOf, INSTALLER_CAUSES, withoutChecks } from '@/lib/preflight/v1/extension-preflight';
+import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
+import { webhookRefusal } from '@/lib/preflight/v1/platform';
+import { isSameVersion, resolveExtension } from '@/lib/resolver/v1/resolve';
 import { subscribedCatalog } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { findObject, isKnown } from '@/lib/state/collection';
-import { extensionModels, extensionsIn } from '@/lib/state/extensions';
+import { availableCatalogs, extensionModels, extensionsIn } from '@/lib/state/extensions';
+import { namespaceModel, operatorOf } from '@/lib/state/namespace-model';
+import { crdNamesOf } from '@/lib/state/operator';
 import { unfinishedMoveOf } from '@/lib/state/unfinished-move';
 import { readCrd } from '@/server/preflight/crds';
 import { readObject } from '@/server/preflight/reads';
 import { wantsInstaller } from '@/server/preflight/v1/installer';
+import { readPlatform } from '@/server/preflight/v1/platform';
 import { preflightExtension } from '@/server/preflight/v1/preflight-extension';
+import { readCrdOwnership } from '@/server/session/crd-ownership';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 import { resourcesOf } from './uninstall';
@@ -67,7 +84,7 @@ export async function moveViews(session: Session, only?: string): Promise<MoveVi
 export async function buildMove(session: Session, operator: OperatorName): Promise<Change> {
   const { view, move, unverified } = await assess(session, operator, true);
   const reasons = [...view.reasons, ...(view.verdict === 'ready' ? unverified : [])];
-  if (move && reasons.length === 0) return warnWhereManaged(await session.state(), moveChange(move, view.differences));
+  if (move && reasons.length === 0) return warnWhereManaged(await session.state(), moveChange(move, view));
   const lead =
     view.verdict === 'blocked' ? 'It cannot move.' : 'The move cannot be checked in full, so it is not started.';
   return { title: `Move ${view.package} to OLM v1`, steps: [], refusal: [lead, ...reasons].join(' ') };
@@ -84,6 +101,7 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
   const obstacles: string[] = [];
   const gaps: string[] = [];
   const unverified = home.known ? [] : [home.reason];
+  const outlook: Pick<MoveView, 'nextUpgrade' | 'warnings'> = { warnings: [], nextUpgrade: null };
   const conclude = (differences: string[] = [], move?: Move): Assessment => {
     const verdict = obstacles.length > 0 ? 'blocked' : gaps.length > 0 ? 'unknown' : 'ready';
     const reasons = [...new Set(verdict === 'blocked' ? obstacles : gaps)];
@@ -93,6 +111,7 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
       package: packageName,
       verdict,
       reasons,
+      ...outlook,
       differences,
       extension,
       isUnfinished: isResumed,
@@ -118,6 +137,7 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
       extension: rival.extension,
       isCreated,
       adopted: [],
+      plans: [],
     });
   }
   if (rival) obstacles.push(`ClusterExtension ${rival.name} has this package, or its name, already.`);
@@ -127,6 +147,18 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
   for (const kind of [state.csvs, extensionsIn(state)]) {
     if (!isKnown(kind)) unverified.push(kind.reason ?? 'Operators in other namespaces cannot be listed.');
   }
+  const [crds, platform] = await Promise.all([
+    readCrdOwnership(session, crdNamesOf(operator.csv?.spec), { fresh }),
+    readPlatform(session),
+  ]);
+  obstacles.push(...obstaclesOverCrds(operator, crds));
+  unverified.push(...new Set(crds.flatMap(({ v0, v1 }) => v0.gap ?? v1.gap ?? [])));
+  // The CSV that runs tells, also where the bundle cannot be read.
+  const webhooks = webhookRefusal(platform, known(operator.csv));
+  if (webhooks.known) obstacles.push(...webhooks.value);
+  else gaps.push(webhooks.reason);
+  if (platform.objectSets && crds.length > 0)
+    obstacles.push("This cluster's OLM v1 has the Boxcutter runtime, which does not adopt CRDs that exist.");
 
   const destination = destinationOf(state, operator.record);
   if ('obstacle' in destination) obstacles.push(destination.obstacle);
@@ -135,14 +167,15 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
   if (!('choice' in destination)) return conclude(differences);
 
   const account = (await wantsInstaller(session)) ? installerAccountName(extension) : undefined;
-  const preflight = await preflightExtension(session, {
-    name: extension,
-    namespace,
-    account,
-    hops: [destination.choice],
-    installedFrom: subscription && subscribedCatalog(subscription),
-    fresh,
-  });
+  const namesake = account
+    ? await readObject(session, { type: RESOURCES.serviceAccounts, namespace, name: account })
+    : undefined;
+  if (namesake?.known && namesake.value && namesake.value.metadata.labels?.[INSTALLER_LABEL] !== extension)
+    obstacles.push(
+      `Service account ${account} exists in ${namespace}, and whoever uses it would get the installer's rights.`,
+    );
+  const request = { name: extension, namespace, installedFrom: subscription && subscribedCatalog(subscription), fresh };
+  const preflight = await preflightExtension(session, { ...request, account, hops: [destination.choice] });
   const checked = withoutChecks(preflight, [...INSTALLER_CAUSES, 'ownership-conflict']);
   const { adopted, obstacles: owned } = sortConflicts(operator, preflight.conflicts);
   const resources = await resourcesAtRisk(session, operator);
@@ -164,8 +197,19 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
     );
     unverified.push(...unread, ...(conflictsNotChecked ? [conflictsNotChecked] : []));
   }
+  if (obstacles.length === 0) {
+    const installed = { name: operator.record.bundle, version: operator.record.version };
+    const next = resolveExtension({ ...destination.filter, version: undefined }, availableCatalogs(state), installed);
+    const hop = next.outcome === 'unknown' ? undefined : next.choice;
+    if (hop && !isSameVersion(hop.bundle, installed)) {
+      const ahead = await preflightExtension(session, { ...request, installed, hops: [hop] });
+      Object.assign(outlook, nextUpgradeUnderV1(hop.bundle.version, ahead));
+    }
+    outlook.warnings.push(...warningsOnOpenShift(platform, operator));
+  }
   if (!home.known || !home.value) return conclude(differences);
   const manifest = extensionManifest(extension, namespace, destination.filter, account);
+  if (operator.record.annotations) manifest.metadata.annotations = operator.record.annotations;
   // Before the Subscription is gone, OLM v0 may still upgrade the operator, and the note must follow.
   const isNoted = isResumed && JSON.stringify(noted) === JSON.stringify(operator.record);
   return conclude(differences, {
@@ -176,6 +220,7 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
     isCreated: false,
     installer,
     adopted,
+    plans: plansLeftWaiting(state, operator),
   });
 }
 
@@ -206,7 +251,11 @@ function findOperator(
     bundle: csv.metadata.name,
     version: csv.spec.version,
   };
-  return { namespace, record: { ...record, ...(channel && { channel }) }, subscription, csv };
+  const annotations = annotationsOfRestart(
+    restartOfOperator(namespaceModel(state, namespace), operatorOf(state, subscription)),
+  );
+  const carried = Object.keys(annotations).length > 0 && { annotations };
+  return { namespace, record: { ...record, ...(channel && { channel }), ...carried }, subscription, csv };
 }
 
 /** An operator sometimes makes its own Deployment or CSV the owner of a resource, which then goes with it. */
@@ -216,7 +265,7 @@ async function resourcesAtRisk(
 ): Promise<{ obstacles: string[]; gaps: string[] }> {
   const atRisk: KubeObject[] = [];
   const gaps: string[] = [];
-  for (const name of new Set(ownedCrdNames(operator.csv?.spec))) {
+  for (const name of crdNamesOf(operator.csv?.spec)) {
     const crd = await readCrd(session, name);
     const resources = crd.known ? crd.value && (await resourcesOf(session, crd.value, 'read')) : crd;
     if (resources?.known === false) gaps.push(resources.reason);

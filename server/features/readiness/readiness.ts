@@ -3,16 +3,17 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { compareText, listOf } from '@/lib/base/text/words';
+import {
+  clusterUpgrade,
+  nextRelease,
+  runningVersionOf,
+  type ClusterUpgrade,
+  type ClusterVersions,
+} from '@/lib/base/versions/releases';
 import type { Catalog } from '@/lib/catalog/model';
 import { unreadFiles } from '@/lib/catalog/unread-files';
 import { judgeCluster, manifestsMatter, reasonsAgainst, type Candidate } from '@/lib/features/readiness/judge';
 import { withContents, type OperatorVersion } from '@/lib/features/readiness/operator-version';
-import {
-  clusterUpgrade,
-  nextRelease,
-  type ClusterUpgrade,
-  type ClusterVersions,
-} from '@/lib/features/readiness/releases';
 import { candidateOfOperator } from '@/lib/features/readiness/v0-candidate';
 import { candidateOfExtension } from '@/lib/features/readiness/v1-candidate';
 import { catalogTitle, type Readiness, type ReadinessView } from '@/lib/features/readiness/views';
@@ -34,10 +35,6 @@ interface Question {
   openshift?: string;
   kubernetes?: string;
   namespace?: string;
-}
-
-interface ClusterVersion extends KubeObject {
-  status?: { desired?: { version?: string }; history?: { state?: string; version?: string }[] };
 }
 
 /** `next` holds, by `catalogKey`, what a catalog serves once the cluster is upgraded. */
@@ -110,11 +107,9 @@ async function clusterVersions(session: Session): Promise<ClusterVersions> {
     remembered(session, 'version', KEEP.aMinute, async () => known(await session.cluster.kubernetesVersion())),
     session.read(RESOURCES.clusterVersions),
   ]);
-  const { history, desired } =
-    (items as ClusterVersion[]).find(({ metadata }) => metadata.name === 'version')?.status ?? {};
   return {
     kubernetes: kubernetes.known ? kubernetes.value : undefined,
-    openShift: (history?.find(({ state }) => state === 'Completed') ?? desired)?.version,
+    openShift: runningVersionOf(items.find(({ metadata }) => metadata.name === 'version')),
   };
 }
 

@@ -28,6 +28,8 @@ interface InstallerRequest {
   name: string;
   namespace: string;
   account: string;
+  /** That of the `Platform`. */
+  objectSets?: string;
   /** Reads past the watch cache, as a change must. */
   fresh?: boolean;
 }
@@ -35,7 +37,7 @@ interface InstallerRequest {
 /** `installed` are the objects that the account must still be able to replace and delete. */
 export async function readInstaller(
   session: Session,
-  { name, namespace, account, fresh }: InstallerRequest,
+  { name, namespace, account, objectSets, fresh }: InstallerRequest,
   objects: Fact<AppliedObject[]>,
   installed: AppliedObject[],
 ): Promise<Installer> {
@@ -61,7 +63,7 @@ export async function readInstaller(
   const missing = (): Fact<Grant[]> => {
     if (!objects.known) return objects;
     try {
-      const lacking = missingRights(installerRights(name, objects.value), held);
+      const lacking = missingRights(installerRights(name, objects.value, objectSets), held);
       return lacking.length > 0 && unread ? unread : known(lacking);
     } catch (error) {
       if (isFailure(error, 'too-large')) return unknown(error.message);
@@ -73,7 +75,7 @@ export async function readInstaller(
     namespace,
     account,
     exists: accounts.known ? known(accounts.value.some(({ metadata }) => metadata.name === account)) : accounts,
-    needs: objects.known ? known(installerRights(name, [...replaced, ...objects.value])) : objects,
+    needs: objects.known ? known(installerRights(name, [...replaced, ...objects.value], objectSets)) : objects,
     missing: missing(),
     generated: rbac.filter(
       ({ metadata }) => metadata.name === installerRoleName(name) && metadata.labels?.[INSTALLER_LABEL] === name,

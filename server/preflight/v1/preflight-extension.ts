@@ -26,6 +26,7 @@ import {
 import { crdsAsApplied } from '@/lib/preflight/v1/crd-report';
 import type { ExtensionPreflight, HopReview } from '@/lib/preflight/v1/extension-preflight';
 import { conflictOver } from '@/lib/preflight/v1/ownership';
+import { conflictsOn, crdSafetyOn, mayBeFirstRelease, supportOn } from '@/lib/preflight/v1/platform';
 import type { Choice } from '@/lib/resolver/v1/resolve';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import { marksOn } from '@/lib/state/crd-ownership';
@@ -39,6 +40,7 @@ import { preflightHops } from '../preflight';
 import { itemsOf, readObject } from '../reads';
 import { isServed } from '../served-apis';
 import { readInstaller, wantsInstaller } from './installer';
+import { readPlatform } from './platform';
 
 export interface ExtensionRequest {
   name: string;
@@ -79,10 +81,10 @@ export async function preflightExtension(session: Session, request: ExtensionReq
   const bundles = await Promise.all(hops.map((hop) => objectsOf(hop.bundle.name, hop)));
   const readable = [before, ...bundles].flatMap((fact) => (fact?.known ? [fact.value] : []));
   const provider = readable.some(hasWebhooks) ? await readCertificateProvider(session) : undefined;
+  const platform = await readPlatform(session);
+  const placement = { namespace, watchNamespace, sha224, withFirstNames: mayBeFirstRelease(platform) };
   const applied = (fact: Fact<KubeObject[]> | undefined): AppliedObject[] =>
-    fact?.known
-      ? appliedObjects(fact.value, { namespace, watchNamespace, sha224, usesCertManager: !provider?.isServiceCa })
-      : [];
+    fact?.known ? appliedObjects(fact.value, { ...placement, usesCertManager: !provider?.isServiceCa }) : [];
   const [unread] = bundles.flatMap((fact) => (fact.known ? [] : [fact]));
   const objects = bundles.flatMap(applied);
 
@@ -90,19 +92,25 @@ export async function preflightExtension(session: Session, request: ExtensionReq
     sharedReviews(session, request, before, bundles),
     readConflicts(session, request, objects, applied(before)),
     account && (await wantsInstaller(session))
-      ? readInstaller(session, { ...request, account }, unread ?? known(objects), applied(before))
+      ? readInstaller(
+          session,
+          { ...request, account, objectSets: platform.objectSets },
+          unread ?? known(objects),
+          applied(before),
+        )
       : undefined,
     crdsBeforeEachHop(session, bundles),
   ]);
+  ownership.conflicts = conflictsOn(platform, request.name, ownership.conflicts);
   const conflictsNotChecked = unread?.reason ?? ownership.unread;
   const reviewed = reviews.map((review, at): HopReview => {
     const bundle = bundles[at]!;
     const shared = review.checks.map((check) =>
       check.cause === 'missing-api' && provider ? withCertificates(check, bundle, provider.exists) : check,
     );
-    const safety = checkCrdSafety(bundle, crdsBefore[at]!);
+    const safety = crdSafetyOn(platform, bundle, crdsBefore[at]!, checkCrdSafety(bundle, crdsBefore[at]!));
     const own = [
-      checkSupport(hops[at]!.bundle, bundle, watchNamespace),
+      supportOn(platform, bundle, checkSupport(hops[at]!.bundle, bundle, watchNamespace)),
       request.skipsCrdSafety ? withCrdSafetyOff(safety) : safety,
     ];
     // These two are about the whole route, and are shown once.

@@ -11,7 +11,7 @@ import { clusterCatalogs, clusterExtensions, contentsOfClusterCatalog } from '@/
 import { createOlmModel, type OlmModel } from '@/server/sources/olm-model/olm-model';
 import { PodLogs } from '@/server/sources/olm-model/pod-logs';
 import { sandboxRegistry } from './catalogs';
-import { playExtensionScenes, registerOlmV1Apis } from './extension-scenes';
+import { installOlmV1, playExtensionScenes, registerOlmV1Apis } from './extension-scenes';
 import { MemoryApi } from './memory-api';
 import { memoryCluster } from './memory-cluster';
 import { add, installOlm, registerOlmApis } from './olm-install';
@@ -35,9 +35,10 @@ export interface Sandbox {
 export async function startSandbox({
   stepMs = stepFromEnvironment(),
   scenes = Object.keys(SCENES) as SceneName[],
-} = {}): Promise<Sandbox> {
-  // A sandbox of a few chosen scenes has OLM v0 alone.
-  const withV1 = scenes.length === Object.keys(SCENES).length;
+  withV1 = scenes.length === Object.keys(SCENES).length,
+}: { stepMs?: number; scenes?: SceneName[]; withV1?: boolean } = {}): Promise<Sandbox> {
+  // A sandbox of a few chosen scenes has no extensions, and OLM v1 only where it is asked for.
+  const isWhole = scenes.length === Object.keys(SCENES).length;
   // While the scenes play, the clock runs in the past, so that objects have an age and events an order.
   let pastTime: number | undefined;
   const now = (): Date => new Date(pastTime === undefined ? Date.now() : (pastTime += 100));
@@ -57,7 +58,7 @@ export async function startSandbox({
     const v1 = withV1 ? [clusterCatalogs, clusterExtensions, inventedExtensions] : [];
     const model = await createOlmModel({ cluster, registry, logs, now }, [inventedOperators, ...v1]);
     await playScenes(cluster, [...new Set(['olm' as const, ...scenes])], model.settle);
-    if (withV1) await playExtensionScenes(cluster, model.settle);
+    if (withV1) await (isWhole ? playExtensionScenes(cluster, model.settle) : installOlmV1(cluster).then(model.settle));
     pastTime = undefined;
     model.run(stepMs);
     return model;

@@ -62,11 +62,15 @@ const installer =
     };
   };
 
+/** OpenShift 4.18 to 4.20 give the reason with no prefix. */
+const UNSUPPORTED =
+  /unsupported (?:bundle|resource): (.*)|(\w+Defini?tions are not supported|supported install modes .* do not support .*)/;
+
 const unsupportedBundle: Rule = ({ model, message }) => {
   const [known] = model.incoming ? unsupportedIn(model.incoming.bundle, model.watchNamespace) : [];
   return {
     cause: 'unsupported-bundle',
-    summary: `${bundleOf(model)} ${known?.words ?? `is unsupported by OLM v1: ${/unsupported (?:bundle|resource): (.*)/.exec(message)?.[1]}`}.`,
+    summary: `${bundleOf(model)} ${known?.words ?? `is unsupported by OLM v1: ${UNSUPPORTED.exec(message)?.slice(1).join('')}`}.`,
     advice: 'No setting of the extension changes that. Run this version under OLM v0, or pin one that OLM v1 supports.',
     repairs: pinToInstalled(model),
   };
@@ -184,8 +188,8 @@ const unrecognised: Rule = ({ model }) => ({
 
 /** The first that matches is the cause. A message often quotes a further error, so the specific ones come first. */
 const RULES: [RegExp, Rule][] = [
-  [/service ?account "[^"]*" not found|unable to authenticate .*ServiceAccount/i, installer('installer-missing')],
-  [/unsupported (bundle|resource):/, unsupportedBundle],
+  [/service ?accounts? "[^"]*" not found|unable to authenticate .*ServiceAccount/i, installer('installer-missing')],
+  [UNSUPPORTED, unsupportedBundle],
   [/validating upgrade for CRD/, crdUpgradeUnsafe],
   [/cannot be managed by operator-controller|invalid ownership metadata|object collisions/, ownershipConflict],
   [/no matches for kind/, missingApi],

@@ -120,13 +120,18 @@ async function follow(exam: NamespaceExam, sign: Sign): Promise<Suspect> {
   const lists = await Promise.all(
     sign.bundles.map(async ({ image, namespace }) =>
       (await exam.read(RESOURCES.jobs, { namespace })).items.filter((job) =>
-        image ? bundleImageOf(job) === image : packageName && bundleImageOf(job).includes(`/${packageName}`),
+        image ? bundleImageOf(job) === image : packageName && isImageOf(packageName, bundleImageOf(job)),
       ),
     ),
   );
   const jobs = lists.flat().filter(({ status }) => !status?.succeeded);
   const troubles = await Promise.all(jobs.map((job) => troubleOfJob(exam, job)));
   return { ...sign, jobs, trouble: troubles.find(Boolean) };
+}
+
+/** By its name alone, which must not take the bundle of redis-operator for one of redis. */
+function isImageOf(packageName: string, image: string): boolean {
+  return [':', '@', '/', '-bundle'].some((end) => image.includes(`/${packageName}${end}`));
 }
 
 function observe(exam: NamespaceExam, { subscription, evidence, bundles, plan, jobs, trouble }: Suspect): Observation {

@@ -1,9 +1,10 @@
 import { jsonItemsIn } from '@/lib/base/documents/json-items';
 import { isRecord } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
+import { compareOpenShift, formatRelease, type Release } from '@/lib/base/versions/releases';
 import type { Bundle } from '@/lib/catalog/model';
-import { PROPERTIES } from '@/lib/state/csv';
-import { compareOpenShift, formatRelease, type Release } from './releases';
+import { PROPERTIES } from './csv';
+import type { Generation } from './operator';
 
 const MAX_OPENSHIFT = 'olm.maxOpenShiftVersion';
 
@@ -32,12 +33,15 @@ function textOf(value: unknown): string {
   return typeof value === 'string' ? value.replace(/^"|"$/g, '') : String(JSON.stringify(value));
 }
 
+/** OLM v0 also takes a leading `v` and a patch of 0. For an extension, OpenShift takes neither. */
+const SYNTAX = { v0: /^v?(\d+)(?:\.(\d+)(?:\.0+(?:\+[\w.-]+)?)?)?$/, v1: /^(\d+)\.(\d+)$/ };
+
 /** Why OpenShift refuses the upgrade, as OLM's `incompatibleOperators`: a value that it cannot use blocks every one. */
-export function maximumAgainst(maxima: string[], target: Release): string | undefined {
+export function maximumAgainst(maxima: string[], target: Release, generation: Generation): string | undefined {
   if (maxima.length === 0) return undefined;
   if (maxima.length > 1)
     return `declares ${MAX_OPENSHIFT} more than once (${listOf(maxima)}), for which OpenShift blocks every minor upgrade`;
-  const [, major, minor = '0'] = /^v?(\d+)(?:\.(\d+)(?:\.0+(?:\+[\w.-]+)?)?)?$/.exec(maxima[0]!.trim()) ?? [];
+  const [, major, minor = '0'] = SYNTAX[generation].exec(maxima[0]!.trim()) ?? [];
   if (major === undefined)
     return `declares ${MAX_OPENSHIFT} as "${maxima[0]}". That is not MAJOR.MINOR, for which OpenShift blocks every minor upgrade`;
   const maximum: Release = [Number(major), Number(minor)];

@@ -1,4 +1,5 @@
 import { Failure } from '@/lib/base/errors';
+import type { KubeObject } from '@/lib/base/kube/objects';
 
 /** A minor release of Kubernetes or OpenShift. It is two numbers, since 4.10 is after 4.9. */
 export type Release = [major: number, minor: number];
@@ -35,6 +36,16 @@ export function releaseOf(version: string | undefined): Release | undefined {
   const [, major, minor] =
     /^v?(\d{1,4})\.(\d{1,4})(?:\.\d+(?:[-+][\w.+-]+)?|\.[xz])?$/i.exec(version?.trim() ?? '') ?? [];
   return minor === undefined ? undefined : [Number(major), Number(minor)];
+}
+
+interface ClusterVersion extends KubeObject {
+  status?: { desired?: { version?: string }; history?: { state?: string; version?: string }[] };
+}
+
+/** During an upgrade, that is still the older one. */
+export function runningVersionOf(object: KubeObject | undefined): string | undefined {
+  const { history, desired } = (object as ClusterVersion | undefined)?.status ?? {};
+  return (history?.find(({ state }) => state === 'Completed') ?? desired)?.version;
 }
 
 export function compareReleases(a: Release, b: Release): number {

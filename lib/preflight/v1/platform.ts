@@ -1,0 +1,94 @@
+import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
+import type { KubeObject } from '@/lib/base/kube/objects';
+import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
+import { compareOpenShift, formatRelease, type Release } from '@/lib/base/versions/releases';
+import { OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
+import { known, unknown, type Fact } from '../evidence';
+import { csvIn } from './applied-objects';
+import { crdsAsApplied } from './crd-report';
+import { compareCrds, describeCrdChange } from './crd-safety';
+import type { HopCheck } from './extension-preflight';
+import type { Conflict } from './ownership';
+
+/** What makes one cluster's OLM v1 differ from another's. */
+export interface Platform {
+  /** Known as `undefined` where the cluster does not run OpenShift. */
+  openShift: Fact<Release | undefined>;
+  /** Set where the Boxcutter runtime installs, in place of Helm: the resource of the objects that own what it installs. */
+  objectSets?: string;
+}
+
+const FIRST_WITH_WEBHOOKS: Release = [4, 21];
+const FIRST_RELEASE: Release = [4, 18];
+const MAX_DESCRIPTIONS = 3;
+
+/** It names generated roles by another hash, and refuses a changed description. An unknown release may be that one. */
+export function mayBeFirstRelease({ openShift }: Platform): boolean {
+  return !openShift.known || (openShift.value !== undefined && compareOpenShift(openShift.value, FIRST_RELEASE) <= 0);
+}
+
+/** Why this cluster's OLM v1 refuses the CSV's webhooks, if it does. */
+export function webhookRefusal({ openShift }: Platform, csv: Fact<ClusterServiceVersion | undefined>): Fact<string[]> {
+  if (csv.known && !csv.value?.spec?.webhookdefinitions?.length) return known([]);
+  const rule = `OLM v1 refuses a bundle with webhooks before OpenShift ${formatRelease(FIRST_WITH_WEBHOOKS)}`;
+  if (!openShift.known) return unknown(`${rule}, and the cluster's release cannot be read. ${openShift.reason}`);
+  if (!openShift.value || compareOpenShift(openShift.value, FIRST_WITH_WEBHOOKS) >= 0) return known([]);
+  return csv.known
+    ? known([`The bundle has webhooks. ${rule}, and this cluster runs ${formatRelease(openShift.value)}.`])
+    : unknown(`${rule}, and whether this one has any is unknown. ${csv.reason}`);
+}
+
+function descriptionRefusals(
+  platform: Platform,
+  objects: Fact<KubeObject[]>,
+  existing: Map<string, Fact<Crd | undefined>>,
+): Fact<string[]> {
+  if (!objects.known || !mayBeFirstRelease(platform)) return known([]);
+  const changes = crdsAsApplied(objects.value).flatMap((crd) => {
+    const old = existing.get(crd.metadata.name);
+    return (old?.known && old.value ? compareCrds(old.value, crd) : [])
+      .filter(({ rule }) => rule === 'description')
+      .map(
+        (change) =>
+          `${crd.metadata.name} ${describeCrdChange(change)}, which OpenShift ${formatRelease(FIRST_RELEASE)} refuses.`,
+      );
+  });
+  const { openShift } = platform;
+  return openShift.known || changes.length === 0
+    ? known(changes.slice(0, MAX_DESCRIPTIONS))
+    : unknown(`${changes[0]} The cluster's release cannot be read. ${openShift.reason}`);
+}
+
+function withRefusals(check: HopCheck, brief: string, refusals: Fact<string[]>): HopCheck {
+  const { cause, outcome, messages } = check;
+  if (!refusals.known)
+    return outcome === 'passes' ? { cause, outcome: 'not-checked', messages: [refusals.reason] } : check;
+  if (refusals.value.length === 0) return check;
+  return outcome === 'fails'
+    ? { ...check, messages: [...messages, ...refusals.value] }
+    : { cause, outcome: 'fails', brief, messages: refusals.value };
+}
+
+export function supportOn(platform: Platform, objects: Fact<KubeObject[]>, check: HopCheck): HopCheck {
+  const csv = objects.known ? known(csvIn(objects.value)) : objects;
+  return withRefusals(check, 'this OpenShift refuses its webhooks', webhookRefusal(platform, csv));
+}
+
+/** `existing` has each CRD as it will be when the bundle is applied. */
+export function crdSafetyOn(
+  platform: Platform,
+  objects: Fact<KubeObject[]>,
+  existing: Map<string, Fact<Crd | undefined>>,
+  check: HopCheck,
+): HopCheck {
+  return withRefusals(check, 'a CRD fails the safety check', descriptionRefusals(platform, objects, existing));
+}
+
+/** Boxcutter knows its own objects without Helm's marks, and no mark makes it take over another. */
+export function conflictsOn({ objectSets }: Platform, extension: string, conflicts: Conflict[]): Conflict[] {
+  if (!objectSets) return conflicts;
+  const isOwn = ({ object: { metadata } }: Conflict): unknown =>
+    metadata.labels?.[OWNER_NAME_LABEL] === extension && metadata.ownerReferences?.length;
+  const owner = "nothing, and this cluster's OLM v1 has the Boxcutter runtime, which adopts no object";
+  return conflicts.filter((each) => !isOwn(each)).map((each) => ({ ...each, owner: each.owner ?? owner }));
+}

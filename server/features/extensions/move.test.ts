@@ -1,0 +1,199 @@
+import { describe, expect, test } from 'vitest';
+import { Failure } from '@/lib/base/errors';
+import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
+import { RESOURCES } from '@/lib/base/kube/resources';
+import { known, unknown } from '@/lib/preflight/evidence';
+import { crdSafetyOn, supportOn } from '@/lib/preflight/v1/platform';
+import { progressFailure } from '@/lib/state/extensions';
+import { maximumAgainst } from '@/lib/state/max-openshift';
+import { observeInstallFailure } from '@/lib/features/doctor/extensions/install-failures';
+import { CatalogdReader } from '@/server/catalogs/catalogd';
+import { annotate, SHUT, stage } from '@/server/changes/testing/stage';
+import { readHistory } from '@/server/features/approvals/history';
+import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
+import { catalogImage } from '@/server/sources/sandbox/catalogs';
+import { add } from '@/server/sources/sandbox/olm-install';
+import { addGroup, approve, subscribe } from '@/server/sources/sandbox/scenes';
+import { buildMove, moveView } from './move';
+
+const operator = { namespace: 'training', name: 'semaphore-operator' };
+const OPEN = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+const move = (session) => buildMove(session, operator);
+
+/** Semaphore under OLM v0, with the plan for its next version waiting. Version 2.0.0 drops a field. */
+async function semaphoreAt(version) {
+  const scene = await stage('training', { withV1: true });
+  const spec = { sourceType: 'grpc', image: catalogImage('extensions') };
+  await scene.play(addGroup('default', {}), (cluster, namespace) =>
+    add(cluster, RESOURCES.catalogSources, { name: 'own', namespace }, { spec }),
+  );
+  const source = { source: 'own', sourceNamespace: 'training', installPlanApproval: 'Manual' } as const;
+  await scene.play(subscribe('semaphore', { ...source, startingCSV: `semaphore-operator.v${version}` }));
+  await scene.play(approve);
+  return scene;
+}
+
+describe('a move to OLM v1', () => {
+  test('tells that OLM v1 will refuse the next upgrade', async () => {
+    const { open } = await semaphoreAt('1.2.0');
+    const session = await open();
+    const view = await moveView(session, operator);
+    expect(view).toMatchObject({ verdict: 'ready', nextUpgrade: { version: '2.0.0', outcome: 'refused' } });
+    expect(view.warnings).toEqual([expect.stringMatching(/will refuse its next upgrade, to 2\.0\.0.*spec\.pager/)]);
+    expect((await move(session)).consequences[0]).toBe(view.warnings[0]);
+  });
+
+  test('takes the window, the hold and the record along, also when it breaks off, and leaves the roles', async () => {
+    const { open, play, apply, preview, list, cluster, dyingAfter } = await semaphoreAt('1.0.0');
+    const waiting = (await list('installPlans')).find(({ spec }) => !spec.approved).metadata.name;
+    await play(
+      annotate('subscriptions', operator.name, { 'olmscope/window': SHUT }),
+      annotate('installPlans', waiting, { 'olmscope/hold': 'Audit' }),
+    );
+    const view = await moveView(await open(), operator);
+    expect(view).toMatchObject({ warnings: [], nextUpgrade: { outcome: 'accepted' } });
+    expect(view.differences.join()).toMatch(/admin, edit and view access to its resources stay/);
+    await expect(apply(move)).rejects.toThrow(/is closed.*give a reason/);
+
+    const reasons = { windowOverride: 'Drill', holdOverride: 'Drill' };
+    const stopsAt = (await preview(move)).change.steps.findIndex(({ target }) => target.type === RESOURCES.csvs);
+    expect((await apply(move, reasons, dyingAfter(stopsAt))).ok).toBe(false);
+    expect(await list('subscriptions')).toEqual([]);
+    expect((await preview(move)).objections.map(({ kind }) => kind)).toEqual(['window', 'hold']);
+    expect((await apply(move, reasons)).ok).toBe(true);
+
+    const { metadata, status } = await cluster.get({ type: CLUSTER_EXTENSIONS, name: operator.name });
+    expect(metadata.annotations).toEqual({ 'olmscope/window': SHUT, 'olmscope/hold': 'Audit' });
+    expect(status.install.bundle.version).toBe('1.0.0');
+    expect((await readHistory(await open(), '-', operator.name)).entries).toMatchObject([
+      { action: 'changed', outcome: 'done', windowOverride: 'Drill' },
+      { action: 'changed', outcome: 'failed' },
+      { action: 'approved-elsewhere', moves: 'semaphore-operator 1.0.0' },
+    ]);
+    const roles = (await cluster.list(RESOURCES.clusterRoles)).items.map((role) => role.metadata.name);
+    expect(roles).toContain('signals.semaphore.example.com-v1-admin');
+  });
+});
+
+describe('OLM v1 on OpenShift', () => {
+  test('a move honours the release and the runtime, before anything is deleted', async () => {
+    const { open, cluster } = await semaphoreAt('1.0.0');
+    const names = async () => JSON.stringify((await move(await open())).steps).match(/[0-9a-z]{40,}/g);
+    const upstream = new Set(await names());
+    await cluster.create(RESOURCES.crds, crdManifest(RESOURCES.clusterVersions, ['v1'], OPEN));
+    await add(cluster, RESOURCES.clusterVersions, { name: 'version' });
+    const runOn = (version) =>
+      cluster.patch(
+        { type: RESOURCES.clusterVersions, name: 'version' },
+        { status: { desired: { version } } },
+        { subresource: 'status' },
+      );
+    await runOn('4.18.9');
+    expect([...new Set(await names())].filter((name) => !upstream.has(name))).toHaveLength(1);
+
+    const csv = { type: RESOURCES.csvs, namespace: 'training', name: 'semaphore-operator.v1.0.0' };
+    await cluster.patch(csv, {
+      spec: { webhookdefinitions: [{ type: 'ValidatingAdmissionWebhook', generateName: 'check.example.com' }] },
+    });
+    const verdictOn = async (version) => (await runOn(version), moveView(await open(), operator));
+    for (const version of ['4.18.9', '4.20.3'])
+      expect(await verdictOn(version)).toMatchObject({
+        verdict: 'blocked',
+        reasons: [expect.stringContaining('webhooks before OpenShift 4.21')],
+      });
+    expect(await move(await open())).toMatchObject({ steps: [], refusal: expect.stringContaining('webhooks') });
+    expect((await verdictOn('4.21.0')).verdict).toBe('ready');
+    const get = (ref) =>
+      ref.type === RESOURCES.clusterVersions ? Promise.reject(new Failure('forbidden', 'No.')) : cluster.get(ref);
+    expect((await moveView(await open({ get }), operator)).verdict).toBe('unknown');
+
+    await cluster.create(
+      RESOURCES.crds,
+      crdManifest({ ...CLUSTER_EXTENSIONS, kind: 'ClusterObjectSet', plural: 'clusterobjectsets' }, ['v1'], OPEN),
+    );
+    expect(await moveView(await open(), operator)).toMatchObject({
+      verdict: 'blocked',
+      reasons: expect.arrayContaining([expect.stringContaining('Boxcutter')]),
+    });
+  });
+
+  const on = (minor) => ({ openShift: known(minor && [4, minor]) }) as any;
+  const passes = { cause: 'unsupported-bundle', outcome: 'passes', messages: [] } as any;
+
+  test('an install or an upgrade is not said to pass where its webhooks may be refused', () => {
+    const bundle = known([{ kind: 'ClusterServiceVersion', spec: { webhookdefinitions: [{}] } }]) as any;
+    const outcomes = (objects) => [undefined, 20, 21].map((minor) => supportOn(on(minor), objects, passes).outcome);
+    expect(outcomes(bundle)).toEqual(['passes', 'fails', 'passes']);
+    expect(outcomes(unknown('Not pulled.'))).toEqual(['passes', 'not-checked', 'passes']);
+  });
+
+  test('4.18 alone refuses a changed description', () => {
+    const crd = (description) =>
+      crdManifest({ group: 'example.com', kind: 'Kettle', plural: 'kettles', namespaced: true }, ['v1'], {
+        type: 'object',
+        description,
+      });
+    const existing = new Map([['kettles.example.com', known(crd('Old'))]]) as any;
+    const outcomes = [undefined, 18, 19].map(
+      (minor) => crdSafetyOn(on(minor), known([crd('New')]), existing, passes).outcome,
+    );
+    expect(outcomes).toEqual(['passes', 'fails', 'passes']);
+  });
+
+  test('the cause of a failure is found as 4.18 to 4.20 word it', async () => {
+    const causeOf = async (retrying, installed) => {
+      const conditions = [
+        { type: 'Progressing', reason: 'Retrying', message: retrying },
+        { type: 'Installed', ...installed },
+      ];
+      const { message } = progressFailure({ status: { conditions } } as any);
+      const model = { filter: {}, extension: { metadata: {} } } as any;
+      return (await observeInstallFailure({ model, message, deployments: [], preflight: async () => undefined })).cause;
+    };
+    const nothing = { status: 'False', message: 'No bundle installed' };
+    expect(
+      await causeOf('retrying to get installed bundle', {
+        status: 'Unknown',
+        message: 'service account "x" not found',
+      }),
+    ).toBe('installer-missing');
+    expect(
+      await causeOf('retrying to get installed bundle', {
+        status: 'Unknown',
+        message: 'query: failed to query with labels: serviceaccounts "x" not found',
+      }),
+    ).toBe('installer-missing');
+    for (const reason of [
+      'webhookDefinitions are not supported',
+      'apiServiceDefintions are not supported',
+      'supported install modes [OwnNamespace] do not support targeting all namespaces',
+    ])
+      expect(await causeOf(`error for resolved bundle "a" with version "1.0.0": ${reason}`, nothing)).toBe(
+        'unsupported-bundle',
+      );
+  });
+
+  test('catalogd is asked again where a replica that is not the leader answers', async () => {
+    let asked = 0;
+    const status = {
+      conditions: [{ type: 'Serving', status: 'True' }],
+      urls: { base: 'https://catalogd.olm.svc/catalogs/a' },
+    };
+    const body = [Buffer.from('{"schema":"olm.package","name":"anvil"}\n')];
+    const reader = new CatalogdReader({
+      get: async () => ({ metadata: { name: 'a' }, status }),
+      proxyGet: async () =>
+        ++asked < 3 ? Promise.reject(new Failure('not-found', '404')) : { notModified: false, body },
+    } as any);
+    await reader.read('a');
+    expect(asked).toBe(3);
+  });
+
+  test.each([[['4.21.0']], [['v4.21']], [['4.21', '4.21']]])(
+    'the maximum %j of an extension blocks every upgrade',
+    (maxima) => {
+      expect(maximumAgainst(maxima, [4, 20], 'v1')).toMatch(/blocks every minor upgrade/);
+      expect(maximumAgainst(maxima.slice(0, 1), [4, 20], 'v0')).toBeUndefined();
+    },
+  );
+});
