@@ -10,9 +10,11 @@ import { Empty, ErrorNotice, Loading } from '@/components/ui/query-view';
 import { countOf } from '@/lib/base/text/words';
 import type { Catalog } from '@/lib/catalog/model';
 import type { CatalogDiff } from '@/lib/features/workbench/diff/diff';
+import { impactsOnExtensions, type ExtensionImpact } from '@/lib/features/workbench/diff/extensions';
 import { describeImpact, groupStranded } from '@/lib/features/workbench/diff/report';
-import { impactsOn } from '@/lib/features/workbench/diff/subscribers';
+import { impactsOn, type Impact } from '@/lib/features/workbench/diff/subscribers';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { showOnGraph, type Bench } from './bench';
 import { LinkButton, Rows } from './long-list';
 import { useHasCluster, useNamespaceInputs } from './use-namespace-inputs';
@@ -54,7 +56,7 @@ export function SubscriptionsCard({
   after: Catalog;
 }): ReactNode {
   const namespace = useNamespaceFilter();
-  const { namespaces, gap, isLoading, error } = useNamespaceInputs();
+  const { namespaces, gap, extensions, extensionGap, isLoading, error } = useNamespaceInputs();
   const key = source.origin === 'cluster' ? source.key : undefined;
   const next = useDeferredValue(after);
   const { impacts, assumption } = useMemo(
@@ -64,8 +66,12 @@ export function SubscriptionsCard({
         : { impacts: undefined, assumption: undefined },
     [namespaces, key, before, next],
   );
+  const extended = useMemo(
+    () => impactsOnExtensions(extensions ?? [], { key, contents: before }, next),
+    [extensions, key, before, next],
+  );
   if (!useHasCluster()) return null;
-  const stranded = impacts?.filter(({ effect }) => effect === 'stranded').length ?? 0;
+  const stranded = [...(impacts ?? []), ...extended].filter(({ effect }) => effect === 'stranded').length;
   const count = stranded > 0 && (
     <Badge tone="bad" icon>
       {stranded} stranded
@@ -74,30 +80,44 @@ export function SubscriptionsCard({
   return (
     <Card
       flush
-      title="Subscriptions"
-      note={`to ${key ?? 'any catalog'}${namespace ? `, in ${namespace}` : ''}`}
+      title={extended.length > 0 ? 'Installed operators' : 'Subscriptions'}
+      note={`${extended.length > 0 ? 'from' : 'to'} ${key ?? 'any catalog'}${namespace ? `, in ${namespace}` : ''}`}
       actions={count}
     >
       {error && <ErrorNotice error={error} className="m-2" />}
       {isLoading && <Loading />}
-      {impacts?.length === 0 && <Empty icon={CircleCheck}>None would move or be stranded.</Empty>}
+      {impacts?.length === 0 && extended.length === 0 && !extensionGap && (
+        <Empty icon={CircleCheck}>None would move or be stranded.</Empty>
+      )}
+      <Rows label="Affected extensions" items={extended}>
+        {(impact) => (
+          <p>
+            <Link href={operatorPath(EXTENSION_NAMESPACE, impact.name)}>ClusterExtension {impact.name}</Link>{' '}
+            <Outlook impact={impact} />
+          </p>
+        )}
+      </Rows>
       <Rows label="Affected Subscriptions" items={impacts ?? []}>
         {(impact) => (
           <p>
             <Link href={operatorPath(impact.namespace, impact.name)}>
               {impact.namespace}/{impact.name}
             </Link>{' '}
-            <span className={impact.effect === 'stranded' ? 'font-medium text-bad' : undefined}>
-              {describeImpact(impact)}
-            </span>
+            <Outlook impact={impact} />
           </p>
         )}
       </Rows>
-      {(gap || assumption) && (
+      {(gap || extensionGap || assumption) && (
         <Notice tone="neutral" className="m-2">
-          {gap} {assumption}
+          {gap} {extensionGap} {assumption}
         </Notice>
       )}
     </Card>
+  );
+}
+
+function Outlook({ impact }: { impact: Impact | ExtensionImpact }): ReactNode {
+  return (
+    <span className={impact.effect === 'stranded' ? 'font-medium text-bad' : undefined}>{describeImpact(impact)}</span>
   );
 }

@@ -3,6 +3,7 @@ import { useApi } from '@/components/data/api';
 import { useNamespaceFilter } from '@/components/data/url-state';
 import { useShell } from '@/components/data/use-shell';
 import { getSubscribers } from '@/lib/api/workbench';
+import type { ExtensionInputs } from '@/lib/features/workbench/diff/extensions';
 import type { NamespaceInputs } from '@/lib/state/catalog-swap';
 import { readyCatalog, useCatalogs } from './use-catalogs';
 
@@ -12,7 +13,7 @@ export function useHasCluster(): boolean {
 }
 
 /** The cluster's namespaces with their catalogs' contents. Forecasts run here, since dropped files stay in the browser. */
-export function useNamespaceInputs(): NamespaceInputs & { isLoading: boolean; error: Error | null } {
+export function useNamespaceInputs(): NamespaceInputs & ExtensionInputs & { isLoading: boolean; error: Error | null } {
   const enabled = useHasCluster();
   const { data, error } = useApi(getSubscribers, { namespace: useNamespaceFilter() }, { enabled });
   const bare = data?.namespaces;
@@ -32,5 +33,6 @@ export function useNamespaceInputs(): NamespaceInputs & { isLoading: boolean; er
       },
     }));
   }, [bare, keyList, contents]);
-  return { namespaces: isLoading ? undefined : namespaces, gap: data?.gap, isLoading, error };
+  const { gap, extensions, extensionGap } = data ?? {};
+  return { namespaces: isLoading ? undefined : namespaces, gap, extensions, extensionGap, isLoading, error };
 }

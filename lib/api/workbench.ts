@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { ExtensionInputs } from '@/lib/features/workbench/diff/extensions';
 import type { Subscribers } from '@/lib/features/workbench/diff/subscribers';
 import type { BenchCatalog, CatalogChoices } from '@/lib/features/workbench/views';
 import { read } from './endpoint';
@@ -15,7 +16,7 @@ export const getCatalogChoices = read<CatalogChoices>()(
   z.object({}),
 );
 
-export const getSubscribers = read<Subscribers>()(
+export const getSubscribers = read<Subscribers & ExtensionInputs>()(
   'workbench/subscribers',
   'The Subscriptions that a catalog change may affect',
   z.object({ namespace: z.string().optional() }),

@@ -4,12 +4,14 @@ import { memoize } from '@/lib/base/memoize';
 import { atRelease } from '@/lib/catalog/at-release';
 import { readingProblems } from '@/lib/catalog/files/load';
 import type { Catalog } from '@/lib/catalog/model';
+import { extensionInputs, type ExtensionInputs } from '@/lib/features/workbench/diff/extensions';
 import { subscribersIn, type Subscribers } from '@/lib/features/workbench/diff/subscribers';
 import type { BenchCatalog, CatalogChoice, CatalogChoices } from '@/lib/features/workbench/views';
 import { namespaceInputs } from '@/lib/state/catalog-swap';
 import { catalogIdOf, catalogOfManifest, isCatalogReady } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject, freshnessOf } from '@/lib/state/collection';
+import { stateOfOwners } from '@/server/session/crd-ownership';
 import type { Session } from '@/server/session/session';
 import { FILES_NAMESPACE } from '@/server/session/supplied-catalogs';
 
@@ -53,11 +55,19 @@ export async function benchCatalog(session: Session, key: string, release?: stri
 }
 
 /** The page has each catalog's contents already, and they would be repeated for every namespace. */
-export async function readSubscribers(session: Session, namespace: string | undefined): Promise<Subscribers> {
+export async function readSubscribers(
+  session: Session,
+  namespace: string | undefined,
+): Promise<Subscribers & ExtensionInputs> {
   const { namespaces, gap } = namespaceInputs(await session.state(), namespace);
   const bare = namespaces?.map(({ input, ...rest }) => ({
     ...rest,
     input: { ...input, catalogs: input.catalogs.map(({ contents, ...catalog }) => catalog) },
   }));
-  return { subscribers: namespaces?.flatMap(subscribersIn), namespaces: bare, gap };
+  return {
+    subscribers: namespaces?.flatMap(subscribersIn),
+    namespaces: bare,
+    gap,
+    ...extensionInputs(await stateOfOwners(session), namespace),
+  };
 }

@@ -9,6 +9,7 @@ import { readCatalogFiles } from '@/server/catalogs/read-catalog';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { comparable } from './comparable';
 import { diffCatalogs } from './diff';
+import { impactsOnExtensions } from './extensions';
 import { diffLines } from './report';
 import { impactsOn } from './subscribers';
 
@@ -135,5 +136,45 @@ describe.skipIf(lacksShared())('between published catalogs', () => {
       'odf-node-recovery-operator',
     ];
     expect(names.map((name) => touched.has(name))).toEqual([false, false, true, true]);
+  });
+});
+
+describe('the extensions of a cluster', () => {
+  const served = { name: 'main', priority: 0, labels: {}, contents: { status: 'ready', catalog: OLD } };
+  const impactsAt = (at, version, after, key = 'olmscope-v1/main') => {
+    const installed = { name: `kettle.v${at}`, version: at };
+    const extension = { namespace: 'tea', name: 'brewer', installed, filter: { packageName: 'kettle', version } };
+    return impactsOnExtensions([{ ...extension, catalogs: [served] }], { key: key ?? undefined, contents: OLD }, after);
+  };
+
+  it('are named where their package goes, and nothing says that none is affected', () => {
+    const after = { packages: [] };
+    const lines = diffLines(diffCatalogs(OLD, after), comparable(OLD, after), [], impactsAt('1.2.0', '1.2.0', after));
+    expect(lines.slice(0, 2)).toEqual([
+      'ClusterExtensions',
+      '  brewer would be stranded at 1.2.0. No available ClusterCatalog has package kettle.',
+    ]);
+    expect(lines.join()).not.toContain('None is affected');
+    expect(lines.at(-1)).toBe('1 ClusterExtension would be stranded: brewer.');
+  });
+
+  it.each([
+    ['1.0.0', '1.0.0', { effect: 'stranded' }],
+    ['1.2.0', undefined, { effect: 'upgrade', approval: 'Automatic', to: { version: '1.3.0' } }],
+    ['1.2.0', '1.2.0', { effect: 'upgrade', approval: 'Manual', to: { version: '1.3.0' } }],
+  ])('at %s with the version %s meet a pruned catalog as %j', (at, version, impact) => {
+    expect(impactsAt(at, version, PRUNED)).toMatchObject([impact]);
+    expect(impactsAt(at, version, PRUNED, null)).toMatchObject([impact]);
+  });
+
+  it('are stranded where they stay installed and lose their way to the head', () => {
+    const cut = catalog({ stable: { '1.0.0': {}, '1.2.0': { replaces: '1.1.0' } } });
+    expect(impactsAt('1.0.0', '1.0.0', cut)).toMatchObject([{ reason: 'OLM v1 gets no further than 1.0.0.' }]);
+  });
+
+  it('are left alone by the same contents, another ClusterCatalog, and a CatalogSource', () => {
+    expect(impactsAt('1.0.0', undefined, OLD)).toEqual([]);
+    expect(impactsAt('1.0.0', undefined, PRUNED, 'olmscope-v1/other')).toEqual([]);
+    expect(impactsAt('1.0.0', undefined, PRUNED, 'olm/main')).toEqual([]);
   });
 });

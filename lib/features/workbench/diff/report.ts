@@ -5,6 +5,7 @@ import { findPackage, type Catalog } from '@/lib/catalog/model';
 import type { Comparable } from './comparable';
 import { describeFieldChange, type CatalogDiff } from './diff';
 import type { Difference } from './differences';
+import type { ExtensionImpact } from './extensions';
 import type { Impact } from './subscribers';
 
 export interface DiffLine {
@@ -67,7 +68,7 @@ export function groupStranded({
   );
 }
 
-export function describeImpact(impact: Impact): string {
+export function describeImpact(impact: Impact | ExtensionImpact): string {
   const from = impact.installed.version || impact.installed.name;
   if (impact.effect !== 'upgrade') {
     return `${impact.effect === 'stranded' ? `would be stranded at ${from}` : `may move from ${from}`}. ${impact.reason}`;
@@ -79,11 +80,12 @@ export function describeImpact(impact: Impact): string {
 
 const SIGNS = { added: '+', removed: '-', changed: '~' };
 
-/** A cluster's Subscriptions come first. The stranded versions and the totals come last, where a CI log ends. */
+/** A cluster's Subscriptions and extensions come first. The stranded versions and the totals come last, where a CI log ends. */
 export function diffLines(
   diff: CatalogDiff,
   { before, after, isComplete }: Comparable,
   impacts: Impact[] | undefined,
+  extensions?: ExtensionImpact[],
 ): string[] {
   const byPackage = groupBy(describeDifferences(diff, before, after), (line) => line.package);
   const section = (title: string, items: string[]): string[] =>
@@ -95,15 +97,17 @@ export function diffLines(
   const victims = impacts
     ?.filter(({ effect }) => effect === 'stranded')
     .map(({ namespace, name }) => `${namespace}/${name}`);
+  const extended = extensions?.map((impact) => `${impact.name} ${describeImpact(impact)}`);
+  const cutOff = extensions?.filter(({ effect }) => effect === 'stranded').map(({ name }) => name);
+  const orNone = (lines: string[] | undefined): string[] =>
+    lines?.length === 0 ? [`None is affected${isComplete ? '' : ' by what could be read'}.`] : (lines ?? []);
   const totals =
     byPackage.size === 0
       ? 'No differences'
       : `${countOf(byPackage.size, 'package differs', 'packages differ')}; ${countOf(diff.stranded.length, 'entry is', 'entries are')} stranded`;
   return [
-    ...section(
-      'Subscriptions',
-      moved?.length === 0 ? [`None is affected${isComplete ? '' : ' by what could be read'}.`] : (moved ?? []),
-    ),
+    ...section('ClusterExtensions', moved?.length && !extended?.length ? [] : orNone(extended)),
+    ...section('Subscriptions', extended?.length && !moved?.length ? [] : orNone(moved)),
     ...[...byPackage].flatMap(([name, lines]) =>
       section(
         name,
@@ -113,5 +117,6 @@ export function diffLines(
     ...section("Stranded: these reached their channel's head before, and no longer do", stranded),
     isComplete ? `${totals}.` : `Incomplete. Among the packages that could be read: ${totals.toLowerCase()}.`,
     ...(victims?.length ? [`${countOf(victims.length, 'Subscription')} would be stranded: ${listOf(victims)}.`] : []),
+    ...(cutOff?.length ? [`${countOf(cutOff.length, 'ClusterExtension')} would be stranded: ${listOf(cutOff)}.`] : []),
   ];
 }

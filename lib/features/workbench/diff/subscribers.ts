@@ -28,7 +28,7 @@ export interface Subscriber {
   installed: Installed;
 }
 
-type Effect =
+export type Effect =
   | { effect: 'stranded' | 'unknown'; reason: string }
   /** `dependencies` are the packages that OLM would add for it. */
   | { effect: 'upgrade'; to: Installed; hops: number; dependencies: string[] };
@@ -52,6 +52,8 @@ export function subscribersIn({ namespace, input, needsApproval }: NamespaceInpu
 
 const URGENCY = ['stranded', 'unknown', 'upgrade'];
 
+export const byUrgency = (a: Effect, b: Effect): number => URGENCY.indexOf(a.effect) - URGENCY.indexOf(b.effect);
+
 /** Who would be stranded, or end up at another version, if `before` became `after`. The stranded come first. */
 export function impactsOn(
   namespaces: NamespaceInput[],
@@ -71,7 +73,7 @@ export function impactsOn(
         return effect ? { ...subscriber, ...effect } : [];
       });
     })
-    .sort((a, b) => URGENCY.indexOf(a.effect) - URGENCY.indexOf(b.effect));
+    .sort(byUrgency);
   const assumption = `This leaves out ${listOf([...unread].map((key) => key || 'other catalogs'))}, which could not be read. Operators from there are taken to stay as they are, and to be all that it provides.`;
   return { impacts, assumption: unread.size > 0 ? assumption : undefined };
 }
