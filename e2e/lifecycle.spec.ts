@@ -105,15 +105,19 @@ test('an operator is installed, used, upgraded and uninstalled', async ({ page, 
   expect(await field('clusterserviceversions', '.items[*].spec.version')).toBe('1.2.0');
 
   await link(page, 'Uninstall').click();
-  await page.getByRole('checkbox', { name: /Delete its CRDs too/ }).click();
-  await page.screenshot({ path: '/tmp/shots/lifecycle-un.png', fullPage: true });
+  const withCrds = page.getByRole('checkbox', { name: /Delete its CRDs too/ });
+  const withResources = page.getByRole('checkbox', { name: /Delete its custom resources first/ });
+  await withCrds.click();
+  await expect(withResources).toBeChecked();
+  await withCrds.click();
+  await expect(withResources).not.toBeChecked();
+  await withCrds.click();
   await button(page, 'Uninstall…').click();
   await expect(page.getByRole('dialog')).toContainText(/1 (custom )?resource/);
   await expect(button(page, 'Apply')).toBeDisabled();
   await page.getByLabel('Type lantern-operator to confirm').fill('lantern-operator');
   await applyChange(page);
   await expect(page.getByText('lantern-operator is uninstalled')).toBeVisible();
-  await page.screenshot({ path: '/tmp/shots/lifecycle-done.png' });
   await expect
     .poll(() => field('subscriptions,clusterserviceversions,deployments', '.items[*].metadata.name'))
     .toBe('');

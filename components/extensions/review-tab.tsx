@@ -1,6 +1,7 @@
 'use client';
 
 import { Fragment, type ReactNode } from 'react';
+import { AffectsNotice } from '@/components/approvals/review/affects-notice';
 import { BundleCards } from '@/components/approvals/review/bundle-cards';
 import { useApi } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
@@ -25,7 +26,7 @@ export function ExtensionReviewTab(): ReactNode {
     <>
       {!version && <WaitingExtensions only={name} isReview />}
       <QueryView query={query}>
-        {({ hops, deletedCrds, reason }) => (
+        {({ hops, deletedCrds, otherOwners, reason }) => (
           <>
             {reason && (
               <Card flush>
@@ -40,9 +41,10 @@ export function ExtensionReviewTab(): ReactNode {
             {deletedCrds.length > 0 && (
               <Notice tone="bad" title="This upgrade deletes resources">
                 The new version no longer ships {listOf(deletedCrds)}, so OLM v1 deletes that CRD and every resource of
-                it.
+                it. {otherOwners?.refusal}
               </Notice>
             )}
+            {otherOwners && <AffectsNotice affects={otherOwners.affects} notChecked={otherOwners.affectsNotChecked} />}
             <HopCards hops={hops} />
           </>
         )}

@@ -26,11 +26,17 @@ export function ExtensionUninstallTab(): ReactNode {
   );
 }
 
-function Uninstall({ name, view: { crds, freshness } }: { name: string; view: ExtensionUninstallView }): ReactNode {
+function Uninstall({
+  name,
+  view: { crds, freshness, reasonToKeep },
+}: {
+  name: string;
+  view: ExtensionUninstallView;
+}): ReactNode {
   const [choice, choose] = useUrlParam('crds');
   const router = useRouter();
   const installed = useHref()('/operators');
-  const keepCrds = choice !== 'delete';
+  const keepCrds = choice !== 'delete' || reasonToKeep !== undefined;
   return (
     <Card title="Uninstall">
       <div className="flex flex-col gap-3">
@@ -53,8 +59,15 @@ function Uninstall({ name, view: { crds, freshness } }: { name: string; view: Ex
             Leave the CRDs and their resources.{' '}
             <span className="text-muted">Only the operator is removed, and a later install can adopt them.</span>
           </Choice>
-          <Choice type="radio" name="crds" checked={!keepCrds} onChange={() => choose('delete')}>
-            Delete the CRDs and every resource. <span className="text-muted">This cannot be undone.</span>
+          <Choice
+            type="radio"
+            name="crds"
+            checked={!keepCrds}
+            disabled={reasonToKeep !== undefined}
+            onChange={() => choose('delete')}
+          >
+            Delete the CRDs and every resource.{' '}
+            <span className="text-muted">{reasonToKeep ?? 'This cannot be undone.'}</span>
           </Choice>
         </fieldset>
         <div>

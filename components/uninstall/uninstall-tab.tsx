@@ -117,7 +117,7 @@ function Choices(props: {
             <Choice
               checked={crds}
               disabled={Boolean(obstacles.crds)}
-              onChange={({ target }) => setAlso(target.checked ? 'crds' : 'operands')}
+              onChange={({ target }) => setAlso(target.checked ? 'crds' : undefined)}
             >
               Delete its CRDs too
               <span className="block text-xs text-muted">

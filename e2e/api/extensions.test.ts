@@ -59,11 +59,22 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
   async function apply(build, input) {
     const session = await open();
     const { change, fingerprint } = await previewChange(session, await build(session, input));
-    const result = await submitChange(session, await build(session, input), {
-      mode: 'apply',
-      fingerprint,
-      typed: change.confirmByTyping,
-    });
+    let result;
+    const submission = { mode: 'apply', fingerprint, typed: change.confirmByTyping } as const;
+    const applying = submitChange(session, await build(session, input), submission).then((each) => (result = each));
+    // The garbage collector is part of the model, and an orphaned extension goes only once that has run.
+    if (change.steps.some((step) => step.orphan)) {
+      await Promise.race([
+        applying,
+        until('the change', () =>
+          cluster.settle().then(
+            () => result,
+            () => result,
+          ),
+        ),
+      ]);
+    }
+    await applying;
     expect(result.steps.filter(({ outcome }) => outcome !== 'done')).toEqual([]);
     await cluster.settle();
     return change;

@@ -9,12 +9,8 @@ import { Readable } from 'node:stream';
 import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { toBlobs } from '@/lib/catalog/to-blobs';
-import {
-  clusterCatalogs,
-  clusterExtensions,
-  contentsOfClusterCatalog,
-  V1_NAMESPACE,
-} from '@/server/sources/olm-model/extensions';
+import { V1_NAMESPACE } from '@/server/sources/olm-model/extension-rendering';
+import { clusterCatalogs, clusterExtensions, contentsOfClusterCatalog } from '@/server/sources/olm-model/extensions';
 import { createOlmModel } from '@/server/sources/olm-model/olm-model';
 import { sandboxRegistry } from '@/server/sources/sandbox/catalogs';
 import { installOlmV1, registerOlmV1Apis } from '@/server/sources/sandbox/extension-scenes';

@@ -7,10 +7,11 @@ import { formatPath, servedVersionsOf, type Schema } from '@/lib/base/kube/schem
 import { memoize } from '@/lib/base/memoize';
 import { compareText, listOf } from '@/lib/base/text/words';
 import { isCopy } from '@/lib/state/csv';
-import { crdReplacements, hasConversionWebhook, type CrdReplacement } from './crd-replacements';
+import { crdReplacements, hasConversionWebhook, plannedCrds, type CrdReplacement } from './crd-replacements';
 import { comparedVersions } from './crds';
 import { mergeDataLoss, type Loss } from './data-loss';
 import { objectKey, type Evidence } from './evidence';
+import { reviewOtherOwners } from './other-owners';
 import { prunedBy } from './predictions/data-loss';
 import { stepsOfKind, type PlannedBundle } from './rollout';
 import { diffSchemas } from './schema-diff';
@@ -29,14 +30,15 @@ export function reviewAffects(
   bundles: PlannedBundle[],
   evidence: Evidence,
 ): { affects: Affected[]; affectsNotChecked: string[] } {
-  const effects = bundles.flatMap((bundle) =>
-    [
+  const effects = bundles.flatMap((bundle) => [
+    ...effectsOnExtensions(bundle, evidence),
+    ...[
       ...crdReplacements(bundle, evidence).flatMap((replacement) =>
         replacement.known ? effectsOfCrd(replacement.value, bundle, evidence) : [{ gap: replacement.reason }],
       ),
       ...effectsOfBindings(bundle, evidence),
     ].filter((effect) => 'gap' in effect || effect.namespace !== bundle.namespace),
-  );
+  ]);
   const harms = effects.filter((effect) => 'namespace' in effect);
   return {
     affects: [...groupBy(harms, ({ namespace }) => namespace)]
@@ -44,6 +46,14 @@ export function reviewAffects(
       .sort((a, b) => compareText(a.namespace, b.namespace)),
     affectsNotChecked: [...new Set(effects.flatMap((effect) => ('gap' in effect ? effect.gap : [])))],
   };
+}
+
+/** An extension is a neighbour even where it runs in the same namespace. */
+function effectsOnExtensions(bundle: PlannedBundle, { ownership }: Evidence): Effect[] {
+  const written = [...plannedCrds(bundle).keys()].flatMap((name) => ownership?.get(name) ?? []);
+  const writer = { generation: 'v0', namespace: bundle.namespace, name: bundle.move.csv } as const;
+  const { affects, affectsNotChecked } = reviewOtherOwners(writer, written);
+  return [...affects, ...affectsNotChecked.map((gap) => ({ gap }))];
 }
 
 const usersByCrd = memoize((csvs: Csv[]) =>

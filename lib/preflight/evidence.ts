@@ -2,6 +2,7 @@ import type { CustomResourceDefinition, Deployment } from '@/lib/base/kube/built
 import type { Gvk, KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, OperatorCondition } from '@/lib/base/kube/olm';
 import type { Rival } from '@/lib/state/api-rivals';
+import type { CrdOwnership } from '@/lib/state/crd-ownership';
 import type { DryRun } from './dry-run';
 import type { LimitRange, ResourceQuota } from './quotas';
 
@@ -49,6 +50,8 @@ export interface Evidence {
 
   /** The CSVs that can be seen in any namespace, and why there may be more. */
   csvs: { items: ClusterServiceVersion[]; gap?: string };
+  /** Who has a claim on each CRD that the bundles write, by name. Absent where there is no cluster. */
+  ownership?: Map<string, CrdOwnership>;
   /** By CSV name: the OperatorGroups elsewhere that already provide its APIs. */
   rivals: Map<string, Fact<Rival[]>>;
   /** By `dryRunKey`. */

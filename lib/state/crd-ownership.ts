@@ -45,6 +45,8 @@ export interface CrdOwnership {
   v1: Claims;
   /** What manages it apart from OLM, such as `Helm release cert-manager`. */
   manager?: string;
+  /** The CRD was read, and no extension has marked it. OLM v1 restores its marks for as long as it reconciles. */
+  isUnmarkedByV1: boolean;
 }
 
 const labelMarks = ({ metadata }: KubeObject): string[] =>
@@ -61,6 +63,12 @@ export function marksOn(crd: KubeObject, generation: Generation): string[] {
   }
   const references = ownerReferences.filter(({ kind }) => kind === CLUSTER_EXTENSIONS.kind);
   return [labels[OWNER_NAME_LABEL] ?? [], references.map(({ name }) => name)].flat();
+}
+
+/** A CRD that was handed to an extension has only Helm's mark until OLM v1 has applied the bundle. */
+function claimingMarks(crd: KubeObject, generation: Generation): string[] {
+  const release = generation === 'v1' ? crd.metadata.annotations?.[HELM_RELEASE] : undefined;
+  return [...marksOn(crd, generation), ...(release ? [release] : [])];
 }
 
 function marksOf({ generation, name, objects }: Operator): string[] {
@@ -84,9 +92,7 @@ const indexOf = memoize((operators: Operator[]) => {
 export function claimsOn(state: ClusterState, crd: FoundCrd, generation: Generation): Claims {
   const { name, object } = crd;
   const { owning, requiring, marked } = indexOf(operatorsUnder(state, generation));
-  // A CRD that was handed to an extension has only Helm's mark until OLM v1 has applied the bundle.
-  const release = generation === 'v1' ? object?.metadata.annotations?.[HELM_RELEASE] : undefined;
-  const marks = [...(object ? marksOn(object, generation) : []), ...(release ? [release] : [])];
+  const marks = object ? claimingMarks(object, generation) : [];
   const owners = [...new Set([...owning(name), ...marks.flatMap(marked)])];
   const dependents = requiring(name).filter((operator) => !owners.includes(operator));
   if (!object && !crd.unread) return { owners, dependents };
@@ -122,7 +128,9 @@ function gapUnderV1(state: ClusterState, { object, unread }: FoundCrd, owners: O
 
 export function ownershipOf(state: ClusterState, crd: FoundCrd): CrdOwnership {
   const [v0, v1] = [claimsOn(state, crd, 'v0'), claimsOn(state, crd, 'v1')];
-  return { name: crd.name, v0, v1, manager: crd.object && v1.owners.length === 0 ? managerOf(crd.object) : undefined };
+  const { name, object } = crd;
+  const manager = object && v1.owners.length === 0 ? managerOf(object) : undefined;
+  return { name, v0, v1, manager, isUnmarkedByV1: object !== undefined && claimingMarks(object, 'v1').length === 0 };
 }
 
 /** What manages an object that no extension owns. Helm's mark outlives an extension, beside OLM v1's own. */
@@ -137,15 +145,58 @@ export function ownersOf({ v0, v1 }: CrdOwnership, except?: OperatorId): Operato
   return [...v0.owners, ...v1.owners].filter((owner) => !except || !isSameOperator(owner, except));
 }
 
+const names = (operators: Operator[]): string => listOf(operators.map(describeOperator));
+
 /** Why a CRD must not be deleted, even once the operator that is `leaving` has gone. */
 export function reasonNotToDelete(ownership: CrdOwnership, leaving?: OperatorId): string | undefined {
   const { name, v0, v1, manager } = ownership;
   const owners = ownersOf(ownership, leaving);
   const dependents = [...v0.dependents, ...v1.dependents].filter((each) => !leaving || !isSameOperator(each, leaving));
-  const names = (operators: Operator[]): string => listOf(operators.map(describeOperator));
   if (owners.length > 0) return `CRD ${name} ${leaving ? 'also belongs' : 'belongs'} to ${names(owners)}.`;
   if (dependents.length > 0) return `CRD ${name} is still needed by ${names(dependents)}.`;
   if (manager) return `CRD ${name} is managed by ${manager}.`;
   const gap = v0.gap ?? v1.gap;
   return gap && `Another operator may use CRD ${name}. ${gap}`;
+}
+
+/**
+ * Who would have a CRD overwritten under them by a bundle of `writer`. Operators of OLM v0 share CRDs by design, and
+ * the preflight judges that by what changes.
+ */
+export function rivalsFor(
+  { v0, v1, isUnmarkedByV1 }: CrdOwnership,
+  writer: OperatorId,
+): { rivals: Operator[]; gap?: string } {
+  const extensions = [...v1.owners, ...v1.dependents].filter((each) => !isSameOperator(each, writer));
+  // Whoever runs v0 alone need not be allowed to list extensions, as long as the CRD can speak for itself.
+  if (writer.generation === 'v0') return { rivals: extensions, gap: isUnmarkedByV1 ? undefined : v1.gap };
+  return { rivals: [...v0.owners, ...extensions.filter((each) => v1.owners.includes(each))], gap: v0.gap ?? v1.gap };
+}
+
+/** Why `newcomer` must not be installed: one of these packages runs already, or one of these CRDs is taken. */
+export function reasonsNotToInstall(
+  state: ClusterState,
+  newcomer: OperatorId,
+  bringing: { packages: string[]; crds: CrdOwnership[] },
+): string[] {
+  const others = [...(newcomer.generation === 'v1' ? operatorsUnder(state, 'v0') : []), ...operatorsUnder(state, 'v1')];
+  const twins = others.filter((each) => bringing.packages.includes(each.package ?? ''));
+  const claims = bringing.crds.map((ownership) => ({ crd: ownership.name, ...rivalsFor(ownership, newcomer) }));
+  const taken = claims.flatMap(({ crd, rivals }) => rivals.map((rival) => ({ crd, rival })));
+  const unsure = claims.filter(({ rivals, gap }) => gap && rivals.length === 0);
+  const crds = (some: { crd: string }[]): string =>
+    `${some.length > 1 ? 'CRDs' : 'CRD'} ${listOf(
+      some.map(({ crd }) => crd),
+      3,
+    )}`;
+  return [
+    ...[...groupBy(twins, (twin) => twin.package)].map(
+      ([name, same]) =>
+        `${name} is installed already, as ${names(same)}. A second copy would overwrite its CRDs, and both would manage the same resources.`,
+    ),
+    ...[...groupBy(taken, ({ rival }) => rival)]
+      .filter(([rival]) => !twins.includes(rival))
+      .map(([rival, own]) => `It would overwrite the ${crds(own)} of ${describeOperator(rival)}.`),
+    ...(unsure[0] ? [`It would overwrite the ${crds(unsure)}, which another operator may own. ${unsure[0].gap}`] : []),
+  ];
 }

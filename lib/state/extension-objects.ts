@@ -16,6 +16,15 @@ export const INSTALLED_BY_V1: LabelSelector = {
   matchLabels: { 'olm.operatorframework.io/owner-kind': CLUSTER_EXTENSIONS.kind },
 };
 
+/** Selects the Secrets in which OLM v1 keeps its Helm releases, in its own namespace. */
+export const RELEASE_SECRETS: LabelSelector = { matchLabels: { owner: 'operator-controller' } };
+
+/** An extension's releases. A large one goes on in chunks, which its first Secret owns. */
+export function releaseSecretsOf(extension: string, secrets: KubeObject[]): KubeObject[] {
+  const keys = secrets.flatMap(({ metadata }) => (metadata.labels?.name === extension ? metadata.name : []));
+  return secrets.filter(({ metadata: { name, labels } }) => keys.includes(name) || keys.includes(labels?.key ?? ''));
+}
+
 export function ownedBy<T extends KubeObject>(extension: string, objects: T[]): T[] {
   return objects.filter(({ metadata }) => metadata.labels?.[OWNER_NAME_LABEL] === extension);
 }

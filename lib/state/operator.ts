@@ -1,10 +1,14 @@
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, CsvSummary, Subscription } from '@/lib/base/kube/olm';
+import { RESOURCES } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
+import { memoizeAll } from '@/lib/base/memoize-all';
 import { csvsOfOperator } from './belonging';
 import type { ClusterState } from './cluster-state';
 import { factsOfCsv, isCopy } from './csv';
 import { extensionModels, installedBundle, type ExtensionModel } from './extensions';
+import { watchedBy } from './find-operator';
+import { ALL_NAMESPACES } from './install-modes';
 
 export type Generation = 'v0' | 'v1';
 
@@ -21,6 +25,8 @@ export interface Operator extends OperatorId {
   package?: string;
   /** Absent before the first install. */
   version?: string;
+  /** Absent where that cannot be told. */
+  watches?: string[];
   /** Its Subscription or its ClusterExtension, and its CSVs. */
   objects: KubeObject[];
   /** What its bundle declares, by name. Absent where no catalog that was read has an extension's installed bundle. */
@@ -31,7 +37,7 @@ export function crdNamesOf(summary: CsvSummary | undefined, side: 'owned' | 'req
   return [...new Set((summary?.customresourcedefinitions?.[side] ?? []).flatMap(({ name }) => name ?? []))];
 }
 
-function ofCsvs(csvs: ClusterServiceVersion[], subscription?: Subscription): Operator {
+function ofCsvs(state: ClusterState, csvs: ClusterServiceVersion[], subscription?: Subscription): Operator {
   const newest = csvs.at(-1);
   const { name, namespace = '' } = (subscription ?? newest!).metadata;
   const declared = (side: 'owned' | 'required'): string[] => [
@@ -43,6 +49,7 @@ function ofCsvs(csvs: ClusterServiceVersion[], subscription?: Subscription): Ope
     name,
     package: subscription?.spec?.name ?? (newest && factsOfCsv(newest).packageName),
     version: newest?.spec?.version,
+    watches: watchedBy(state, { namespace, csvs }),
     objects: subscription ? [subscription, ...csvs] : csvs,
     crds: { owned: declared('owned'), required: declared('required') },
   };
@@ -60,23 +67,36 @@ const ofExtension = memoize((model: ExtensionModel): Operator => {
     name,
     package: filter.packageName,
     version: installed?.version,
+    watches: [model.watchNamespace ?? ALL_NAMESPACES],
     objects: [extension],
     crds: installed && !summary ? undefined : { owned, required },
   };
 });
 
-const v0Operators = memoize((state: ClusterState): Operator[] => {
-  const subscribed = state.subscriptions.items.map((each) => ofCsvs(csvsOfOperator(state, each), each));
+function joinV0(state: ClusterState): Operator[] {
+  const subscribed = state.subscriptions.items.map((each) => ofCsvs(state, csvsOfOperator(state, each), each));
   const claimed = new Set(subscribed.flatMap(({ objects }) => objects));
   const lone = state.csvs.items.filter((csv) => !claimed.has(csv) && !isCopy(csv));
-  return [...subscribed, ...lone.map((csv) => ofCsvs([csv]))];
-});
+  return [...subscribed, ...lone.map((csv) => ofCsvs(state, [csv]))];
+}
+
+/** Most events concern plans, Pods or catalogs, and leave the operators as they were. */
+const joinedFrom = memoizeAll((): { operators?: Operator[] } => ({}));
+
+function v0Operators(state: ClusterState): Operator[] {
+  const { subscriptions, csvs, operatorGroups } = state;
+  return (joinedFrom([subscriptions.items, csvs.items, operatorGroups.items]).operators ??= joinV0(state));
+}
 
 const v1Operators = memoize((state: ClusterState): Operator[] => extensionModels(state).map(ofExtension));
 
 /** The operators of one OLM that can be seen. */
 export function operatorsUnder(state: ClusterState, generation: Generation): Operator[] {
   return generation === 'v0' ? v0Operators(state) : v1Operators(state);
+}
+
+export function csvsOf({ objects }: Operator): ClusterServiceVersion[] {
+  return objects.filter(({ kind }) => kind === RESOURCES.csvs.kind) as ClusterServiceVersion[];
 }
 
 /** An extension's name is unique in the cluster, whichever namespace it runs in. */

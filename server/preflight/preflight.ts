@@ -2,7 +2,8 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { asPredecessor, chainRollouts, evidenceAfter } from '@/lib/preflight/aftermath';
 import { soleRollout } from '@/lib/preflight/bundle-upgrade';
-import { known, objectKey } from '@/lib/preflight/evidence';
+import { plannedCrds } from '@/lib/preflight/crd-replacements';
+import { known, objectKey, type Evidence } from '@/lib/preflight/evidence';
 import { judge, type JudgedHop, type Preflight } from '@/lib/preflight/judge';
 import { deploymentsOf } from '@/lib/preflight/operator-pods';
 import type { Cause } from '@/lib/preflight/predictions/causes';
@@ -11,6 +12,7 @@ import { settingOf } from '@/lib/preflight/setting';
 import { rolloutOfPlan } from '@/lib/preflight/steps';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { namespaceModel } from '@/lib/state/namespace-model';
+import { readCrdOwnership } from '@/server/session/crd-ownership';
 import type { Session } from '@/server/session/session';
 import { findBundleContents, type BundleAddress } from './bundle-contents';
 import { readSteps } from './bundles';
@@ -123,7 +125,14 @@ export async function judgeHops(
 ): Promise<JudgedHop[]> {
   const chained = chainRollouts(rollouts);
   const all = chained.flatMap(({ bundles }) => bundles);
-  let cluster = await gatherEvidence(session, await session.state(), namespace, all);
+  const [gathered, ownership] = await Promise.all([
+    gatherEvidence(session, await session.state(), namespace, all),
+    readCrdOwnership(
+      session,
+      all.flatMap((bundle) => [...plannedCrds(bundle).keys()]),
+    ),
+  ]);
+  let cluster: Evidence = { ...gathered, ownership: new Map(ownership.map((crd) => [crd.name, crd])) };
   if (newNamespace) cluster = { ...cluster, namespace: known(newNamespace) };
   const asksServer = !newNamespace && (!causes || causes.includes('step-rejected') || causes.includes('pod-rejected'));
   const changed = new Set<string>();

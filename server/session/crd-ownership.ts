@@ -1,24 +1,43 @@
+import { LRUCache } from 'lru-cache';
 import { isFailure, messageOf } from '@/lib/base/errors';
-import type { KubeObject } from '@/lib/base/kube/objects';
+import type { Gvk, KubeObject } from '@/lib/base/kube/objects';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
+import type { CsvSummary } from '@/lib/base/kube/olm';
 import { fullResourceName, RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { lacksLabel } from '@/lib/base/kube/selectors';
+import { memoize } from '@/lib/base/memoize';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { isKnown, type Collection } from '@/lib/state/collection';
-import { ownershipOf, type CrdOwnership, type FoundCrd } from '@/lib/state/crd-ownership';
+import { ownershipOf, reasonsNotToInstall, type CrdOwnership, type FoundCrd } from '@/lib/state/crd-ownership';
 import { COPIED_FROM } from '@/lib/state/csv';
 import { extensionsIn } from '@/lib/state/extensions';
+import { crdNamesOf, type OperatorId } from '@/lib/state/operator';
+import type { Discovery } from '@/server/sources/cluster';
 import { stateWithClusterCatalogs } from './extensions';
 import type { Session } from './session';
+
+const DISCOVERY_TTL_MS = 5000;
 
 /** A change reads `fresh`. A page reads the watch cache, and so follows the cluster. */
 interface Options {
   fresh?: boolean;
 }
 
+const recentOf = memoize<Session, LRUCache<string, Promise<Discovery | undefined>>>(
+  () => new LRUCache({ max: 1, ttl: DISCOVERY_TTL_MS }),
+);
+
+/** An inbox asks for each of its plans, and each CRD of those. */
+function discover(session: Session): Promise<Discovery | undefined> {
+  const recent = recentOf(session);
+  const reading = recent.get('') ?? session.cluster.discover().catch(() => undefined);
+  if (!recent.has('')) recent.set('', reading);
+  return reading;
+}
+
 /** The API server refuses before it looks, so only discovery tells "forbidden" from "there is no such thing". */
 async function isUnserved(session: Session, crd: string): Promise<boolean> {
-  const discovery = await session.cluster.discover().catch(() => undefined);
+  const discovery = await discover(session);
   return (
     discovery !== undefined &&
     !discovery.types.some((type) => fullResourceName(type) === crd) &&
@@ -28,6 +47,7 @@ async function isUnserved(session: Session, crd: string): Promise<boolean> {
 
 /** The state in which to look for owners: all operators of both OLMs, and the bundles of the extensions. */
 export async function stateOfOwners(session: Session, { fresh }: Options = {}): Promise<ClusterState> {
+  if (fresh) recentOf(session).clear();
   const cached = await session.state();
   const state = fresh && extensionsIn(cached).items.length > 0 ? await stateWithClusterCatalogs(session) : cached;
   const read = async <T extends KubeObject>(type: ResourceType<T>, seen: Collection<T>): Promise<Collection<T>> => {
@@ -46,12 +66,13 @@ export async function stateOfOwners(session: Session, { fresh }: Options = {}): 
   return isAsCached ? state : { ...state, subscriptions, csvs, clusterExtensions };
 }
 
-export async function findCrds(session: Session, names: string[], { fresh }: Options = {}): Promise<FoundCrd[]> {
+const byName = memoize((crds: KubeObject[]) => new Map(crds.map((crd) => [crd.metadata.name, crd])));
+
+async function findCrds(session: Session, names: string[], { fresh }: Options = {}): Promise<FoundCrd[]> {
   if (names.length === 0) return [];
   const index = await session[fresh ? 'read' : 'watched'](RESOURCES.crds, { metadataOnly: true });
-  const listed = new Map(index.items.map((object) => [object.metadata.name, object]));
   const find = async (name: string): Promise<FoundCrd> => {
-    if (isKnown(index)) return { name, object: listed.get(name) };
+    if (isKnown(index)) return { name, object: byName(index.items).get(name) };
     try {
       return { name, object: await session.cluster.get({ type: RESOURCES.crds, name }) };
     } catch (error) {
@@ -67,4 +88,40 @@ export async function readCrdOwnership(session: Session, names: string[], option
   if (names.length === 0) return [];
   const [state, crds] = await Promise.all([stateOfOwners(session, options), findCrds(session, names, options)]);
   return crds.map((crd) => ownershipOf(state, crd));
+}
+
+/** A bundle that is about to be installed, as far as its catalog describes it. */
+export interface Arrival {
+  package: string;
+  csv?: CsvSummary;
+  /** A running catalog gives these for every bundle, and a `csv` only for a channel's head. */
+  provides: Gvk[];
+}
+
+/** Why these bundles must not be installed, under either OLM. `shipped` names the CRDs among their manifests. */
+export async function checkNewcomer(
+  session: Session,
+  newcomer: OperatorId,
+  { bundles, shipped }: { bundles: Arrival[]; shipped: string[] },
+  options?: Options,
+): Promise<{ obstacles: string[]; crds: CrdOwnership[] }> {
+  const state = await stateOfOwners(session, options);
+  const undescribed = bundles.flatMap(({ csv, provides }) => (csv ? [] : provides));
+  const served = undescribed.length > 0 ? (await discover(session))?.types : [];
+  const provided = served?.filter((type) =>
+    undescribed.some((api) => api.group === type.group && api.kind === type.kind),
+  );
+  const names = [
+    ...shipped,
+    ...bundles.flatMap(({ csv }) => crdNamesOf(csv)),
+    ...(provided ?? []).map(fullResourceName),
+  ];
+  const crds = (await findCrds(session, names, options)).map((crd) => ownershipOf(state, crd));
+  const packages = bundles.map((bundle) => bundle.package);
+  // A snapshot has no discovery, and installs nothing.
+  const blind =
+    served || session.info.readOnlyReason
+      ? []
+      : ['Which CRDs it would overwrite is unknown, because the served APIs cannot be listed.'];
+  return { obstacles: [...reasonsNotToInstall(state, newcomer, { packages, crds }), ...blind], crds };
 }

@@ -42,6 +42,7 @@ export async function readOwnedObjects(
   const rare = [...new Map(served?.toReversed().map((type) => [`${type.group} ${type.kind}`, type])).values()];
   const types = [...USUAL, ...(everything ? [secrets] : []), ...rare.filter(({ kind }) => RARE.test(kind))];
   const found: OwnedObjects = { objects: [], unread: new Map() };
+  if (everything && !served) found.unread.set('object of a rarer kind', 'The served APIs cannot be listed.');
   const collections = await Promise.all(
     types.map((type) => {
       const namespace = type.namespaced && !model.watchNamespace ? model.namespace : undefined;

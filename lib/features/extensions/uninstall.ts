@@ -1,22 +1,26 @@
+import { valueAt } from '@/lib/base/documents/paths';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { cleanManifest } from '@/lib/base/kube/clean-manifest';
 import { idOf, type KubeObject } from '@/lib/base/kube/objects';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { refOf, RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { countOf, listOf } from '@/lib/base/text/words';
-import type { Change } from '@/lib/changes/change';
+import type { Change, Step } from '@/lib/changes/change';
 import type { Expectation } from '@/lib/changes/expectation';
 import { deleteStep } from '@/lib/changes/steps';
 import type { Fact } from '@/lib/preflight/evidence';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { copiedFrom } from '@/lib/state/csv';
-import type { ExtensionModel } from '@/lib/state/extensions';
+import { ownersOf, reasonNotToDelete, type CrdOwnership } from '@/lib/state/crd-ownership';
+import { extensionModels, type ExtensionModel } from '@/lib/state/extensions';
+import { describeOperator, type OperatorId } from '@/lib/state/operator';
 
 type Typed = { type: ResourceType; object: KubeObject };
 
 export interface Removal {
   crds: { crd: Crd; resources: Fact<KubeObject[]> }[];
-  /** The rest of what OLM v1 installed. */
+  /** Of those, and of any other CRD that its bundle declares. */
+  ownership: CrdOwnership[];
+  /** The rest of what OLM v1 installed, and the Secrets of its Helm releases. */
   others: Typed[];
   /** The installer account, roles and bindings that olmscope generated. */
   installer: Typed[];
@@ -34,98 +38,173 @@ const gone = ({ type, object }: Typed): Expectation => ({
   words: `${type.kind} ${object.metadata.name} is gone.`,
 });
 
+export const idOfExtension = ({ name, namespace }: ExtensionModel): OperatorId => ({
+  generation: 'v1',
+  namespace,
+  name,
+});
+
+/** Kubernetes deletes only these with the extension. Helm leaves the reference off what a bundle asks it to keep. */
+export const goesWithExtension = ({ metadata }: KubeObject): boolean => Boolean(metadata.ownerReferences?.length);
+
+/** Why the CRDs must not go with the extension. */
+export function reasonToKeepCrds(
+  model: ExtensionModel,
+  { crds, ownership }: Pick<Removal, 'crds' | 'ownership'>,
+): string | undefined {
+  const going = crds.filter(({ crd }) => goesWithExtension(crd));
+  const claimed = ownership.map((crd) => reasonNotToDelete(crd, idOfExtension(model))).find(Boolean);
+  const [uncounted] = going.flatMap(({ crd, resources }) =>
+    resources.known
+      ? []
+      : `The resources of ${crd.metadata.name} cannot be counted in every namespace. ${resources.reason}`,
+  );
+  return claimed ?? uncounted;
+}
+
+const remove = ({ type, object }: Typed): Step =>
+  deleteStep(type, object, `Delete ${type.kind} ${object.metadata.name}.`);
+
 export function uninstallChange(
   state: ClusterState,
   model: ExtensionModel,
   removal: Removal,
   keepCrds: boolean,
 ): Change {
-  const { name, extension } = model;
-  const { crds, others, installer, unread } = removal;
-  const remove = ({ type, object }: Typed): Change['steps'][number] =>
-    deleteStep(type, object, `Delete ${type.kind} ${object.metadata.name}.`);
-  const itself = { type: CLUSTER_EXTENSIONS, object: extension };
-  const shared = {
+  const { extension, namespace, filter, installed } = model;
+  const { installer, stays } = splitInstaller(state, model, removal.installer);
+  const own = keepCrds ? leavingCrds(model, removal) : withCrds(model, removal);
+  const deployments = removal.others.filter(({ type }) => type.kind === RESOURCES.deployments.kind);
+  return {
+    ...own,
+    record: { action: 'uninstall', namespace, package: filter.packageName ?? model.name, from: installed?.version },
+    // OLM v1 may use the installer account until the extension has gone.
+    steps: [...own.steps, ...installer.map(remove)],
+    consequences: [...(own.consequences ?? []), ...describeWhatStays(model, removal), ...stays],
     attachments: [{ title: 'The ClusterExtension, to restore it', object: cleanManifest(extension) }],
-    expected: [itself, ...others.filter(({ type }) => type.kind === RESOURCES.deployments.kind)].map(gone),
+    expected: [...[{ type: CLUSTER_EXTENSIONS, object: extension }, ...deployments].map(gone), ...(own.expected ?? [])],
   };
-  const users = describeUsers(state, removal);
-  if (keepCrds) {
-    const blind = MUST_GO.flatMap((kind) => unread.get(kind) ?? []);
-    const converted = crds
-      .filter(({ crd }) => crd.spec?.conversion?.strategy === 'Webhook')
-      .map(({ crd }) => crd.metadata.name);
-    const words = `Delete ClusterExtension ${name}, and leave all that it owns.`;
-    return {
-      ...shared,
-      title: `Uninstall ${name}, and leave its CRDs`,
-      steps: [
-        deleteStep(CLUSTER_EXTENSIONS, extension, words, { orphan: true }),
-        ...others.map(remove),
-        ...installer.map(remove),
-      ],
-      refusal:
-        blind[0] && `The operator's own objects must be deleted one by one, and cannot all be listed. ${blind[0]}`,
-      consequences: [
-        'The operator stops. Its CRDs and their resources stay, with nothing to manage them or to clear their finalizers.',
-        ...(converted.length > 0
-          ? [`${listOf(converted)} converts its versions through the operator, so reading its resources may fail.`]
-          : []),
-        ...users,
-        ...(unread.size > 0
-          ? [`Any ${listOf([...unread.keys()])} of the operator stays, since that kind cannot be listed.`]
-          : []),
-      ],
-    };
-  }
+}
 
+function leavingCrds(model: ExtensionModel, { crds, ownership, others, unread }: Removal): Change {
+  const { name, extension } = model;
+  const [blind] = MUST_GO.flatMap((kind) => unread.get(kind) ?? []);
+  const revision = others
+    .flatMap(({ object }) => object.metadata.ownerReferences ?? [])
+    .find(({ kind }) => kind !== CLUSTER_EXTENSIONS.kind && kind !== RESOURCES.secrets.kind);
+  const converted = crds
+    .filter(({ crd }) => crd.spec?.conversion?.strategy === 'Webhook')
+    .map(({ crd }) => crd.metadata.name);
+  const sharers = [...new Set(ownership.flatMap((crd) => ownersOf(crd, idOfExtension(model))))];
+  const dependents = [...new Set(ownership.flatMap(({ v0 }) => v0.dependents))];
+  const words = `Delete ClusterExtension ${name}, and leave all that it owns.`;
+  const staying =
+    ownership.length > 0
+      ? `The ${ownership.length > 1 ? 'CRDs' : 'CRD'} ${listOf(
+          ownership.map((crd) => crd.name),
+          Infinity,
+        )} and all such resources stay`
+      : undefined;
+  return {
+    title: `Uninstall ${name}, and leave its CRDs`,
+    steps: [deleteStep(CLUSTER_EXTENSIONS, extension, words, { orphan: true, wait: true }), ...others.map(remove)],
+    refusal: blind
+      ? `The operator's own objects must be deleted one by one, and cannot all be listed. ${blind}`
+      : revision && `Its objects belong to ${revision.kind} ${revision.name}, which would stay and put them back.`,
+    consequences: [
+      'The operator stops.',
+      staying &&
+        (sharers.length > 0
+          ? `${staying}, for ${listOf(sharers.map(describeOperator))}.`
+          : `${staying}, with nothing to manage them or to clear their finalizers.`),
+      converted.length > 0 &&
+        `${listOf(converted)} converts its versions through the operator, so reading its resources may fail.`,
+      dependents.length > 0 && `${listOf(dependents.map(describeOperator), Infinity)} may stop working without it.`,
+    ].filter((each) => typeof each === 'string'),
+  };
+}
+
+function withCrds(model: ExtensionModel, removal: Removal): Change {
+  const { name, extension } = model;
+  const { others, ownership, unread } = removal;
+  const crds = removal.crds.filter(({ crd }) => goesWithExtension(crd));
+  const kept = ownership.map((crd) => crd.name).filter((each) => !crds.some(({ crd }) => crd.metadata.name === each));
   const resources = crds.flatMap((each) => (each.resources.known ? each.resources.value : []));
   const finalized = resources.filter(({ metadata }) => metadata.finalizers?.length).length;
   const crdsUnread = unread.get(RESOURCES.crds.kind);
+  const words = `Delete ClusterExtension ${name}, and with it all that it owns.`;
+  const collected = others.map(({ object }) => object).filter(goesWithExtension);
   return {
-    ...shared,
     title: `Uninstall ${name}${crds.length > 0 ? ', with its CRDs and resources' : ''}`,
     steps: [
-      deleteStep(CLUSTER_EXTENSIONS, extension, `Delete ClusterExtension ${name}, and with it all that it owns.`),
-      ...installer.map(remove),
+      deleteStep(CLUSTER_EXTENSIONS, extension, words, { wait: true }),
+      ...others.filter(({ object }) => !goesWithExtension(object)).map(remove),
     ],
-    refusal: crdsUnread && `OLM v1 deletes the extension's CRDs, and which those are is unknown. ${crdsUnread}`,
+    refusal: crdsUnread
+      ? `OLM v1 deletes the extension's CRDs, and which those are is unknown. ${crdsUnread}`
+      : reasonToKeepCrds(model, removal),
     consequences: [
-      ...crds.map(describeLoss),
-      ...(finalized > 0
-        ? [
-            `${countOf(finalized, 'resource has', 'resources have')} a finalizer, which the operator cannot clear once it is gone. Delete those first, or they and their CRD stay Terminating.`,
-          ]
-        : []),
-      ...users,
+      ...crds.flatMap(describeLoss),
+      finalized > 0 &&
+        `${countOf(finalized, 'resource has', 'resources have')} a finalizer, which the operator cannot clear once it is gone. Delete those first, or they and their CRD stay Terminating.`,
       'The operator stops, and its Deployment and permissions are deleted.',
-    ],
-    alsoDeletes: [...crds.map(({ crd }) => crd), ...resources, ...others.map(({ object }) => object)].map(idOf),
+      kept.length > 0 && `OLM v1 does not delete ${listOf(kept, Infinity)}, which the ClusterExtension does not own.`,
+    ].filter((each) => typeof each === 'string'),
+    alsoDeletes: [...crds.map(({ crd }) => crd), ...resources, ...collected].map(idOf),
     confirmByTyping: crds.length > 0 ? name : undefined,
-    expected: [...shared.expected, ...crds.map(({ crd }) => gone({ type: RESOURCES.crds, object: crd }))],
+    expected: crds.map(({ crd }) => gone({ type: RESOURCES.crds, object: crd })),
   };
+}
+
+/** An account that olmscope generated can since have been given to another extension, which then needs its rights. */
+function splitInstaller(
+  state: ClusterState,
+  model: ExtensionModel,
+  generated: Typed[],
+): { installer: Typed[]; stays: string[] } {
+  const accountOf = ({ extension }: ExtensionModel): string | undefined => extension.spec?.serviceAccount?.name;
+  const account = accountOf(model);
+  const users = extensionModels(state, model.namespace).filter(
+    (other) => other.name !== model.name && accountOf(other) === account,
+  );
+  if (!account) return { installer: generated, stays: [] };
+  if (users.length > 0) {
+    const stays = `The installer account ${account} and its roles stay, because ${listOf(users.map((user) => describeOperator(idOfExtension(user))))} uses it too.`;
+    return { installer: [], stays: [stays] };
+  }
+  const isGenerated = generated.some(
+    ({ type, object }) => type === RESOURCES.serviceAccounts && object.metadata.name === account,
+  );
+  return {
+    installer: generated,
+    stays: isGenerated ? [] : [`The installer account ${account} stays, with any roles that olmscope did not give it.`],
+  };
+}
+
+function describeWhatStays({ namespace }: ExtensionModel, { others, unread }: Removal): string[] {
+  // cert-manager leaves the Secret of a Certificate that is deleted.
+  const secrets = others
+    .filter(({ type }) => type.kind === 'Certificate')
+    .map(({ object }) => valueAt(object, ['spec', 'secretName']))
+    .filter((name) => typeof name === 'string');
+  return [
+    `Namespace ${namespace} stays, with whatever the operator itself has created${secrets.length > 0 ? `, and the Secret ${listOf(secrets, Infinity)}` : ''}.`,
+    ...(unread.size > 0
+      ? [`Any ${listOf([...unread.keys()], Infinity)} of the extension may stay, since those cannot be listed.`]
+      : []),
+  ];
 }
 
 export function namespacesOf(resources: KubeObject[]): string[] {
   return [...new Set(resources.flatMap(({ metadata }) => metadata.namespace ?? []))].sort();
 }
 
-function describeLoss({ crd, resources }: Removal['crds'][number]): string {
+function describeLoss({ crd, resources }: Removal['crds'][number]): string[] {
   const lead = `OLM v1 deletes the CRD ${crd.metadata.name}`;
-  if (!resources.known) return `${lead} and every resource of it, which could not be counted. ${resources.reason}`;
-  if (resources.value.length === 0) return `${lead}, which has no resources.`;
+  if (!resources.known) return [];
+  if (resources.value.length === 0) return [`${lead}, which has no resources.`];
   const where = namespacesOf(resources.value);
-  return `${lead} and its ${countOf(resources.value.length, 'resource')}${where.length > 0 ? `, in ${listOf(where, 10)}` : ''}. They cannot be restored.`;
-}
-
-function describeUsers({ csvs }: ClusterState, { crds }: Removal): string[] {
-  return csvs.items.flatMap((csv) => {
-    const { owned = [], required = [] } = csv.spec?.customresourcedefinitions ?? {};
-    const used = crds
-      .map(({ crd }) => crd.metadata.name)
-      .filter((name) => [...owned, ...required].some((api) => api.name === name));
-    return used.length > 0 && !copiedFrom(csv)
-      ? [`${csv.metadata.name} in ${csv.metadata.namespace} needs ${listOf(used)} too.`]
-      : [];
-  });
+  return [
+    `${lead} and its ${countOf(resources.value.length, 'resource')}${where.length > 0 ? `, in ${listOf(where, 10)}` : ''}, with whatever they own.`,
+  ];
 }

@@ -54,7 +54,7 @@ export function afterOwnSteps(preflight: ExtensionPreflight): ExtensionPreflight
 /** One write does it all: OLM v1 walks the edges by itself, and the range ends at the target. */
 export function upgradeChange(model: ExtensionModel, way: Way, preflight: ExtensionPreflight, note: Note): Change {
   const { name, extension, filter, installed, hold } = model;
-  const { installer, deletedCrds } = preflight;
+  const { installer, deletedCrds, otherOwners } = preflight;
   const versions = way.hops.map(({ bundle }) => bundle.version);
   const target = versions.at(-1)!;
   const annotations = { ...approvalAnnotations(note), [ANNOTATIONS.approvedVersion]: target };
@@ -66,7 +66,9 @@ export function upgradeChange(model: ExtensionModel, way: Way, preflight: Extens
     title: `Upgrade ${name} to ${target}`,
     windowOverride: note.windowOverride,
     steps: [...rights, filterStep(extension, { version: way.version }, words, annotations)],
-    refusal: hold && `Extension ${name} is held${hold.by ? ` by ${hold.by}` : ''} (${hold.reason}). Release it first.`,
+    refusal: hold
+      ? `Extension ${name} is held${hold.by ? ` by ${hold.by}` : ''} (${hold.reason}). Release it first.`
+      : otherOwners.refusal,
     consequences: [
       ...describeDangers(checked),
       `OLM v1 goes ${[installed?.version, ...versions].join(' → ')} at once, and cannot roll back.`,
@@ -80,7 +82,7 @@ export function upgradeChange(model: ExtensionModel, way: Way, preflight: Extens
           ]),
       ...describeUnchecked(checked),
     ],
-    confirmByTyping: deletedCrds.length > 0 ? name : undefined,
+    confirmByTyping: deletedCrds.length + otherOwners.affects.length > 0 ? name : undefined,
     expected: [extensionRuns(name, target)],
   };
   return withDataLoss(change, allChecks(checked), name);

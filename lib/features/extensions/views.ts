@@ -1,5 +1,6 @@
 import type { Permission } from '@/lib/base/kube/access';
 import type { CatalogFilter, ClusterExtension } from '@/lib/base/kube/olm-v1';
+import type { OtherOwners } from '@/lib/preflight/other-owners';
 import type { Headline } from '@/lib/preflight/headline';
 import type { HopReview } from '@/lib/preflight/v1/extension-preflight';
 import type { Note } from '@/lib/state/annotations';
@@ -35,6 +36,7 @@ export interface WaitingExtensionsView {
 export interface ExtensionReviewView {
   hops: HopReview[];
   deletedCrds: string[];
+  otherOwners?: OtherOwners;
   /** Why there is nothing to review. */
   reason?: string;
 }
@@ -61,6 +63,8 @@ export interface ExtensionView {
 export interface ExtensionUninstallView {
   crds: { name: string; kind?: string; count?: number; namespaces: string[]; unread?: string }[];
   freshness: Freshness;
+  /** Why the CRDs cannot be deleted with it. */
+  reasonToKeep?: string;
 }
 
 export interface ExtensionInstallView {

@@ -2,7 +2,8 @@ import { apply } from 'tiny-merge-patch';
 import { parseDocuments } from '@/lib/base/documents/parse';
 import { Failure } from '@/lib/base/errors';
 import { gvkOf, isKubeObject, type KubeObject } from '@/lib/base/kube/objects';
-import type { ResourceType } from '@/lib/base/kube/resources';
+import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
+import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { Change } from '@/lib/changes/change';
 import { objectGone } from '@/lib/changes/expectation';
@@ -13,7 +14,10 @@ import { ALL_NAMESPACES, describeTargets } from '@/lib/state/install-modes';
 import { editableOf, editablePartOf, isInstanceOf } from './instances';
 
 /** What these hold does not come back when the operator makes a new one. */
-const HOLDS_DATA = ['PersistentVolumeClaim', 'Secret'];
+const HOLDS_DATA = ['PersistentVolumeClaim', 'PersistentVolume', 'Secret', 'Namespace'];
+
+/** Deleting one of these takes down an API or an operator, which only an uninstall checks for. */
+const UNINSTALLED: ResourceType[] = [RESOURCES.crds, RESOURCES.csvs, CLUSTER_EXTENSIONS];
 
 function describe({ kind, metadata: { name, namespace } }: KubeObject): string {
   return `${kind} ${name}${namespace ? ` in namespace ${namespace}` : ''}`;
@@ -136,6 +140,9 @@ export function deleteOwned(type: ResourceType, object: KubeObject): Change {
       ...(holdsData ? ['What it holds is lost: a new one will not have the same contents.'] : []),
     ],
     expected: [objectGone(type, object)],
+    refusal: UNINSTALLED.some(({ group, kind }) => group === type.group && kind === type.kind)
+      ? `Other operators and resources may rely on this ${type.kind}, so it is not deleted from here.`
+      : undefined,
     confirmByTyping: holdsData ? object.metadata.name : undefined,
   };
 }

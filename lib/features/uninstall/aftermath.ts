@@ -9,7 +9,7 @@ import { csvsOfSubscription, factsOfCsv } from '@/lib/state/csv';
 import { forecastAfter, namespaceModel, type InstalledOperator } from '@/lib/state/namespace-model';
 import { isManual } from '@/lib/state/approval-mode';
 import { isWaiting } from '@/lib/state/plan';
-import { dependentsOf } from './api-users';
+import { dependentsOf } from './dependents';
 
 /** What an uninstall deletes of OLM's own objects, and what OLM does next. */
 export interface Aftermath {

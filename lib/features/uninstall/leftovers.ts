@@ -2,34 +2,27 @@ import { idOf, type KubeObject } from '@/lib/base/kube/objects';
 import { compareText, countOf } from '@/lib/base/text/words';
 import type { Change } from '@/lib/changes/change';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { reasonToKeepCrd, usersOfCrd } from './api-users';
+import { marksOn, ownersOf, ownershipOf, reasonNotToDelete } from '@/lib/state/crd-ownership';
 import { crdGone, deleteCrdStep } from './uninstall';
-
-const OPERATOR_LABEL = 'operators.coreos.com/';
-const INSTALLED_ALONGSIDE = 'operatorframework.io/installed-alongside-';
 
 export interface LeftoverCrd {
   name: string;
-  /** `<package>.<namespace>`, or `<namespace>/<csv>`, as OLM recorded it. */
+  /** `<package>.<namespace>`, `<namespace>/<csv>` or `ClusterExtension <name>`, as OLM recorded it. */
   leftBy: string;
   reasonToKeep?: string;
 }
 
-const operatorLabelsOf = ({ metadata }: KubeObject): string[] =>
-  Object.keys(metadata.labels ?? {}).filter((key) => key.startsWith(OPERATOR_LABEL));
-
-/** CRDs that OLM installed, and that no operator claims any more. It needs the CSVs and Subscriptions of every namespace. */
+/** CRDs that either OLM installed, and that nothing claims any more. */
 export function leftoverCrds(state: ClusterState, crds: KubeObject[]): LeftoverCrd[] {
-  const claimed = new Set([...state.subscriptions.items, ...state.csvs.items].flatMap(operatorLabelsOf));
   return crds
-    .flatMap((crd) => {
-      const { name, annotations = {} } = crd.metadata;
-      const labels = operatorLabelsOf(crd);
-      const alongside = Object.entries(annotations).find(([key]) => key.startsWith(INSTALLED_ALONGSIDE))?.[1];
-      const leftBy = labels[0]?.slice(OPERATOR_LABEL.length) ?? alongside;
-      if (!leftBy || labels.some((label) => claimed.has(label)) || usersOfCrd(state, name, 'owned').length > 0)
-        return [];
-      return { name, leftBy, reasonToKeep: reasonToKeepCrd(state, name) };
+    .flatMap((object) => {
+      const { name } = object.metadata;
+      // OLM v0 wipes the marks of v1, and v1 keeps those of v0. So where there are both, v1 had it last.
+      const [leftBy] = [...marksOn(object, 'v1').map((each) => `ClusterExtension ${each}`), ...marksOn(object, 'v0')];
+      if (!leftBy) return [];
+      const ownership = ownershipOf(state, { name, object });
+      const isClaimed = ownersOf(ownership).length > 0 || ownership.manager;
+      return isClaimed ? [] : { name, leftBy, reasonToKeep: reasonNotToDelete(ownership) };
     })
     .sort((a, b) => compareText(a.leftBy, b.leftBy) || compareText(a.name, b.name));
 }

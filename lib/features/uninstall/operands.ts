@@ -21,8 +21,8 @@ export function countEverywhere(collection: Collection): number | undefined {
 }
 
 /**
- * Another install of the same operator may manage the resources in other namespaces, so those are never this one's;
- * nor are cluster-scoped ones while the CRD `isShared`.
+ * The resources that are this operator's are those in the namespaces that it watches. Cluster-scoped ones are nobody's
+ * in particular while the CRD `isShared`.
  */
 export async function readOperands(
   read: Reader,
@@ -38,9 +38,8 @@ export async function readOperands(
     reason: total === undefined ? (all.reason ?? `${crd} cannot be listed in every namespace.`) : undefined,
   };
   if (!watched) return { ...result, reason: 'Which namespaces the operator watches cannot be told.' };
-  if (!type.namespaced || watched.includes(ALL_NAMESPACES)) {
-    return { ...result, managed: isShared ? [] : total === undefined ? undefined : all.items };
-  }
+  if (!type.namespaced && isShared) return { ...result, managed: [] };
+  if (!type.namespaced || watched.includes(ALL_NAMESPACES)) return { ...result, managed: result.all };
   if (total !== undefined) {
     return { ...result, managed: all.items.filter(({ metadata }) => watched.includes(metadata.namespace ?? '')) };
   }

@@ -1,20 +1,21 @@
 import { Failure } from '@/lib/base/errors';
 import { idOf, keyOf, type KubeObject } from '@/lib/base/kube/objects';
-import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { compareText, countOf } from '@/lib/base/text/words';
+import { compareText, countOf, listOf } from '@/lib/base/text/words';
 import type { Change, Step } from '@/lib/changes/change';
 import { objectGone, operatorRuns, planWaits, type Expectation } from '@/lib/changes/expectation';
 import { deleteStep } from '@/lib/changes/steps';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';
+import { ownersOf, reasonNotToDelete, type CrdOwnership } from '@/lib/state/crd-ownership';
 import { copiedFrom } from '@/lib/state/csv';
 import type { InstalledOperator } from '@/lib/state/namespace-model';
+import { crdNamesOf, describeOperator, type Operator, type OperatorId } from '@/lib/state/operator';
 import { restorable } from '@/lib/state/restorable';
 import { isManual } from '@/lib/state/approval-mode';
-import { annotationOf } from '@/lib/state/find-operator';
+import { annotationOf, watchedBy } from '@/lib/state/find-operator';
+import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { describeEffectsOnOthers, describeSurvival, goesOnRunning, type Aftermath } from './aftermath';
-import { reasonToKeepCrd, usersOfCrd } from './api-users';
 import type { Operands } from './operands';
 
 export interface Removal {
@@ -28,19 +29,47 @@ const MAX_OPERANDS = 200;
 export const uninstallMessageOf = (operator: InstalledOperator): string | undefined =>
   annotationOf(operator, 'operator.openshift.io/uninstall-message');
 
-export function ownedCrdsOf(csvs: ClusterServiceVersion[]): string[] {
-  return [
-    ...new Set(
-      csvs.flatMap(({ spec }) => spec?.customresourcedefinitions?.owned ?? []).flatMap(({ name }) => name ?? []),
-    ),
-  ];
+/** The operator's CRDs: who else has a claim on each, and their resources where those were read. */
+export interface Apis {
+  ownership: CrdOwnership[];
+  operands: Operands[];
+}
+
+export function ownedCrdsOf({ csvs }: InstalledOperator): string[] {
+  return [...new Set(csvs.flatMap(({ spec }) => crdNamesOf(spec)))];
+}
+
+export const idOfOperator = ({ namespace, name }: InstalledOperator): OperatorId => ({
+  generation: 'v0',
+  namespace,
+  name,
+});
+
+function otherOwners(operator: InstalledOperator, ownership: CrdOwnership[]): Operator[] {
+  return [...new Set(ownership.flatMap((crd) => ownersOf(crd, idOfOperator(operator))))];
+}
+
+/** OLM v0 keeps its own operators from watching the same namespaces, but not a failed copy, nor an extension. */
+function reasonToKeepOperands(
+  state: ClusterState,
+  operator: InstalledOperator,
+  ownership: CrdOwnership[],
+): string | undefined {
+  const watched = watchedBy(state, operator) ?? [];
+  const overlaps = ({ watches = [], namespace, generation }: Operator): boolean =>
+    (generation === 'v1' || namespace !== operator.namespace) &&
+    watches.some((target) => target === ALL_NAMESPACES || watched.includes(target) || watched.includes(ALL_NAMESPACES));
+  const sharers = otherOwners(operator, ownership).filter(overlaps);
+  if (sharers.length > 0) return `The same resources are managed by ${listOf(sharers.map(describeOperator))}.`;
+  const gap = ownership.find(({ v1 }) => v1.gap)?.v1.gap;
+  return gap && `An extension may manage the same resources. ${gap}`;
 }
 
 /** Why each choice is not on offer, where it is not. */
 export function obstaclesTo(
   state: ClusterState,
   aftermath: Aftermath,
-  apis: Operands[],
+  { ownership, operands: apis }: Apis,
 ): { uninstall?: string; operands?: string; crds?: string } {
   const { operator } = aftermath;
   const isBlind = !isKnown(state.csvs, operator.namespace) || !isKnown(state.subscriptions, operator.namespace);
@@ -59,19 +88,20 @@ export function obstaclesTo(
       ? "The operator's author has turned this off."
       : managed.length > MAX_OPERANDS
         ? `It manages ${countOf(managed.length, 'resource')}, and olmscope deletes at most ${MAX_OPERANDS} at once. Delete them with kubectl first.`
-        : apis.find((api) => !api.managed)?.reason;
+        : (reasonToKeepOperands(state, operator, ownership) ?? apis.find((api) => !api.managed)?.reason);
   const crds =
-    operands ??
     (goesOnRunning(aftermath) ? 'The operator runs here again afterwards, and needs its CRDs.' : undefined) ??
-    apis.map(({ crd }) => reasonToKeepCrd(state, crd, operator.csvs)).find(Boolean) ??
+    ownership.map((crd) => reasonNotToDelete(crd, idOfOperator(operator))).find(Boolean) ??
+    operands ??
     apis.find(({ all }) => !all)?.reason;
   return { uninstall, operands, crds };
 }
 
-export function uninstallChange(state: ClusterState, aftermath: Aftermath, apis: Operands[], removal: Removal): Change {
+export function uninstallChange(state: ClusterState, aftermath: Aftermath, found: Apis, removal: Removal): Change {
+  const apis = found.operands;
   const { operator, sharedPlans, released, writesPlan } = aftermath;
   const { name, subscription, csvs } = operator;
-  const obstacles = obstaclesTo(state, aftermath, apis);
+  const obstacles = obstaclesTo(state, aftermath, found);
   const obstacle =
     obstacles.uninstall ?? (removal.crds ? obstacles.crds : removal.operands ? obstacles.operands : undefined);
   if (obstacle) throw new Failure('invalid', obstacle);
@@ -79,6 +109,12 @@ export function uninstallChange(state: ClusterState, aftermath: Aftermath, apis:
   const deletesOperands = removal.operands || removal.crds;
   return {
     title: `Uninstall ${name}`,
+    record: {
+      action: 'uninstall',
+      namespace: operator.namespace,
+      package: aftermath.packageName ?? name,
+      from: csvs.at(-1)?.spec?.version,
+    },
     steps: [
       ...(deletesOperands ? operandSteps(apis) : []),
       // Otherwise OLM would write a new plan in between.
@@ -106,7 +142,7 @@ export function uninstallChange(state: ClusterState, aftermath: Aftermath, apis:
     ],
     consequences: [
       ...describeSurvival(aftermath),
-      ...apiConsequences(state, aftermath, apis, removal),
+      ...apiConsequences(aftermath, found, removal),
       ...describeEffectsOnOthers(aftermath),
     ],
     alsoDeletes: removal.crds ? apis.flatMap(({ all = [] }) => all.map(idOf)) : undefined,
@@ -151,12 +187,6 @@ export function crdGone(name: string): Expectation {
   return { kind: 'gone', words: `CRD ${name} is gone.`, target: { type: RESOURCES.crds, name } };
 }
 
-function hasAnotherInstall(state: ClusterState, aftermath: Aftermath): boolean {
-  const { csvs } = aftermath.operator;
-  const isOwnedElsewhere = (crd: string): boolean => usersOfCrd(state, crd, 'owned').some((csv) => !csvs.includes(csv));
-  return ownedCrdsOf(csvs).some(isOwnedElsewhere);
-}
-
 export function deleteCrdStep(name: string, total: number): Step {
   const words = `Delete CRD ${name}, which has ${countOf(total, 'resource')} across all namespaces.`;
   return { action: 'delete', words, target: { type: RESOURCES.crds, name } };
@@ -178,15 +208,18 @@ function operandSteps(apis: Operands[]): Step[] {
     );
 }
 
-function apiConsequences(state: ClusterState, aftermath: Aftermath, apis: Operands[], removal: Removal): string[] {
+function apiConsequences(aftermath: Aftermath, { ownership, operands: apis }: Apis, removal: Removal): string[] {
   const { csvs } = aftermath.operator;
-  if (ownedCrdsOf(csvs).length === 0) return [];
+  if (ownership.length === 0) return [];
   if (!removal.operands && !removal.crds) {
+    const others = otherOwners(aftermath.operator, ownership);
     const care = goesOnRunning(aftermath)
       ? '.'
-      : hasAnotherInstall(state, aftermath)
-        ? '. Another install of the operator manages only those in the namespaces that it watches.'
-        : ', and nothing manages them any more.';
+      : others.length > 0
+        ? `, and ${listOf(others.map(describeOperator))} ${others.length > 1 ? 'go' : 'goes'} on managing those in the namespaces that ${others.length > 1 ? 'they watch' : 'it watches'}.`
+        : ownership.some(({ v0, v1 }) => v0.gap ?? v1.gap)
+          ? ', and this operator no longer manages them.'
+          : ', and nothing manages them any more.';
     return [`Its CRDs and custom resources stay${care}`];
   }
   const managed = apis.flatMap((api) => api.managed ?? []);

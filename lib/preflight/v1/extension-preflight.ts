@@ -1,6 +1,7 @@
 import { listOf } from '@/lib/base/text/words';
 import { dataLossIn } from '../data-loss';
 import type { BundleReview } from '../judge';
+import type { OtherOwners } from '../other-owners';
 import type { Cause, ExtensionCause } from '../predictions/causes';
 import { stopsOlm, type Check } from '../predictions/predict';
 import type { Installer } from './installer';
@@ -19,6 +20,7 @@ export interface ExtensionPreflight {
   conflictsNotChecked?: string;
   /** The CRDs that a hop no longer ships. OLM v1 deletes them, where v0 leaves them. */
   deletedCrds: string[];
+  otherOwners: OtherOwners;
 }
 
 export function allChecks({ hops }: Pick<ExtensionPreflight, 'hops'>): HopCheck[] {
@@ -46,14 +48,18 @@ export function withoutChecks(preflight: ExtensionPreflight, causes: HopCheck['c
 export const INSTALLER_CAUSES: HopCheck['cause'][] = ['installer-missing', 'install-forbidden'];
 
 /** The hops that are predicted to fail, and the CRDs that go, for a change's consequences. */
-export function describeDangers({ hops, deletedCrds }: ExtensionPreflight): string[] {
+export function describeDangers({ hops, deletedCrds, otherOwners }: ExtensionPreflight): string[] {
   const failures = hops.flatMap((hop) =>
     checksOf({ hops: [hop] }, 'fails').map(
       ({ messages }) => `${hop.move.to} is predicted to fail. ${messages.join(' ')}`,
     ),
   );
   const deletion = `OLM v1 deletes ${listOf(deletedCrds, Infinity)}, which the new version no longer ships, and every resource of that kind.`;
-  return deletedCrds.length > 0 ? [deletion, ...failures] : failures;
+  return [
+    ...(deletedCrds.length > 0 ? [deletion] : []),
+    ...otherOwners.affects.map(({ reason }) => reason),
+    ...failures,
+  ];
 }
 
 export function describeUnchecked(preflight: ExtensionPreflight): string[] {
@@ -66,6 +72,7 @@ export function describeUnchecked(preflight: ExtensionPreflight): string[] {
   return [
     ...(isUntold && unread.length > 0 ? [stake] : []),
     ...new Set(allChecks(preflight).flatMap(({ isOff, messages }) => (isOff ? messages.join(' ') : []))),
+    ...preflight.otherOwners.affectsNotChecked,
     ...(unchecked.length > 0 ? [`Not checked: ${listOf(unchecked, Infinity)}.`] : []),
   ];
 }

@@ -2,9 +2,10 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { copiedFrom } from '@/lib/state/csv';
+import { isKnown } from '@/lib/state/collection';
+import { claimsOn, managerOf, ownersOf, ownershipOf } from '@/lib/state/crd-ownership';
 import { OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
-import { extensionsIn } from '@/lib/state/extensions';
+import { csvsOf, describeOperator, operatorsUnder, type Operator } from '@/lib/state/operator';
 
 /** An object of a bundle that exists already, and that the extension did not make. */
 export interface Conflict {
@@ -17,24 +18,27 @@ export interface Conflict {
 }
 
 export function conflictOver(state: ClusterState, type: ResourceType, object: KubeObject): Conflict {
-  const { name, namespace, labels = {}, annotations = {}, ownerReferences = [] } = object.metadata;
-  const owns = (csv: ClusterServiceVersion): boolean =>
-    type.kind === RESOURCES.crds.kind
-      ? Boolean(csv.spec?.customresourcedefinitions?.owned?.some((api) => api.name === name))
-      : (labels['olm.owner'] === csv.metadata.name && labels['olm.owner.namespace'] === csv.metadata.namespace) ||
-        (namespace === csv.metadata.namespace &&
-          ownerReferences.some((owner) => owner.kind === csv.kind && owner.name === csv.metadata.name));
-  const csvs = state.csvs.items.filter((csv) => !copiedFrom(csv) && owns(csv));
-  const extension = labels[OWNER_NAME_LABEL];
-  const release = annotations['meta.helm.sh/release-name'];
-  const isExtensionThere = extensionsIn(state).items.some(({ metadata }) => metadata.name === extension);
-  const owner =
-    (csvs[0] && `${csvs[0].metadata.name} in ${csvs[0].metadata.namespace}, under OLM v0`) ||
-    (isExtensionThere && `ClusterExtension ${extension}`) ||
-    (ownerReferences[0] && `${ownerReferences[0].kind} ${ownerReferences[0].name}`) ||
-    (release && !extension && `Helm release ${release}`) ||
-    undefined;
-  return { type, object, owner, csvs };
+  const isCrd = type.kind === RESOURCES.crds.kind;
+  const owners = isCrd ? ownersOf(ownershipOf(state, { name: object.metadata.name, object })) : makersOf(state, object);
+  const isV0Unread = isCrd
+    ? claimsOn(state, { name: object.metadata.name, object }, 'v0').gap
+    : object.metadata.labels?.['olm.owner'] && !isKnown(state.csvs);
+  const unread = isV0Unread ? 'an operator that cannot be read' : undefined;
+  const owner = owners[0] ? describeOperator(owners[0]) : (managerOf(object) ?? unread);
+  return { type, object, owner, csvs: owners.flatMap(csvsOf) };
+}
+
+/** The operator that an object other than a CRD was made for. */
+function makersOf(state: ClusterState, { metadata }: KubeObject): Operator[] {
+  const { namespace, labels = {}, ownerReferences = [] } = metadata;
+  const isItsCsv = ({ kind, metadata: csv }: KubeObject): boolean =>
+    kind === RESOURCES.csvs.kind &&
+    ((labels['olm.owner'] === csv.name && labels['olm.owner.namespace'] === csv.namespace) ||
+      (namespace === csv.namespace && ownerReferences.some((owner) => owner.kind === kind && owner.name === csv.name)));
+  return [
+    ...operatorsUnder(state, 'v0').filter(({ objects }) => objects.some(isItsCsv)),
+    ...operatorsUnder(state, 'v1').filter(({ name }) => name === labels[OWNER_NAME_LABEL]),
+  ];
 }
 
 export function describeConflict({ object, owner }: Conflict): string {

@@ -72,8 +72,7 @@ async function describeWaiting(
   const headline = headlineOf({
     bundles: hops,
     checks: hops.flatMap(({ checks }) => checks),
-    affects: [],
-    affectsNotChecked: [],
+    ...preflight.otherOwners,
   });
   return {
     name,
@@ -99,6 +98,9 @@ function reasonToPreview(model: ExtensionModel, preflight: ExtensionPreflight): 
   if (gitOpsWarning(model.extension)) return 'GitOps manages it';
   if (checksOf(preflight, 'fails').length > 0) return 'it is predicted to fail as it stands';
   if (preflight.deletedCrds.length > 0) return 'it deletes a CRD';
+  const { affects, affectsNotChecked } = preflight.otherOwners;
+  if (affects.length > 0) return 'it overwrites the CRDs of another operator';
+  if (affectsNotChecked.length > 0) return 'whether another operator owns its CRDs could not be read';
   if (preflight.hops.some(({ unread }) => unread)) {
     return 'its manifests were not read, and OLM v1 deletes any CRD that it drops, with every resource of that CRD';
   }
@@ -125,6 +127,7 @@ export async function extensionReview(
   return {
     hops: afterOwnSteps(preflight).hops,
     deletedCrds: preflight.deletedCrds,
+    otherOwners: preflight.otherOwners,
   };
 }
 

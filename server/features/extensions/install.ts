@@ -8,6 +8,8 @@ import { extensionManifest, onlyCatalog } from '@/lib/changes/v1/extension';
 import { installerAccountName } from '@/lib/changes/v1/installer';
 import { afterInstallSteps, installChange, type ExtensionInstall } from '@/lib/features/extensions/install';
 import type { ExtensionInstallView } from '@/lib/features/extensions/views';
+import { shippedCrds } from '@/lib/preflight/other-owners';
+import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
 import { admittedVersions, channelNames, explainFailure } from '@/lib/resolver/v1/explain';
 import { packagesFor, resolveExtension } from '@/lib/resolver/v1/resolve';
 import { followExtension } from '@/lib/resolver/v1/route';
@@ -17,6 +19,7 @@ import { availableCatalogs, catalogGap, extensionsIn, findExtension } from '@/li
 import { readObject } from '@/server/preflight/reads';
 import { wantsInstaller } from '@/server/preflight/v1/installer';
 import { preflightExtension } from '@/server/preflight/v1/preflight-extension';
+import { checkNewcomer } from '@/server/session/crd-ownership';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 
@@ -60,10 +63,26 @@ async function prepare(
   if (end.outcome === 'failed')
     return Object.values(explainFailure(filter, catalogs, hops.at(-1)?.bundle, end)).join(' ');
   const account = (await wantsInstaller(session)) ? (request.account ?? installerAccountName(name)) : undefined;
+  const namesake =
+    account &&
+    !request.account &&
+    (await readObject(session, { type: RESOURCES.serviceAccounts, namespace, name: account }));
+  if (namesake && namesake.known && namesake.value && namesake.value.metadata.labels?.[INSTALLER_LABEL] !== name) {
+    return `Service account ${account} exists in ${namespace}, and whoever uses it would get the installer's rights. Choose another name for the extension, or name that account yourself.`;
+  }
   const [preflight, home] = await Promise.all([
     preflightExtension(session, { name, namespace, account, hops, fresh }),
     readObject(session, { type: RESOURCES.namespaces, name: namespace }),
   ]);
+  const bundles = hops.map(({ pkg, bundle: { csv, provides } }) => ({ package: pkg.name, csv, provides }));
+  const shipped = shippedCrds(preflight.hops);
+  const { obstacles } = await checkNewcomer(
+    session,
+    { generation: 'v1', namespace, name },
+    { bundles, shipped },
+    { fresh },
+  );
+  if (obstacles.length > 0) return obstacles.join(' ');
   if (home.known && home.value?.metadata.deletionTimestamp) return `Namespace ${namespace} is being deleted.`;
   return {
     extension: extensionManifest(name, namespace, filter, account),

@@ -18,6 +18,7 @@ import { findObject, isKnown, type Collection } from '@/lib/state/collection';
 import { findLive } from '@/server/changes/find-live';
 import type { Session } from '@/server/session/session';
 import { FILES_NAMESPACE } from '@/server/session/supplied-catalogs';
+import { checkOwners } from './owners';
 import { predictInstall } from './predict';
 
 async function judge(session: Session, request: InstallRequest, isFinal: boolean): Promise<JudgedInstall> {
@@ -57,9 +58,15 @@ async function judge(session: Session, request: InstallRequest, isFinal: boolean
     isLoading || messagesAt('blocker', checks).length > 0
       ? []
       : await predictInstall(session, draft, ahead, newNamespace, isFinal);
+  const owners = await checkOwners(session, state, draft, ahead, predicted, isFinal);
   return {
     ...{ state, draft, around, ahead },
-    checks: inOrder([...checks, ...checkPreflight(predicted, draft), ...(await checkApprover(session, draft))]),
+    checks: inOrder([
+      ...owners,
+      ...checks,
+      ...checkPreflight(predicted, draft),
+      ...(await checkApprover(session, draft)),
+    ]),
     harmsOthers: predicted.some(({ affects }) => affects.length > 0),
     dataLoss: dataLossIn(predicted.flatMap((each) => each.checks)),
   };

@@ -5,6 +5,10 @@ import { deleteCrdChange, leftoverCrds, type LeftoverCrd } from '@/lib/features/
 import { countEverywhere } from '@/lib/features/uninstall/operands';
 import type { LeftoversView } from '@/lib/features/uninstall/views';
 import { freshnessOf, isKnown, type Collection } from '@/lib/state/collection';
+import { reasonNotToDelete } from '@/lib/state/crd-ownership';
+import { extensionsIn } from '@/lib/state/extensions';
+import { withOwnedCrds } from '@/server/changes/owned-crds';
+import { readCrdOwnership, stateOfOwners } from '@/server/session/crd-ownership';
 import type { Session } from '@/server/session/session';
 import { typesOfCrds } from './crd-types';
 
@@ -12,14 +16,15 @@ import { typesOfCrds } from './crd-types';
 const MAX_COUNTED = 100;
 
 async function findLeftovers(session: Session): Promise<Pick<LeftoversView, 'blocked'> & { crds?: LeftoverCrd[] }> {
-  const state = await session.state();
+  const state = await stateOfOwners(session);
   const crds = await session.watched(RESOURCES.crds, { metadataOnly: true });
   const needed: [string, Collection][] = [
     ['CRDs', crds],
     ['ClusterServiceVersions', state.csvs],
   ];
-  // A snapshot with no Subscription left cannot say so, and the CSVs alone then decide.
+  // A snapshot cannot say that it has none of a kind, and the rest then decides.
   if (state.subscriptions.status !== 'unknown') needed.push(['Subscriptions', state.subscriptions]);
+  if (extensionsIn(state).status !== 'unknown') needed.push(['ClusterExtensions', extensionsIn(state)]);
   const [what, collection] = needed.find(([, each]) => !isKnown(each)) ?? [];
   return what && collection
     ? { blocked: { what, freshness: freshnessOf(collection) } }
@@ -39,10 +44,12 @@ export async function leftoversView(session: Session): Promise<LeftoversView> {
 }
 
 export async function deleteLeftoverChange(session: Session, { name }: { name: string }): Promise<Change> {
-  const leftover = (await findLeftovers(session)).crds?.find((crd) => crd.name === name);
-  const type = leftover && (await typesOfCrds(session, [name])).get(name);
+  const [ownership] = await readCrdOwnership(session, [name], { fresh: true });
+  const reasonToKeep = reasonNotToDelete(ownership!);
+  if (reasonToKeep) throw new Failure('invalid', reasonToKeep);
+  const isLeftover = (await findLeftovers(session)).crds?.some((crd) => crd.name === name);
+  const type = isLeftover && (await typesOfCrds(session, [name])).get(name);
   if (!type) throw new Failure('not-found', `${name} is not a CRD that an uninstalled operator is known to have left.`);
-  if (leftover.reasonToKeep) throw new Failure('invalid', leftover.reasonToKeep);
   const resources = await session.read(type, { metadataOnly: true });
   if (countEverywhere(resources) === undefined) {
     throw new Failure(
@@ -50,5 +57,5 @@ export async function deleteLeftoverChange(session: Session, { name }: { name: s
       `Its resources cannot be counted in every namespace, so it is not deleted. ${resources.reason ?? ''}`,
     );
   }
-  return deleteCrdChange(name, resources.items);
+  return withOwnedCrds(session, deleteCrdChange(name, resources.items));
 }

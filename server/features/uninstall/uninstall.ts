@@ -10,10 +10,10 @@ import {
   describeWhatFollows,
   type Aftermath,
 } from '@/lib/features/uninstall/aftermath';
-import { usersOfCrd } from '@/lib/features/uninstall/api-users';
 import { splitMembers } from '@/lib/features/uninstall/goes-and-stays';
 import { readOperands, type Operands } from '@/lib/features/uninstall/operands';
 import {
+  idOfOperator,
   obstaclesTo,
   ownedCrdsOf,
   uninstallChange,
@@ -22,10 +22,13 @@ import {
 } from '@/lib/features/uninstall/uninstall';
 import type { UninstallView } from '@/lib/features/uninstall/views';
 import type { ClusterState } from '@/lib/state/cluster-state';
+import { ownersOf, type CrdOwnership } from '@/lib/state/crd-ownership';
 import type { InstalledOperator } from '@/lib/state/namespace-model';
 import { membersOf } from '@/lib/state/operator-objects/members';
 import type { Reader } from '@/lib/state/reader';
 import { requireOperator, watchedBy } from '@/lib/state/find-operator';
+import { withOwnedCrds } from '@/server/changes/owned-crds';
+import { readCrdOwnership } from '@/server/session/crd-ownership';
 import { readInventory } from '@/server/session/operator-objects';
 import type { Session } from '@/server/session/session';
 import { stateWithCatalogs } from '@/server/session/state-with-catalogs';
@@ -48,17 +51,19 @@ async function readAftermath(
   return { state, aftermath: aftermathOf(state, requireOperator(state, target)) };
 }
 
-async function apisOf(
+async function operandsOf(
   session: Session,
   state: ClusterState,
   operator: InstalledOperator,
+  ownership: CrdOwnership[],
   read: Reader,
 ): Promise<Operands[]> {
-  const types = await typesOfCrds(session, ownedCrdsOf(operator.csvs));
+  const types = await typesOfCrds(session, ownedCrdsOf(operator));
   return Promise.all(
-    [...types].map(([crd, type]) => {
-      const isShared = usersOfCrd(state, crd, 'owned').some((csv) => !operator.csvs.includes(csv));
-      return readOperands(read, { crd, type, isShared }, watchedBy(state, operator));
+    ownership.flatMap((crd) => {
+      const type = types.get(crd.name);
+      const isShared = ownersOf(crd, idOfOperator(operator)).length > 0 || crd.v0.gap !== undefined;
+      return type ? readOperands(read, { crd: crd.name, type, isShared }, watchedBy(state, operator)) : [];
     }),
   );
 }
@@ -69,15 +74,16 @@ export async function uninstallView(
 ): Promise<UninstallView> {
   const { state, aftermath } = await readAftermath(session, target, false);
   const { operator } = aftermath;
+  const ownership = await readCrdOwnership(session, ownedCrdsOf(operator));
   const [inventory, apis] = await Promise.all([
     readInventory(session, state, operator),
-    apisOf(session, state, operator, (type, query) => session.watched(type, query)).catch((error) =>
+    operandsOf(session, state, operator, ownership, (type, query) => session.watched(type, query)).catch((error) =>
       isFailure(error) ? error : Promise.reject(error),
     ),
   ]);
   const known = isFailure(apis) ? [] : apis;
   const obstacles = {
-    ...obstaclesTo(state, aftermath, known),
+    ...obstaclesTo(state, aftermath, { ownership, operands: known }),
     ...(isFailure(apis) && { operands: apis.message, crds: apis.message }),
   };
   const type = operator.subscription ? RESOURCES.subscriptions : RESOURCES.csvs;
@@ -110,10 +116,12 @@ export async function uninstallView(
 export async function uninstallChangeFor(session: Session, request: Target & Removal): Promise<Change> {
   const { state, aftermath } = await readAftermath(session, request, true);
   const { operator } = aftermath;
+  const ownership = await readCrdOwnership(session, ownedCrdsOf(operator), { fresh: true });
   // What will be destroyed is counted afresh. A plain uninstall touches none of it, and needs no count.
-  const apis =
+  const operands =
     request.operands || request.crds
-      ? await apisOf(session, state, operator, (type, query) => session.read(type, query))
+      ? await operandsOf(session, state, operator, ownership, (type, query) => session.read(type, query))
       : [];
-  return warnWhereManaged(state, uninstallChange(state, aftermath, apis, request));
+  const change = uninstallChange(state, aftermath, { ownership, operands }, request);
+  return withOwnedCrds(session, warnWhereManaged(state, change), idOfOperator(operator));
 }

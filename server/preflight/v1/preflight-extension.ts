@@ -7,6 +7,7 @@ import { versionsOf } from '@/lib/base/kube/schema';
 import type { Installed } from '@/lib/catalog/next-hop';
 import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import type { BundleReview } from '@/lib/preflight/judge';
+import { reviewOtherOwners, shippedCrds } from '@/lib/preflight/other-owners';
 import { SHARED_CAUSES } from '@/lib/preflight/predictions/causes';
 import {
   appliedObjects,
@@ -33,6 +34,8 @@ import { marksOn } from '@/lib/state/crd-ownership';
 import { isCrdSafetyOff } from '@/lib/state/crd-safety';
 import { isAdoptedBy } from '@/lib/state/extension-objects';
 import type { ExtensionModel } from '@/lib/state/extensions';
+import { crdNamesOf } from '@/lib/state/operator';
+import { readCrdOwnership, stateOfOwners } from '@/server/session/crd-ownership';
 import type { Session } from '@/server/session/session';
 import { findBundleContents } from '../bundle-contents';
 import { readCrd } from '../crds';
@@ -121,7 +124,15 @@ export async function preflightExtension(session: Session, request: ExtensionReq
     return { ...review, checks: [...own, ...shared, ...(at === 0 ? once : [])] };
   });
   const deletedCrds = reviewed.flatMap(({ crds }) => crds.filter(({ isDeleted }) => isDeleted).map(({ name }) => name));
-  return { hops: reviewed, installer, conflicts: ownership.conflicts, conflictsNotChecked, deletedCrds };
+  // Before the first install, another owner is among the conflicts.
+  const written = installed ? [...shippedCrds(reviewed), ...hops.flatMap(({ bundle }) => crdNamesOf(bundle.csv))] : [];
+  const claims = await readCrdOwnership(session, [...written, ...deletedCrds], { fresh: request.fresh });
+  const otherOwners = reviewOtherOwners(
+    { generation: 'v1', namespace, name: request.name },
+    claims.filter(({ name }) => written.includes(name)),
+    claims.filter(({ name }) => deletedCrds.includes(name)),
+  );
+  return { hops: reviewed, installer, conflicts: ownership.conflicts, conflictsNotChecked, deletedCrds, otherOwners };
 }
 
 async function sharedReviews(
@@ -192,7 +203,7 @@ async function readConflicts(
   const keyOf = (ref: AppliedObject): string => `${ref.type.kind} ${ref.namespace} ${ref.name}`;
   const wanted = new Map(objects.map((ref) => [keyOf(ref), ref]));
   for (const ref of installed) wanted.delete(keyOf(ref));
-  const state = await session.state();
+  const state = await stateOfOwners(session);
   const found = await Promise.all(
     [...wanted.values()].map(async (ref) => ({ ref, fact: await readObject(session, ref) })),
   );

@@ -3,9 +3,11 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterExtension } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { appliedObjects, csvIn, type AppliedObject } from '@/lib/preflight/v1/applied-objects';
-import { adoptionMarks, INSTALLED_BY_V1, OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
+import { adoptionMarks, INSTALLED_BY_V1, OWNER_NAME_LABEL, RELEASE_SECRETS } from '@/lib/state/extension-objects';
 import { serviceAccountsOf } from './bundle-rbac';
 import { manifest, ownedBy } from './ownership';
+
+export const V1_NAMESPACE = 'olmv1-system';
 
 export interface RenderedObject extends AppliedObject {
   object: KubeObject;
@@ -51,4 +53,12 @@ export function renderBundle(extension: ClusterExtension, bundle: KubeObject[]):
     };
     return { ...applied, object: manifest(type, metadata, bodyOf(applied)) };
   });
+}
+
+/** Where Helm records what it installed. The real one has a Secret for each revision. */
+export function releaseSecret(extension: ClusterExtension): KubeObject {
+  const name = `sh.helm.release.v1.${extension.metadata.name}.v1`;
+  const labels = { ...RELEASE_SECRETS.matchLabels, type: 'index', name: extension.metadata.name, key: name };
+  const metadata = { name, namespace: V1_NAMESPACE, labels, ownerReferences: ownedBy(extension, true) };
+  return manifest(RESOURCES.secrets, metadata, { type: 'operatorframework.io/index.v1' });
 }

@@ -21,12 +21,10 @@ import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { isAdoptedBy, ownedBy } from '@/lib/state/extension-objects';
 import { availableCatalogs, CATALOG_NAME_LABEL, installedOf, isEnabled } from '@/lib/state/extensions';
 import { withConditions, type Controller } from './controller';
-import { renderBundle, type RenderedObject } from './extension-rendering';
+import { releaseSecret, renderBundle, V1_NAMESPACE, type RenderedObject } from './extension-rendering';
 import { manifest } from './ownership';
 import type { Registry } from './registry';
 import type { World } from './world';
-
-export const V1_NAMESPACE = 'olmv1-system';
 
 /** A ClusterCatalog pulls its image from the same registry as a CatalogSource. */
 export function contentsOfClusterCatalog(registry: Registry, { metadata, spec }: ClusterCatalog): Catalog | undefined {
@@ -137,6 +135,7 @@ async function install(world: World, extension: ClusterExtension): Promise<Choic
     );
     if (rejection) return `${lead}: cannot patch "${name}" with kind ${type.kind}: ${rejection}`;
   }
+  await world.ensure(RESOURCES.secrets, releaseSecret(extension));
   for (const type of new Set(rendered.map((each) => each.type))) {
     for (const old of ownedBy(extension.metadata.name, world.all(type))) {
       if (!rendered.some((each) => each.type.kind === type.kind && each.name === old.metadata.name))

@@ -4,7 +4,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { extensionManifest } from '@/lib/changes/v1/extension';
 import type { Cluster } from '@/server/sources/cluster';
 import { grant } from '@/server/sources/olm-model/bundle-rbac';
-import { V1_NAMESPACE } from '@/server/sources/olm-model/extensions';
+import { V1_NAMESPACE } from '@/server/sources/olm-model/extension-rendering';
 import { crdManifest, deploymentSpec } from './bundle-manifests';
 import { catalogImage } from './catalogs';
 import { EXTENSIONS_CATALOG } from './extension-recipes';

@@ -97,9 +97,11 @@ export function withPredictions(
   // OLM v1 applies nothing of a hop that fails its safety check, and goes no further.
   const refused = checked.hops.findIndex((hop) => causesOf({ hops: [hop] }, 'fails').includes('crd-upgrade-unsafe'));
   const applied = { hops: checked.hops.slice(0, refused < 0 ? undefined : refused) };
-  const confirmByTyping = preflight.deletedCrds.length > 0 ? model.name : change.confirmByTyping;
+  const { deletedCrds, otherOwners } = preflight;
+  const refusal = change.refusal ?? otherOwners.refusal;
+  const confirmByTyping = deletedCrds.length + otherOwners.affects.length > 0 ? model.name : change.confirmByTyping;
   return {
     ...repair,
-    change: withDataLoss({ ...change, consequences, confirmByTyping }, allChecks(applied), model.name),
+    change: withDataLoss({ ...change, refusal, consequences, confirmByTyping }, allChecks(applied), model.name),
   };
 }

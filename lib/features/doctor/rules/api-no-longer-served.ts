@@ -4,6 +4,8 @@ import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { patchStep } from '@/lib/changes/steps';
+import { claimsOn } from '@/lib/state/crd-ownership';
+import { describeOperator } from '@/lib/state/operator';
 import { aboutCsv, csvsWithReason, phaseEvidence } from '../csv-status';
 import { observeEach, type NamespaceExam, type Rule } from '../exam';
 import { evidenceOn, isSameObject, namesOf, type Observation, type Repair } from '../finding';
@@ -56,14 +58,19 @@ async function observe(exam: NamespaceExam, csv: ClusterServiceVersion): Promise
       advice: `Serve that version again in the CRD. The CSV then succeeds${successors.length > 0 ? ', and the upgrade goes on' : ''}.`,
       repairs:
         listed.length === unserved.length
-          ? [serveAgain(listed.map(({ crd, version }) => ({ crd: crd!, version })))]
+          ? [
+              serveAgain(
+                exam,
+                listed.map(({ crd, version }) => ({ crd: crd!, version })),
+              ),
+            ]
           : [],
       explains: ({ object }) => [csv, ...successors].some((each) => isSameObject(object, idOf(each))),
     },
   ];
 }
 
-function serveAgain(unserved: { crd: CustomResourceDefinition; version: string }[]): Repair {
+function serveAgain(exam: NamespaceExam, unserved: { crd: CustomResourceDefinition; version: string }[]): Repair {
   const steps = [...new Set(unserved.map(({ crd }) => crd.metadata.name))].map((name) => {
     const own = unserved.filter(({ crd }) => crd.metadata.name === name);
     const names = own.map(({ version }) => version);
@@ -71,12 +78,20 @@ function serveAgain(unserved: { crd: CustomResourceDefinition; version: string }
     const versions = crd.spec?.versions?.map((each) => (names.includes(each.name) ? { ...each, served: true } : each));
     return patchStep(RESOURCES.crds, crd, { spec: { versions } }, `Serve ${listOf(names)} of CRD ${name} again.`);
   });
+  const claims = unserved.map(({ crd }) =>
+    claimsOn(exam.wholeCluster(), { name: crd.metadata.name, object: crd }, 'v1'),
+  );
+  const [extension] = claims.flatMap(({ owners }) => owners);
+  const gap = claims.find((each) => each.gap)?.gap;
+  const refusal = extension
+    ? `The CRD also belongs to ${describeOperator(extension)}, and OLM v1 would undo the edit. Uninstall one of the two, and keep the CRDs.`
+    : gap && `An extension may own the CRD. ${gap}`;
   const consequences = [
     'A CRD belongs to the whole cluster, so that version is served in every namespace. No resource changes.',
   ];
   return {
     id: 'serve-again',
     kind: 'serve-version',
-    change: { title: 'Serve the version again', steps, consequences },
+    change: { title: 'Serve the version again', steps, consequences, refusal },
   };
 }

@@ -4,20 +4,18 @@ import { listOf } from '@/lib/base/text/words';
 import { compareVersionText } from '@/lib/base/versions/version';
 import { isKnown } from '@/lib/state/collection';
 import { factsOfCsv } from '@/lib/state/csv';
+import { crdNamesOf } from '@/lib/state/operator';
 import { restorable } from '@/lib/state/restorable';
 import { aboutCsv, failingCsvs, phaseEvidence } from '../csv-status';
 import type { NamespaceExam, Rule } from '../exam';
 import { evidenceOn, isSameObject, namesOf, type Repair } from '../finding';
 import { conversionWarning, deleteCsvStep } from '@/lib/changes/reinstall';
 
-const ownedCrds = ({ spec }: ClusterServiceVersion): string[] =>
-  (spec?.customresourcedefinitions?.owned ?? []).flatMap(({ name }) => name ?? []);
-
 /** Mirrors `crdOwnerConflicts`: in one namespace, only CSVs that replace each other may own the same CRD. */
 export const crdOwnerConflict: Rule = (exam) =>
   failingCsvs(exam, ({ reason }) => reason === 'OwnerConflict').flatMap(({ csv, failure }) => {
     const sharedWith = (other: ClusterServiceVersion): string[] =>
-      ownedCrds(other).filter((name) => ownedCrds(csv).includes(name));
+      crdNamesOf(other.spec).filter((name) => crdNamesOf(csv.spec).includes(name));
     const chain = replacementChain(exam, csv);
     const rivals = exam.csvs.filter((other) => !chain.has(other) && sharedWith(other).length > 0);
     const isApiService = /APIService/.test(failure.message ?? '');

@@ -6,6 +6,8 @@ import { formatSelector } from '@/lib/base/kube/selectors';
 import { listOf } from '@/lib/base/text/words';
 import { deleteStep } from '@/lib/changes/steps';
 import { findObject, isKnown } from '@/lib/state/collection';
+import { factsOfCsv } from '@/lib/state/csv';
+import { OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
 import { aboutCsv, phaseEvidence, recentFailures, unsettledCsvs } from '../csv-status';
 import { observeEach, type NamespaceExam, type Rule } from '../exam';
 import { evidenceOn, isSameObject, type Observation, type Repair } from '../finding';
@@ -51,6 +53,7 @@ async function observe(exam: NamespaceExam, csv: ClusterServiceVersion): Promise
         clashes.length > 0
           ? [
               deleteDeployments(
+                exam,
                 csv,
                 clashes.map(({ deployment }) => deployment),
               ),
@@ -61,7 +64,19 @@ async function observe(exam: NamespaceExam, csv: ClusterServiceVersion): Promise
   ];
 }
 
-function deleteDeployments(csv: ClusterServiceVersion, deployments: Deployment[]): Repair {
+/** The operator, other than this one, that runs as a Deployment of the same name. */
+function strangerOf(exam: NamespaceExam, csv: ClusterServiceVersion, { metadata }: Deployment): string | undefined {
+  const extension = metadata.labels?.[OWNER_NAME_LABEL];
+  if (extension) return `ClusterExtension ${extension}`;
+  const { packageName } = factsOfCsv(csv);
+  const owners = exam.csvs.filter((each) => metadata.ownerReferences?.some(({ name }) => name === each.metadata.name));
+  const isOther = (owner: ClusterServiceVersion): boolean =>
+    owner !== csv && owner.metadata.name !== csv.spec?.replaces && factsOfCsv(owner).packageName !== packageName;
+  return owners.find(isOther)?.metadata.name;
+}
+
+function deleteDeployments(exam: NamespaceExam, csv: ClusterServiceVersion, deployments: Deployment[]): Repair {
+  const stranger = deployments.map((deployment) => strangerOf(exam, csv, deployment)).find(Boolean);
   return {
     id: 'delete-deployment',
     kind: 'delete-deployment',
@@ -70,6 +85,9 @@ function deleteDeployments(csv: ClusterServiceVersion, deployments: Deployment[]
       steps: deployments.map((deployment) =>
         deleteStep(RESOURCES.deployments, deployment, `Delete Deployment ${deployment.metadata.name}.`),
       ),
+      refusal:
+        stranger &&
+        `That Deployment runs ${stranger}, which would stop. Put the two operators in different namespaces.`,
       consequences: [
         `The operator stops until OLM has created the Deployment again, for ${csv.metadata.name}. That finishes the upgrade already under way.`,
         'CRDs and custom resources stay.',

@@ -1,12 +1,14 @@
 import type { CustomResourceDefinition } from '@/lib/base/kube/builtin';
 import { idOf, keyOf, trueCondition, type Condition, type KubeObject } from '@/lib/base/kube/objects';
-import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES, typeOfCrd, type ResourceType } from '@/lib/base/kube/resources';
-import { memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/text/words';
 import { patchStep } from '@/lib/changes/steps';
+import type { ClusterState } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';
+import { marksOn, ownersOf, ownershipOf, type CrdOwnership } from '@/lib/state/crd-ownership';
 import { isCopy } from '@/lib/state/csv';
+import { ALL_NAMESPACES } from '@/lib/state/install-modes';
+import { csvsOf, describeOperator, type Operator } from '@/lib/state/operator';
 import { PATIENCE_MINUTES, type Clock } from '../clock';
 import type { Examination, Rule } from '../exam';
 import { evidenceOn, type Evidence, type Observation, type Repair, type Unchecked } from '../finding';
@@ -14,7 +16,6 @@ import { evidenceOn, type Evidence, type Observation, type Repair, type Unchecke
 const GRACE_MINUTES = 2;
 /** Each costs one list, so a cluster with more leftover CRDs than this is searched only where a namespace hangs. */
 const MAX_LEFTOVER_CRDS = 20;
-const INSTALLED_ALONGSIDE = 'operatorframework.io/installed-alongside-';
 
 type Namespace = KubeObject & { status?: { conditions?: Condition[] } };
 
@@ -48,18 +49,28 @@ export const stuckCsv: Rule = ({ model, clock }) =>
       destination: { page: 'olm' },
     }));
 
-const homesOf = memoize((csvs: ClusterServiceVersion[]) => new Set(csvs.map(({ metadata }) => metadata.namespace)));
+/** An operator that would clear the finalizers of a CRD's resources. */
+interface Keeper {
+  name: string;
+  /** Whose log to read. */
+  home: string;
+  isRunning: boolean;
+}
 
-/** The installed CSVs that own each CRD. */
-const ownersByCrd = memoize((csvs: ClusterServiceVersion[]) => {
-  const owners = new Map<string, ClusterServiceVersion[]>();
-  for (const csv of csvs.filter(({ metadata }) => !metadata.deletionTimestamp)) {
-    for (const { name = '' } of csv.spec?.customresourcedefinitions?.owned ?? []) {
-      if (!owners.get(name)?.push(csv)) owners.set(name, [csv]);
-    }
-  }
-  return owners;
-});
+function keeperOf(ownership: CrdOwnership, namespace: string | undefined): Keeper | undefined {
+  const reaches = ({ watches, namespace: home }: Operator): boolean =>
+    !namespace || (watches ?? [home]).some((target) => target === ALL_NAMESPACES || target === namespace);
+  const [keeper] = ownersOf(ownership)
+    .filter(reaches)
+    .flatMap((operator): Keeper[] => {
+      const name = describeOperator(operator);
+      if (operator.generation === 'v1') return [{ name, home: name, isRunning: operator.version !== undefined }];
+      return csvsOf(operator)
+        .filter(({ metadata }) => !metadata.deletionTimestamp)
+        .map((csv) => ({ name: csv.metadata.name, home: keyOf(csv), isRunning: csv.status?.phase === 'Succeeded' }));
+    });
+  return keeper;
+}
 
 /**
  * Looks where a namespace hangs, and in the CRDs that an operator has left. These are searches: what they may not read
@@ -74,7 +85,7 @@ export async function stuckResources(
     search(RESOURCES.crds, { metadataOnly: true }),
   ]);
   const hanging = (namespaces.items as Namespace[]).filter((namespace) => hasHung(clock, GRACE_MINUTES, namespace));
-  const leftovers = isKnown(state.csvs) ? crds.items.filter((crd) => wasLeft(crd, state.csvs.items)) : [];
+  const leftovers = isKnown(state.csvs) ? crds.items.filter((crd) => wasLeft(state, crd)) : [];
   // A snapshot is in memory, so there it costs nothing to look in every CRD.
   const searched = isPartial ? crds.items : leftovers.slice(0, MAX_LEFTOVER_CRDS);
   const names = new Set([...hanging.flatMap(remainingResources), ...searched.map(({ metadata }) => metadata.name)]);
@@ -96,19 +107,18 @@ export async function stuckResources(
 }
 
 /** Whether OLM installed the CRD, and its operator is gone: from the cluster, or from a namespace that OLM recorded. */
-function wasLeft(crd: CustomResourceDefinition, csvs: ClusterServiceVersion[]): boolean {
-  const owners = ownersByCrd(csvs).get(crd.metadata.name);
-  if (!owners) return isFromOlm(crd);
-  const homes = homesOf(owners);
-  return Object.entries(crd.metadata.annotations ?? {}).some(
-    ([key, csv]) => key.startsWith(INSTALLED_ALONGSIDE) && !homes.has(csv.split('/')[0]),
+function wasLeft(state: ClusterState, crd: CustomResourceDefinition): boolean {
+  if (!isFromOlm(crd)) return false;
+  const { v0, v1 } = ownershipOf(state, { name: crd.metadata.name, object: crd });
+  if (v1.owners.length > 0) return false;
+  const homes = new Set(
+    v0.owners.flatMap(csvsOf).flatMap(({ metadata }) => (metadata.deletionTimestamp ? [] : metadata.namespace)),
   );
+  return homes.size === 0 || marksOn(crd, 'v0').some((mark) => mark.includes('/') && !homes.has(mark.split('/')[0]));
 }
 
-function isFromOlm({ metadata: { labels = {}, annotations = {} } }: CustomResourceDefinition): boolean {
-  return Object.keys({ ...labels, ...annotations }).some((key) =>
-    ['olm.managed', 'operators.coreos.com/', INSTALLED_ALONGSIDE].some((prefix) => key.startsWith(prefix)),
-  );
+function isFromOlm(crd: CustomResourceDefinition): boolean {
+  return 'olm.managed' in (crd.metadata.labels ?? {}) || [...marksOn(crd, 'v0'), ...marksOn(crd, 'v1')].length > 0;
 }
 
 /** Such as `widgets.example.com`, which for a custom resource is the name of its CRD. */
@@ -128,26 +138,26 @@ async function stuckOfCrd(
   const type = crd && typeOfCrd(crd);
   if (!crd || !type) return [];
   const resources = (await read(type, { metadataOnly: true })).items.map((item) => ({ ...item, kind: type.kind }));
+  const ownership = ownershipOf(state, { name, object: crd });
+  const isUnclaimed = isFromOlm(crd) && !ownership.manager && !ownership.v0.gap && !ownership.v1.gap;
   return resources.flatMap((resource): Observation[] => {
     const { namespace, finalizers, deletionTimestamp } = resource.metadata;
     if (!deletionTimestamp || !finalizers?.some(isOperatorFinalizer)) return [];
-    const owner = ownersByCrd(state.csvs.items)
-      .get(name)
-      ?.find((csv) => watches(csv, namespace));
-    const isGone = !owner && isFromOlm(crd) && isKnown(state.csvs);
-    const patience = owner?.status?.phase === 'Succeeded' ? PATIENCE_MINUTES : GRACE_MINUTES;
+    const owner = keeperOf(ownership, namespace);
+    const isGone = !owner && isUnclaimed;
+    const patience = owner?.isRunning ? PATIENCE_MINUTES : GRACE_MINUTES;
     if (!isGone && !hasHung(clock, patience, resource)) return [];
     const home = hanging.get(namespace ?? '');
     const who = isGone
       ? 'the operator that would clear it is gone'
-      : `${owner?.metadata.name ?? 'its controller'} has not cleared it`;
+      : `${owner?.name ?? 'its controller'} has not cleared it`;
     return [
       {
         cause: 'stuck-finalizer',
         object: idOf(resource),
         summary: `${type.kind} ${resource.metadata.name} is being deleted, but it has the finalizer ${finalizersOf(resource)}, and ${who}.${home ? ` Namespace ${namespace} stays Terminating until then.` : ''}`,
         evidence: [deletionEvidence(resource), ...(home ? namespaceEvidence(home) : [])],
-        advice: `${owner ? `Read the log of ${keyOf(owner)}, to see why its clean-up fails` : `Install the operator again${home ? ', from another namespace that watches this one' : ''}, and let it clean up`}. Or remove the finalizer, which skips that clean-up.`,
+        advice: `${owner ? `Read the log of ${owner.home}, to see why its clean-up fails` : `Install the operator again${home ? ', from another namespace that watches this one' : ''}, and let it clean up`}. Or remove the finalizer, which skips that clean-up.`,
         repairs: [
           removeFinalizers(
             type,
@@ -158,11 +168,6 @@ async function stuckOfCrd(
       },
     ];
   });
-}
-
-function watches({ metadata }: ClusterServiceVersion, namespace: string | undefined): boolean {
-  const targets = metadata.annotations?.['olm.targetNamespaces']?.split(',') ?? [metadata.namespace];
-  return !namespace || targets.includes('') || targets.includes(namespace);
 }
 
 /** The resource cannot be read, so only the namespace tells of it. */
