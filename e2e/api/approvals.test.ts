@@ -67,7 +67,11 @@ describe.skipIf(lacksCluster())('approving, on a real API server', () => {
     const first = await approve();
     expect(first).toMatchObject({
       outcome: 'needs-confirmation',
-      concerns: [{ harms: 'neighbour', message: 'The API server drops spec.zone from Kettle tea.' }, { id: 'stale' }],
+      concerns: [
+        { message: 'Kettle neighbour/tea loses spec.zone.' },
+        { harms: 'neighbour', message: 'The API server drops spec.zone from Kettle tea.' },
+        { id: 'stale' },
+      ],
     });
     await cluster.kubectl([
       'patch',
@@ -81,10 +85,10 @@ describe.skipIf(lacksCluster())('approving, on a real API server', () => {
     await until('the edit to be seen', async () =>
       (await readPlanReview(session, 'shared', 'install')).review.affects[0].reason.includes('spec.lid'),
     );
-    const second = await approve({ accepting: [first.concerns[0].id] });
+    const second = await approve({ accepting: first.concerns.map(({ id }) => id) });
     expect(second.outcome).toBe('needs-confirmation');
     expect(await written('shared')).toEqual({ approved: false });
-    expect((await approve({ accepting: [second.concerns[0].id] })).outcome).toBe('approved');
+    expect((await approve({ accepting: second.concerns.map(({ id }) => id) })).outcome).toBe('approved');
   });
 
   it('counts a lost field against a newer neighbour, and not against one that runs the same bundle', async () => {

@@ -79,9 +79,8 @@ async function applyAndCompare(name, input) {
   const result = await send(change.confirmByTyping);
   expect(result).toMatchObject({ ok: true });
   await app.follow(change);
-  await expect
-    .poll(() => lostFrom(result.backup), { timeout: 60_000 })
-    .toEqual({ losses: change.dataLoss.losses, gaps: [] });
+  await eventually('the loss', async () => (await lostFrom(result.backup)).losses.length > 0);
+  expect(await lostFrom(result.backup)).toEqual({ losses: change.dataLoss.losses, gaps: [] });
   return { change, backup: result.backup };
 }
 
@@ -167,6 +166,8 @@ describe.concurrent('lost fields on real OLM', () => {
     expect((await find('rediscluster', 'main', HOME)).spec).not.toHaveProperty('nodeSelector');
 
     await app.follow(await app.apply('uninstall', { namespace: HOME, name: 'redis-operator', crds: true }));
+    // The CSV does not list two of its bundle's CRDs, so they can outlast it.
+    await kubectl(['delete', 'crd', '--ignore-not-found', ...REDIS_CRDS]);
     await installExtension(REDIS, 'redis-operator', '0.13.0');
     await kubectl('apply -f -', saved.yaml);
     expect((await find('rediscluster', 'main', HOME)).spec).toMatchObject(PLACEMENT);

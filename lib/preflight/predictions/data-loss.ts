@@ -91,10 +91,10 @@ function deletedBy(bundle: PlannedBundle, evidence: Evidence): Part[] {
   });
 }
 
-/** Whatever an unread manifest does to a CRD, it takes nothing from one that has no resources. */
+/** It is a gap even where this CRD has no resources, since a bundle can ship CRDs that its CSV does not list. */
 function unread(crd: string, reason: string, evidence: Evidence): Part {
   const list = storedIn(crd, evidence);
-  return list.known && list.value.length === 0 ? {} : { gaps: [reason], uncheckedCrds: [crd] };
+  return { gaps: [reason], uncheckedCrds: list.known && list.value.length === 0 ? [] : [crd] };
 }
 
 function storedIn(crd: string, { crds, resources }: Evidence): ResourceList {
