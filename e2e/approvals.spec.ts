@@ -182,17 +182,22 @@ test('a closed window shows on the button, and an upgrade that then fails is not
   );
 });
 
-test('a plan that harms another namespace needs that accepted', async ({ page, launch }) => {
+test('a plan that loses data offers a backup, needs that accepted, and says what went', async ({ page, launch }) => {
   const [, newer] = kettleBundle('older', '1.1.0', { fields: ['zone'] });
   await cluster.load([...homeOf('newer'), newer, kettle('older', 'newer', { zone: 'north' })]);
   await cluster.load([...homeOf('older'), waitingPlan('older', kettleBundle('older'))]);
   await page.goto((await asAdmin(launch)).url('/approvals/older/install'));
-  await expect(page.getByRole('main')).toContainText('The API server drops spec.zone from Kettle tea.');
+  await expect(page.getByRole('main')).toContainText('Kettle newer/tea loses spec.zone');
+  expect(await downloaded(page, 'Download a backup')).toContain('zone: north');
   await button(page, 'Approve').click();
   await expect(button(page, 'Approve anyway')).toBeDisabled();
   await page.getByLabel('I accept what this does to newer, and that this data is lost.').check();
   await button(page, 'Approve anyway').click();
   await expect.poll(() => waitingIn('older')).toEqual([]);
+  await expect(page.getByRole('main')).toContainText('Nothing is lost so far');
+  const { metadata, spec } = kettleBundle('older')[1];
+  await cluster.admin.patch({ type: RESOURCES.crds, name: metadata.name }, { spec });
+  await expect(page.getByRole('main')).toContainText('Kettle newer/tea has lost spec.zone');
 });
 
 test('a route gives a ticket and a backup, and its first hop can be taken back', async ({ page, launch }) => {

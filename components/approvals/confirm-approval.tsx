@@ -46,15 +46,17 @@ function ConfirmDialog({ attempt, approver }: { attempt: Attempt; approver: Appr
   return (
     <Dialog title={`Approve ${attempt.plan.name} anyway?`} onClose={close} footer={footer}>
       <Moves plan={attempt.plan} />
-      {concerns.map(({ title, message, harms, dataLoss }, index) =>
-        dataLoss ? (
-          <DataLossNotice key={index} dataLoss={dataLoss} />
-        ) : (
-          <Notice key={index} tone={harms ? 'bad' : 'warn'} title={title}>
-            {message}
-          </Notice>
-        ),
-      )}
+      {concerns
+        .filter(({ isRepeat }) => !isRepeat)
+        .map(({ title, message, harms, dataLoss }, index) =>
+          dataLoss ? (
+            <DataLossNotice key={index} dataLoss={dataLoss} />
+          ) : (
+            <Notice key={index} tone={harms ? 'bad' : 'warn'} title={title}>
+              {message}
+            </Notice>
+          ),
+        )}
       {window && (
         <Notice
           tone="warn"

@@ -26,9 +26,10 @@ export function Comparison({ backup }: { backup: Backup }): ReactNode {
   if (backup.resources + backup.gaps.length === 0) return null;
   const { losses, gaps } = data && !error ? lostSince(backup.inventory, data) : { losses: [], gaps: [] };
   const doubts = error ? [error.message] : gaps;
+  const fate = losses.every(({ deleted }) => deleted) ? ['is gone', 'are gone'] : ['has lost data', 'have lost data'];
   const title =
     losses.length > 0
-      ? `Lost since then, in ${losses.length.toLocaleString('en')} of ${countOf(backup.resources, 'resource')}`
+      ? countOf(losses.length, `resource ${fate[0]}`, `resources ${fate[1]}`)
       : doubts.length > 0
         ? 'What was lost is not known'
         : data
@@ -39,7 +40,7 @@ export function Comparison({ backup }: { backup: Backup }): ReactNode {
       <div className="flex flex-col gap-2">
         <LossList losses={losses} words={['has lost', 'is gone']} />
         {doubts.length > 0 && <p>{doubts.join(' ')}</p>}
-        <p className="text-muted">This is compared with a backup from just before, which goes when you close this.</p>
+        <p className="text-muted">The backup from just before is kept only until you leave.</p>
         <BackupButton name={backupName(stakes)} read={() => Promise.resolve(backup)} />
       </div>
     </Notice>

@@ -17,7 +17,12 @@ export function DataLossNotice({ dataLoss, stakes }: { dataLoss: DataLoss; stake
           <p>The new CRD lacks these fields, so the API server drops them. OLM reports nothing of it.</p>
         )}
         <LossList losses={losses} words={['loses', 'is deleted with its CRD']} />
-        {gaps.length > 0 && <p>{[...(isKnown ? ['There may be more.'] : []), ...gaps].join(' ')}</p>}
+        {gaps.map((gap, index) => (
+          <p key={gap}>
+            {isKnown && index === 0 && 'There may be more. '}
+            {gap}
+          </p>
+        ))}
         <StakesButton stakes={stakes ?? stakesOfLoss(dataLoss)} />
       </div>
     </Notice>

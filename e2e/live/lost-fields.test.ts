@@ -3,6 +3,7 @@ import { stakesOf, stakesOfLoss } from '@/lib/changes/backup';
 import { lostSince } from '@/lib/changes/inventory';
 import { ticketOf } from '@/lib/features/approvals/ticket';
 import { describeLoss } from '@/lib/preflight/data-loss';
+import { servedUnder } from '@/lib/preflight/pruning';
 import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
 import {
   addNamespace,
@@ -130,6 +131,38 @@ async function restore({ yaml }, crd) {
 }
 
 describe.concurrent('lost fields on real OLM', () => {
+  test('the API server prunes as predicted', async () => {
+    const only = { type: 'object', properties: { a: { type: 'string' } } };
+    const both = { a: '1', b: { c: '2' } };
+    const cases = {
+      nested: [only, both],
+      list: [{ type: 'array', items: only }, [both]],
+      openList: [{ ...OPEN, type: 'array', items: only }, [both]],
+      map: [{ type: 'object', additionalProperties: only }, { key: both }],
+      anyMap: [{ type: 'object', additionalProperties: true }, both],
+      named: [{ ...OPEN, properties: { b: only } }, both],
+      embedded: [
+        { ...only, 'x-kubernetes-embedded-resource': true },
+        { apiVersion: 'v1', kind: 'Pot', metadata: { name: 'in' }, ...both },
+      ],
+      retyped: [{ type: 'string' }, both],
+    };
+    const part = (index) => Object.fromEntries(Object.entries(cases).map(([name, pair]) => [name, pair[index]]));
+    const type = { group: `${unique('pruning')}.example.com`, kind: 'Pot', plural: 'pots', namespaced: false };
+    const crd = crdManifest(type, ['v1'], OPEN);
+    const schema = { type: 'object', properties: { spec: { type: 'object', properties: part(0) } } };
+    const pot = { apiVersion: `${type.group}/v1`, kind: 'Pot', metadata: { name: 'one' }, spec: part(1) };
+    await create(crd);
+    await kubectl(`wait crd/${crd.metadata.name} --for=condition=Established`);
+    await create(pot);
+    await patch('crd', crd.metadata.name, undefined, { spec: crdManifest(type, ['v1'], schema).spec });
+    const { spec } = await eventually('the new schema', async () => {
+      const served = await find(crd.metadata.name, 'one');
+      return !served.spec.nested.b && served;
+    });
+    expect(servedUnder(schema, pot).resource.spec).toEqual(spec);
+  });
+
   test('redis-operator loses what its review says, under v0 and then under v1', { timeout: 1_500_000 }, async () => {
     await addNamespace(HOME);
     await addNamespace(TEAM, 'none');
@@ -175,6 +208,8 @@ describe.concurrent('lost fields on real OLM', () => {
     const first = await waiting(REDIS, '0.14.0');
     expect(first.headline.text).toBe('will fail: a CRD fails the safety check; loses data in 2 resources');
     await setVersion(REDIS, '0.14.0');
+    const granted = await app.apply('repair', await repairOf(REDIS, 'install-forbidden', 'Grant'));
+    expect(granted.consequences.join(' ')).toMatch(/0\.14\.0 is predicted to fail.*nodeSelector/);
     const repaired = await applyAndCompare('repair', await repairOf(REDIS, 'crd-upgrade-unsafe', 'Turn the CRD'));
     expect(repaired.change.dataLoss.losses).toEqual(dataLoss.losses);
     expect(await enforcementOf(REDIS)).toBe('Strict');

@@ -116,6 +116,15 @@ function removedFields(before: Schema, after: Schema): string[] {
   return diffSchemas(before, after).flatMap(({ change, path }) => (change === 'removed' ? formatPath(path) : []));
 }
 
+/** The harms that say nothing but what these losses say. */
+export function harmsOfLossAlone(affects: Affected[], losses: Loss[]): Set<Affected> {
+  const told = [...groupBy(losses, ({ crd }) => crd).values()].flatMap(harmsOf);
+  const byNamespace = groupBy(told, ({ namespace }) => namespace);
+  const restOf = ({ namespace, reason }: Affected): string =>
+    (byNamespace.get(namespace) ?? []).reduce((rest, each) => rest.replace(each.reason, ''), reason);
+  return new Set(affects.filter((harm) => !restOf(harm).trim()));
+}
+
 /** `losses` are those of one CRD. */
 function harmsOf(losses: Loss[]): Affected[] {
   return [...groupBy(losses, ({ namespace }) => namespace)].flatMap(([namespace, own]) => {

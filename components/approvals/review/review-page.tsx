@@ -67,10 +67,14 @@ function Review({
       Open the newer plan
     </ButtonLink>
   );
+  const repeated = new Set(concerns.map(({ harms, isRepeat }) => isRepeat && harms));
   const failures = new Set<string>(operators.flatMap(({ checks }) => checks.map(({ cause }) => cause)));
   return (
     <>
-      <AffectsNotice affects={affects} notChecked={affectsNotChecked} />
+      <AffectsNotice
+        affects={affects.filter(({ namespace }) => !repeated.has(namespace))}
+        notChecked={affectsNotChecked}
+      />
       {concerns
         .filter(({ id, harms, dataLoss }) => !failures.has(id) && !harms && !dataLoss)
         .map(({ id, title, message }) => (

@@ -1,4 +1,5 @@
 import type { InstallPlan } from '@/lib/base/kube/olm';
+import { harmsOfLossAlone } from '@/lib/preflight/affects';
 import { dataLossIn, describeLoss, titleOfDataLoss, type DataLoss } from '@/lib/preflight/data-loss';
 import type { Preflight } from '@/lib/preflight/judge';
 import { stopsOlm } from '@/lib/preflight/predictions/predict';
@@ -17,6 +18,8 @@ export interface Concern {
   /** The other namespace that suffers. */
   harms?: string;
   dataLoss?: DataLoss;
+  /** The loss of data says it already, so a screen leaves it out. */
+  isRepeat?: boolean;
 }
 
 /** Shortens a text to an id. */
@@ -33,12 +36,14 @@ export function concernsOf(
   const failures = checks
     .filter(stopsOlm)
     .map(({ cause, messages }) => ({ id: cause, title: `Predicted to fail: ${cause}`, message: messages.join(' ') }));
-  const harms = affects.map(({ namespace, reason }) => ({
+  const repeated = harmsOfLossAlone(affects, dataLoss?.losses ?? []);
+  const harms = affects.map(({ namespace, reason }, at) => ({
     // Accepting one harm to a namespace does not accept another.
     id: `affects:${namespace}:${reason}`,
     title: `It harms ${namespace}`,
     message: reason,
     harms: namespace,
+    isRepeat: repeated.has(affects[at]!) || undefined,
   }));
   const outdated =
     standing.kind === 'superseded' || standing.kind === 'stale'

@@ -117,9 +117,6 @@ function describeStakes(crds: string[], bundle: PlannedBundle, evidence: Evidenc
     return `${list.known ? countOf(list.value.length, 'resource') : 'the resources'} of ${crd}`;
   });
   const mayDelete = bundle.installedCrds && (bundle.unread || deletedCrds(bundle).some((crd) => crds.includes(crd)));
-  return [
-    `At stake: ${listOf(stakes, Infinity)}.`,
-    'A resource loses each field that its new CRD lacks.',
-    ...(mayDelete ? ['OLM v1 deletes a CRD that the new bundle drops, with all its resources.'] : []),
-  ];
+  const deletion = mayDelete ? ' OLM v1 deletes a CRD that the new bundle drops, with all its resources.' : '';
+  return [`At stake: ${listOf(stakes, Infinity)}. A resource loses each field that its new CRD lacks.${deletion}`];
 }
