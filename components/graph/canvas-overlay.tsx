@@ -90,11 +90,16 @@ const HopControls = memo(function HopControls({
             </div>
           ),
       )}
-      {(drawing.view === 'route' ? arrows.filter(isOneHop) : []).map(({ hops: [hop], middle }) => (
+      {(drawing.view === 'route' ? arrows.filter(isOneHop) : []).map(({ hops: [hop], middle, points, label }) => (
         <div
           key={JSON.stringify(hop)}
           data-hop
-          style={placeAt({ x: middle.x - (middle.upright ? 56 : 4) - 32, y: middle.y - 10, width: 64, height: 20 })}
+          style={placeAt({
+            x: middle.x - (middle.upright ? 56 : points.length > 2 && label ? 64 : 4) - 32,
+            y: middle.y - 10,
+            width: 64,
+            height: 20,
+          })}
           className={clsx('flex', middle.upright ? 'translate-x-4 justify-end' : 'justify-center')}
         >
           <HopBadge {...hop!} />

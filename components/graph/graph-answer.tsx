@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { ArrowRightLeft, Route } from 'lucide-react';
+import { ArrowDown, ArrowRightLeft, Route } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
 import { useApi } from '@/components/data/api';
@@ -20,12 +20,14 @@ interface AnswerProps {
   choices: GraphChoices;
   choose: Choose;
   installs?: Install[];
+  /** Scrolls to the selected version's panel. */
+  onDetails: () => void;
 }
 
 const MOST_OFFERS = 3;
 
 /** The picture's answer in words, and the step that follows from it. */
-export function GraphAnswer({ scene, view, choices, choose, installs = [] }: AnswerProps): ReactNode {
+export function GraphAnswer({ scene, view, choices, choose, installs = [], onDetails }: AnswerProps): ReactNode {
   const { selected, channel, markers } = scene;
   const typed = choices.version?.trim();
   const { text, more, tone } = useMemo((): Answer => {
@@ -87,6 +89,11 @@ export function GraphAnswer({ scene, view, choices, choose, installs = [] }: Ans
               channel={channel.name}
             />
           ))}
+      {selected && (
+        <Button small variant="quiet" icon={ArrowDown} onClick={onDetails}>
+          Details
+        </Button>
+      )}
     </div>
   );
 }

@@ -186,7 +186,7 @@ export const LinesNode = memo(function LinesNode({
         <text
           key={arrow.id}
           x={arrow.middle.x + (arrow.middle.upright ? 14 : 0)}
-          y={arrow.middle.y + (arrow.middle.upright ? 4 : arrow.points.length > 2 ? -6 : -14)}
+          y={arrow.middle.y + (arrow.middle.upright ? 4 : arrow.points.length > 2 ? -6 : -15)}
           textAnchor={arrow.middle.upright ? 'start' : 'middle'}
           fontSize={TYPE.small}
           fontWeight={500}
@@ -199,7 +199,17 @@ export const LinesNode = memo(function LinesNode({
         </text>
       ))}
       {headings.map(({ text, x, y, tone }) => (
-        <text key={y} x={x} y={y + 4} fontSize={13} fontWeight={600} fill={colour(inkOf(tone))}>
+        <text
+          key={y}
+          x={x}
+          y={y + 4}
+          fontSize={13}
+          fontWeight={600}
+          fill={colour(inkOf(tone))}
+          stroke={colour('canvas')}
+          strokeWidth={6}
+          paintOrder="stroke"
+        >
           {text}
         </text>
       ))}

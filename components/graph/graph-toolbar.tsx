@@ -130,7 +130,7 @@ function VersionField({
         aria-label="I am on version"
         placeholder="I am on version…"
         list={listId}
-        className="w-48 pl-7"
+        className="w-40 pl-7 @4xl:w-52"
         value={text}
         onFocus={() => setTyped(text)}
         onBlur={() => setTyped(undefined)}

@@ -1,6 +1,6 @@
 'use client';
 
-import { useCallback, useMemo, useState, type ReactNode, type RefCallback } from 'react';
+import { useCallback, useMemo, useRef, useState, type ReactNode, type RefCallback } from 'react';
 import { Empty } from '@/components/ui/query-view';
 import { draw } from '@/lib/features/graph/draw';
 import type { Size } from '@/lib/features/graph/drawing';
@@ -35,19 +35,23 @@ export interface PackageGraphProps extends Pick<
 
 const READY: EdgeKnowledge = { status: 'ready' };
 const COMPACT_HEIGHT = 260;
-/** What a page's header, the toolbar, the answer and the legend take of the window. */
-const SURROUNDINGS = 320;
+/** What the toolbar, the answer and the legend take, and what a page's header does. */
+const SURROUNDINGS = { own: 150, page: 170 };
+const LEAST_HEIGHT = 230;
 const SCROLLBAR = 20;
 
-/** The width of an element, and the height of the window. */
+/** The width of an element, and the height that its picture has in the window. */
 function useRoom(): [Size | undefined, RefCallback<HTMLElement>] {
   const [room, setRoom] = useState<Size>();
   const watch = useCallback((element: HTMLElement) => {
     const measure = (): void =>
       setRoom((old) => {
         const gained = element.clientWidth - (old?.width ?? -Infinity);
+        const top = element.getBoundingClientRect().top + window.scrollY;
+        const above = top < window.innerHeight / 2 ? top : SURROUNDINGS.page;
+        const height = Math.max(LEAST_HEIGHT, window.innerHeight - above - SURROUNDINGS.own);
         // A wider picture may be taller, and bring back the scrollbar whose going made it wider.
-        return gained >= 0 && gained < SCROLLBAR ? old : { width: element.clientWidth, height: window.innerHeight };
+        return gained >= 0 && gained < SCROLLBAR ? old : { width: element.clientWidth, height };
       });
     const observer = new ResizeObserver(measure);
     observer.observe(element);
@@ -79,7 +83,7 @@ export function PackageGraph(props: PackageGraphProps): ReactNode {
   const view = choices.view === 'channels' || choices.view === 'declared' ? choices.view : 'route';
   const slots = Boolean(source?.installs?.length);
   const drawing = useMemo(() => {
-    const height = compact ? COMPACT_HEIGHT : Math.max(340, Math.min(720, (room?.height ?? 0) - SURROUNDINGS));
+    const height = compact ? COMPACT_HEIGHT : Math.min(720, room?.height ?? 0);
     return room && draw(scene, view, { width: room.width, height, slots });
   }, [scene, view, room, compact, slots]);
   const isTable = choices.view === 'table';
@@ -88,7 +92,8 @@ export function PackageGraph(props: PackageGraphProps): ReactNode {
     ? 2 * COMPACT_HEIGHT
     : view === 'route' && !unfold
       ? 1600
-      : Math.max(340, (room?.height ?? 0) - 160);
+      : (room?.height ?? 0) + SURROUNDINGS.page;
+  const panel = useRef<HTMLDivElement>(null);
   const shared = { scene, choose };
 
   return (
@@ -97,7 +102,13 @@ export function PackageGraph(props: PackageGraphProps): ReactNode {
         {!compact && <GraphToolbar {...shared} choices={choices} drawing={drawing} />}
         <GraphNotices scene={scene} edges={edges} channel={channel} />
         {!compact && !knownHeads && (
-          <GraphAnswer {...shared} view={view} choices={choices} installs={source?.installs} />
+          <GraphAnswer
+            {...shared}
+            onDetails={() => panel.current?.focus()}
+            view={view}
+            choices={choices}
+            installs={source?.installs}
+          />
         )}
         {drawing?.boxes.length === 0 ? (
           knownHeads && <Empty>No versions are known.</Empty>
@@ -110,6 +121,7 @@ export function PackageGraph(props: PackageGraphProps): ReactNode {
         {!compact && scene.selected && (
           <VersionPanel
             key={scene.selected.name}
+            ref={panel}
             {...shared}
             version={scene.selected}
             actions={actions?.(scene.selected.name)}

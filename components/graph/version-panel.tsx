@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { ArrowRight, X } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
+import { useMemo, type ReactNode, type Ref } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Mono } from '@/components/ui/code';
@@ -28,13 +28,23 @@ interface PartProps {
 }
 
 /** All about the selected version. It lies beneath the picture, so that selecting moves nothing. */
-export function VersionPanel({ actions, ...part }: PartProps & { actions?: ReactNode }): ReactNode {
+export function VersionPanel({
+  actions,
+  ref,
+  ...part
+}: PartProps & { actions?: ReactNode; ref: Ref<HTMLDivElement> }): ReactNode {
   const { scene, version, choose } = part;
   const label = labelIn(scene, version.name);
   const remarks = routeHopsOf(scene).remarks.get(version.name);
   const notes = remarks?.filter(({ detail }) => detail) ?? [];
   return (
-    <div role="group" aria-label={`Version ${label}`} className="flex flex-col gap-3.5 border-t p-4">
+    <div
+      ref={ref}
+      tabIndex={-1}
+      role="group"
+      aria-label={`Version ${label}`}
+      className="flex flex-col gap-3.5 border-t p-4 -outline-offset-2"
+    >
       <div className="flex items-start gap-2">
         <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 wrap-anywhere">
           <span className="text-lg leading-6 font-semibold">{label}</span>

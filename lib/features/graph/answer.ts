@@ -3,8 +3,8 @@ import { findEntry } from '@/lib/catalog/model';
 import { edgesBetween } from '@/lib/catalog/next-hop';
 import type { GraphView, Tone } from './drawing';
 import { journeyFrom, liveJourneys, type Journey } from './journey';
-import { routeHopsOf } from './route-hops';
-import { hopsToHead } from './route-map';
+import { differencesIn, routeHopsOf } from './route-hops';
+import { hopsToHead, oldestFirst } from './route-map';
 import { channelsWithRoute, followsChannel, labelIn, versionNamed, type Scene } from './scene';
 
 /** What the picture says, in a sentence or two. */
@@ -20,6 +20,7 @@ export function answerOf(scene: Scene, view: GraphView = 'route'): Answer {
   if (selected) return aboutJourney(scene, journeyFrom(scene, selected));
   if (view === 'channels') return aboutChannels(scene);
   if (view === 'declared' && !scene.map.error) return aboutDeclarations(scene);
+  if (scene.differences) return aboutDifferences(scene);
   if (before) return aboutComparison(scene);
   const [only, other] = liveJourneys(scene);
   if (only && !other) return aboutJourney(scene, only);
@@ -114,11 +115,22 @@ function aboutDeclarations({ channel: { name, entries } }: Scene): Answer {
   };
 }
 
+function aboutDifferences(scene: Scene): Answer {
+  const names = [...differencesIn(scene).keys()].map((name) => labelIn(scene, name));
+  const where = `In ${scene.channel.name}, OLM v0 and OLM v1`;
+  if (names.length === 0) return { text: `${where} take the same hops.`, more: '', tone: 'ok' };
+  return {
+    text: `${where} part ways at ${countOf(names.length, 'version')}.`,
+    more: `${listOf(names)}. The amber arrows are the other OLM's.`,
+    tone: 'warn',
+  };
+}
+
 function aboutComparison(scene: Scene): Answer {
   const { noted, stranded } = routeHopsOf(scene);
   const hops = [...noted.values()].flat();
   const [added = 0, removed = 0] = ['added', 'removed'].map(
-    (word) => hops.filter(({ label }) => label === word).length,
+    (word) => hops.filter(({ label }) => label?.startsWith(word)).length,
   );
   const where = `In ${scene.channel.name},`;
   const who = listOf([...stranded].map((name) => labelIn(scene, name)));
@@ -146,7 +158,9 @@ function aboutChannel(scene: Scene): Answer {
   }
   const head = labelIn(scene, map.head);
   const names = [...new Set(channel.entries.map(({ name }) => name))];
-  const stuck = names.filter((name) => map.arrivalOf(name).end !== 'head').map((name) => labelIn(scene, name));
+  const stuck = oldestFirst(scene.pkg, names)
+    .filter((name) => map.arrivalOf(name).end !== 'head')
+    .map((name) => labelIn(scene, name));
   if (stuck.length > 0) {
     const text = `${stuck.length} of ${countOf(names.length, 'version')} in ${channel.name} cannot reach its head, ${head}.`;
     return { text, more: `Stuck: ${listOf(stuck)}.`, tone: 'bad' };

@@ -25,7 +25,7 @@ const NARROWEST = 116;
 const WIDEST = 232;
 const CHIP_HEIGHT = 22;
 const SPACE = 4;
-const SLOT = { width: 150, height: 58 };
+const SLOT = { width: 138, height: 58 };
 const TAG_ICON = 18;
 
 /** The width that suits every card of a picture, since they stand in columns. */
@@ -37,7 +37,7 @@ export function widthFor(cards: Card[]): number {
       members ? Math.min(2 * chipWidth(members) + SPACE, 150) : 0,
       hasSlot ? SLOT.width : 0,
       ...tags.map(({ text, note = '' }) =>
-        Math.min(160, Math.max(textWidth(text, TYPE.small) + TAG_ICON, textWidth(note, TYPE.small)) + 8),
+        Math.min(140, Math.max(textWidth(text, TYPE.small) + TAG_ICON, textWidth(note, TYPE.small)) + 8),
       ),
     );
   return Math.min(

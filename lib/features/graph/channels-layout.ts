@@ -1,12 +1,11 @@
 import { memoize } from '@/lib/base/memoize';
 import { countOf } from '@/lib/base/text/words';
-import { compareVersionText } from '@/lib/base/versions/version';
 import { findEntry, type Channel } from '@/lib/catalog/model';
 import { clip, textWidth, TYPE, type Box, type Chip, type Drawing, type Label, type Rect, type Size } from './drawing';
 import { placesShown, type Weight } from './folding';
 import { litPaths } from './journey';
-import { oldestFirst, routeMapOf } from './route-map';
-import { followsChannel, hopsFrom, labelIn, versionNamed, type Scene } from './scene';
+import { routeMapOf } from './route-map';
+import { followsChannel, hopsFrom, inVersionOrder, labelIn, versionNamed, type Scene } from './scene';
 import { MARKERS, mostUrgent, remarksOf } from './tags';
 
 const MARGIN = 16;
@@ -19,11 +18,7 @@ const SPACE = 2;
 /** Every version, oldest first, and for each channel the hops from each of them to its head. */
 const tableOf = memoize((scene: Scene): { names: string[]; hops: (number | undefined)[][] } => {
   const { pkg, strangers, channels } = scene;
-  const names = oldestFirst(pkg, [...new Set(pkg.bundles.map(({ name }) => name))]);
-  for (const { name, version } of strangers.values()) {
-    const later = names.findIndex((other) => compareVersionText(versionNamed(scene, other).version, version) > 0);
-    names.splice(later < 0 ? names.length : later, 0, name);
-  }
+  const names = inVersionOrder(scene, [...new Set([...pkg.bundles.map(({ name }) => name), ...strangers.keys()])]);
   const versions = names.map((name) => versionNamed(scene, name));
   return { names, hops: channels.map((channel) => versions.map((version) => hopsFrom(scene, channel, version))) };
 });
@@ -91,7 +86,7 @@ export function layoutChannels(scene: Scene, canvas: Size): Drawing {
       return cell
         ? {
             ...cell,
-            lit: isChosen && lit.has(cell.bundle ?? ''),
+            lit: cell.bundle !== undefined && (isChosen ? lit.has(cell.bundle) : cell.bundle === selected?.name),
             x: column.x - MARGIN,
             y: inset,
             width: column.width - SPACE,
@@ -108,7 +103,6 @@ export function layoutChannels(scene: Scene, canvas: Size): Drawing {
       description: `Channel ${nameOf(channel)}, ${note}${tone === 'warn' ? ', deprecated' : ''}`,
       tone,
       selected: isChosen,
-      faint: lane % 2 === 1,
       bundles: [],
       chips,
       tags: [],

@@ -41,12 +41,20 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
   );
   const replaced = new Set(entries.map(({ replaces }) => replaces));
   const rank = ({ name }: ChannelEntry): number => (heads.has(name) ? 0 : replaced.has(name) ? 2 : 1);
-  const skipped = new Set(entries.flatMap(({ name, skips = [] }) => skips.filter((other) => other !== name)));
+  const skipperOf = new Map(
+    entries.flatMap(({ name, skips = [] }) =>
+      skips.flatMap((other) => (other === name ? [] : [[other, name] as const])),
+    ),
+  );
   const runs: Run[] = [];
+  const branches = new Map<Card, Card[][]>();
+  const hang = (branch: Card[], beneath: Card): void =>
+    void branches.set(beneath, [...(branches.get(beneath) ?? []), branch]);
   for (const entry of entries.toReversed().sort((a, b) => rank(a) - rank(b))) {
     // One that declares nothing and is only skipped is shown where it is skipped.
     const isBare = !entry.replaces && !entry.skips?.length && !entry.skipRange && rank(entry) === 1;
-    if (isBare && skipped.has(entry.name)) continue;
+    if (isBare && skipperOf.has(entry.name)) continue;
+    const skipper = cards.get(skipperOf.get(entry.name) ?? '');
     const chain: Card[] = [];
     for (
       let name: string | undefined = entry.name;
@@ -55,12 +63,11 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
     ) {
       chain.push(cardFor(name));
     }
-    if (chain.length > 0) runs.push({ cards: chain.reverse() });
+    if (chain.length === 0) continue;
+    if (skipper) hang(chain.reverse(), skipper);
+    else runs.push({ cards: chain.reverse() });
   }
 
-  const branches = new Map<Card, Card[][]>();
-  const hang = (card: Card, beneath: Card): void =>
-    void branches.set(beneath, [...(branches.get(beneath) ?? []), [card]]);
   const links: Link[] = [];
   const takes = (from: string, to: string): boolean => nextFrom(scene, channel, versionNamed(scene, from)) === to;
   const link = (
@@ -92,20 +99,23 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
   for (const entry of entries.filter(({ name }) => cards.has(name))) {
     const { name, replaces } = entry;
     const card = cards.get(name)!;
-    if (replaces && replaces !== name)
-      link(cards.get(replaces)!, entry, 'replaces', [replaces], takes(replaces, name), '');
-    const skips = oldestFirst(pkg, [...new Set(entry.skips)]);
-    const isDrawn = (other: string): boolean => cards.has(other) && other !== name && other !== replaces;
+    const isReplacing = Boolean(replaces) && replaces !== name;
+    if (isReplacing) {
+      const label = entry.skips?.includes(replaces!) ? 'also skips' : '';
+      link(cards.get(replaces!)!, entry, 'replaces', [replaces!], takes(replaces!, name), label);
+    }
+    const skips = oldestFirst(pkg, [...new Set(entry.skips)]).filter((other) => !isReplacing || other !== replaces);
+    const isDrawn = (other: string): boolean => cards.has(other) && other !== name;
     const drawn = skips.length <= MOST_SKIP_ARROWS ? skips.filter(isDrawn) : [];
     for (const other of drawn) link(cards.get(other)!, entry, 'skips', [other], takes(other, name), 'skips');
     const listed = skips.filter((other) => !drawn.includes(other));
     if (listed.length === 1 && !cards.has(listed[0]!)) {
       const [only] = listed as [string];
-      hang(cardFor(only), card);
+      hang([cardFor(only)], card);
       link(cards.get(only)!, entry, 'skips', listed, takes(only, name), 'skips');
     } else if (listed.length > 0) {
       const list = skipsCard(scene, listed, (other) => takes(other, name));
-      hang(list, card);
+      hang([list], card);
       link(list, entry, 'skips', listed, !list.faint, 'skips');
     }
     if (entry.skipRange) {
@@ -113,7 +123,7 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
         edgesBetween(versionNamed(scene, from), entry).includes('skipRange'),
       );
       const range = rangeCard(scene, entry, taken.length);
-      hang(range, card);
+      hang([range], card);
       link(range, entry, 'skipRange', taken, taken.length > 0, 'skipRange');
     }
     if (replaces === name) card.tags = [...card.tags, { text: 'Replaces itself', tone: 'bad' }];

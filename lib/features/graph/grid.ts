@@ -62,11 +62,16 @@ interface Columns {
   margin: number;
 }
 
-function columnsFor(cards: Card[], canvasWidth: number, leastGap: number): Columns {
-  const margin = canvasWidth < NARROW ? NARROW_MARGIN : MARGIN;
+function columnsFor({ runs, branches, links }: Plan, canvasWidth: number): Columns {
+  const width = widthFor([...runs.map((run) => run.cards), ...[...branches.values()].flat()].flat());
+  const widestLabel = links.reduce((widest, { label }) => Math.max(widest, textWidth(label, TYPE.small)), 0);
+  const leastGap = Math.max(canvasWidth < NARROW ? GAP.narrow : GAP.least, Math.min(widestLabel + 10, GAP.most));
+  const fitting = (within: number): number => Math.floor((canvasWidth - 2 * within + leastGap) / (width + leastGap));
+  // Narrow margins may save the head from a row of its own.
+  const isTight = fitting(MARGIN) < fitting(NARROW_MARGIN) && runs[0]?.cards.length === fitting(NARROW_MARGIN);
+  const margin = canvasWidth < NARROW || isTight ? NARROW_MARGIN : MARGIN;
   const room = canvasWidth - 2 * margin;
-  const width = widthFor(cards);
-  const count = Math.max(1, Math.floor((room + leastGap) / (width + leastGap)));
+  const count = Math.max(1, fitting(margin));
   if (count === 1) return { count, width: Math.max(width, Math.min(room, 280)), gap: leastGap, margin };
   return { count, width, margin, gap: Math.min(GAP.most, Math.floor((room - count * width) / (count - 1))) };
 }
@@ -76,13 +81,7 @@ function columnsFor(cards: Card[], canvasWidth: number, leastGap: number): Colum
  * boxes overlap, and no arrow crosses a box.
  */
 export function arrange(plan: Plan, canvasWidth: number): Omit<Drawing, 'view' | 'title'> {
-  const cards = [...plan.runs.map((run) => run.cards), ...[...plan.branches.values()].flat()].flat();
-  const widestLabel = plan.links.reduce((widest, { label }) => Math.max(widest, textWidth(label, TYPE.small)), 0);
-  const columns = columnsFor(
-    cards,
-    canvasWidth,
-    Math.max(canvasWidth < NARROW ? GAP.narrow : GAP.least, Math.min(widestLabel + 10, GAP.most)),
-  );
+  const columns = columnsFor(plan, canvasWidth);
   const { rows, cells } = fillRows(plan, columns);
 
   const used = rows.reduce((most, row) => Math.max(most, row.cells.length), 1);
@@ -276,8 +275,9 @@ function wayBetween(grid: Grid, from: Cell, to: Cell): () => Point[] {
 
 function middleOf(points: Point[]): Arrow['middle'] {
   const stretches = points.slice(1).map((to, index) => ({ from: points[index]!, to }));
-  const { from, to } = stretches.reduce((best, each) =>
-    Math.abs(each.to.x - each.from.x) > Math.abs(best.to.x - best.from.x) ? each : best,
-  );
+  // A level stretch suits a label best, if it is long enough for one.
+  const worth = ({ from, to }: (typeof stretches)[number]): number =>
+    Math.abs(to.x - from.x) * (Math.abs(to.x - from.x) > GAP.least ? 1000 : 1) + Math.abs(to.y - from.y);
+  const { from, to } = stretches.reduce((best, each) => (worth(each) > worth(best) ? each : best));
   return { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2, upright: from.x === to.x };
 }

@@ -37,10 +37,7 @@ export function boxLook({ kind, tone, lit, selected, outside, faint }: Box): Loo
     noteInk: lit ? 'accent' : 'muted',
     radius: kind === 'fold' ? 27 : 12,
   };
-  if (kind === 'lane') {
-    const fill = faint && !selected ? 'surface' : 'canvas';
-    return { ...plain, fill, stroke: selected ? 'accent' : fill, strokeWidth: 1, radius: 6 };
-  }
+  if (kind === 'lane') return { ...plain, stroke: selected ? 'accent' : 'sunken', strokeWidth: 1, radius: 7 };
   if (kind === 'head') return { ...plain, fill: 'accent', stroke: 'accent', ink: 'on-accent', noteInk: 'on-accent' };
   if (tone === 'neutral') return kind === 'fold' ? { ...plain, fill: lit ? 'accent-soft' : 'sunken' } : plain;
   return { ...plain, fill: kind === 'group' && tone !== 'bad' ? 'surface' : softOf(tone), stroke: tone, noteInk: tone };

@@ -6,8 +6,8 @@ import { OLM_V0, OLM_V1 } from '@/lib/catalog/routes/successor-rules';
 import { versionIndex } from '@/lib/base/versions/version-index';
 import type { Arrow, Tone } from './drawing';
 import { litPaths, liveJourneys } from './journey';
-import { forestOf, hopsToHead, oldestFirst, routeMapOf, type Forest } from './route-map';
-import { followsChannel, nextFrom, versionNamed, type Scene } from './scene';
+import { forestOf, hopsToHead, routeMapOf, type Forest } from './route-map';
+import { followsChannel, inVersionOrder, nextFrom, versionNamed, type Scene } from './scene';
 import { blockedHops, remark, remarksOf, type Remark } from './tags';
 
 /** A hop that is not plain: why it stands out, or why it is drawn though OLM does not take it. */
@@ -63,11 +63,11 @@ export const routeHopsOf = memoize((scene: Scene): RouteHops => {
     noteDetours(draft);
     stranded = noteComparison(draft);
     if (scene.differences) noteDifferences(draft);
-    noteDowngrades(draft);
+    noteDowngrades(scene, next, noted);
   }
   const head = headIn(scene);
   if (head !== undefined) names.add(head);
-  const sorted = oldestFirst(pkg, [...names]);
+  const sorted = inVersionOrder(scene, [...names]);
   return {
     names: sorted,
     next,
@@ -155,10 +155,14 @@ function noteDifferences({ scene, next, note, say }: Draft): void {
   }
 }
 
-function noteDowngrades({ scene, next, note }: Draft): void {
+/** A downgrade is red, whatever else is said of its hop. */
+function noteDowngrades(scene: Scene, next: Map<string, string>, noted: Map<string, NotedHop[]>): void {
   const parsed = new Map(versionIndex(scene.pkg.bundles).map(({ item, version }) => [item.name, version]));
   for (const [from, to] of next) {
     const [was, now] = [parsed.get(from) ?? parseVersion(versionNamed(scene, from).version), parsed.get(to)];
-    if (was && now && compareVersions(now, was) < 0) note(from, { to, role: 'hop', tone: 'bad', label: 'downgrade' });
+    if (!was || !now || compareVersions(now, was) >= 0) continue;
+    const known = noted.get(from) ?? [];
+    const label = [known.find((hop) => hop.to === to)?.label ?? [], 'downgrade'].flat().join(', ');
+    noted.set(from, [...known.filter((hop) => hop.to !== to), { to, role: 'hop', tone: 'bad', label }]);
   }
 }

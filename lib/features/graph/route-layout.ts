@@ -17,8 +17,9 @@ export interface Canvas extends Size {
   slots?: boolean;
 }
 
-/** A line this short never folds. */
-const LEAST_ROOM = 9;
+/** A line this short never folds. A phone's page scrolls anyway, so it shows more. */
+const LEAST_ROOM = 6;
+const PHONE = { width: 520, room: 12 };
 const LEAST_ROW_HEIGHT = 100;
 const MOST_FEEDERS = 3;
 
@@ -31,12 +32,13 @@ export function layoutRoute(scene: Scene, canvas: Canvas): Drawing {
     ...arrange(planOf(context, room), canvas.width),
   });
   if (scene.unfold || canvas.height === Infinity) return draw(Infinity);
-  let room = Math.max(LEAST_ROOM, Math.floor(canvas.height / LEAST_ROW_HEIGHT) * Math.floor(canvas.width / 180));
+  const least = canvas.width < PHONE.width ? PHONE.room : LEAST_ROOM;
+  let room = Math.max(least, Math.floor(canvas.height / LEAST_ROW_HEIGHT) * Math.floor(canvas.width / 160));
   let drawing = draw(room);
   // How many boxes fit depends on which are shown. Each round keeps those that did, so a few rounds settle it.
-  while (drawing.height > canvas.height && room > LEAST_ROOM) {
+  while (drawing.height > canvas.height && room > least) {
     const fitting = drawing.boxes.filter(({ y, height }) => y + height + 28 <= canvas.height).length;
-    room = Math.max(LEAST_ROOM, Math.min(room - 1, fitting));
+    room = Math.max(least, Math.min(room - 1, fitting));
     drawing = draw(room);
   }
   return drawing;
@@ -52,6 +54,8 @@ interface Context extends RouteHops {
   live: Wanted;
   chosen: Wanted;
   notable: Wanted;
+  /** The way of the only install, which reads best on the line itself. */
+  favoured?: Set<string>;
 }
 
 interface Wanted {
@@ -79,7 +83,7 @@ function contextOf(scene: Scene, canvas: Canvas): Context {
   const ends = (path: string[]): string[] => [...path.slice(0, 2), ...path.slice(-1)];
   const remarked = [...remarks].filter(([, own]) => own.some(({ tone }) => tone !== 'neutral')).map(([name]) => name);
   const detours = [...noted].filter(([, own]) =>
-    own.some(({ role, label }) => role === 'detour' || label === 'blocked'),
+    own.some(({ role, label }) => role === 'detour' || label?.startsWith('blocked')),
   );
   return {
     ...hops,
@@ -87,6 +91,7 @@ function contextOf(scene: Scene, canvas: Canvas): Context {
     canvas,
     lit,
     head: headIn(scene),
+    favoured: liveJourneys(scene).length === 1 ? wanted([liveJourneys(scene)[0]!.path[0]!]).ahead : undefined,
     live: wanted([
       ...[...scene.markers.map(({ bundle }) => bundle), ...detours.map(([name]) => name)].flatMap(withNext),
       ...liveJourneys(scene).flatMap(({ path }) => ends(path)),
@@ -145,7 +150,7 @@ function planOf(context: Context, room: number): Plan {
   const isLeaf = (name: string): boolean => !forest.sources.has(name);
 
   const runTo = (last: string, roomOfRun: number): Card[] => {
-    const stops = stopsTo(forest, last);
+    const stops = stopsTo(forest, last, context.favoured);
     const joining = (index: number): string[] =>
       (forest.sources.get(stops[index]!) ?? []).filter((name) => name !== stops[index - 1]);
     const shown = stopsShown(context, stops, joining, roomOfRun - 1);
@@ -188,7 +193,7 @@ function planOf(context: Context, room: number): Plan {
 
 /**
  * Splits versions that have the same next hop, so that every arrow from a box is true of all in it. Where the cluster
- * stands gets a box of its own. Past a few boxes the rest share one, which counts its other arrows.
+ * stands gets a box of its own, as does a pruned version that was asked for. Past a few boxes the rest share one, which counts its other arrows.
  */
 function boxesFor(
   { scene, noted, next }: Context,
@@ -198,6 +203,7 @@ function boxesFor(
   const marked = new Map(scene.markers.map(({ bundle, kind }) => [bundle, kind]));
   const live = names.filter((name) => marked.has(name));
   const own = new Set(live.filter((name) => live.length <= MOST_FEEDERS || marked.get(name) !== 'installed'));
+  if (scene.selected && scene.strangers.has(scene.selected.name) && names.includes(scene.selected.name)) own.add(scene.selected.name);
   const alike = groupBy(
     names.filter((name) => !own.has(name)),
     (name) => JSON.stringify(noted.get(name)),
@@ -233,7 +239,7 @@ function countedHops(
 function headingOf({ scene, forest, stranded }: Context): Run['heading'] {
   if (scene.map.error) return { text: 'OLM cannot order this channel', tone: 'bad' };
   const what = stranded.size > 0 ? 'Stranded' : forest.looping.size > 0 ? 'Stuck' : 'Dead end';
-  return { text: `${what}: no route to the head`, tone: 'bad' };
+  return { text: what, tone: 'bad' };
 }
 
 /** A selection that is in view anyway moves nothing. */

@@ -93,9 +93,13 @@ export function forestOf(names: string[], next: Map<string, string>, head: strin
   return { roots: [...ends], sources, heights, looping };
 }
 
+/** How many stops longer than a favoured run another must be, to stay the line. */
+const FAVOUR = 3;
+
 /** The longest run of versions that hops arrive at, up to `last`. A loop is kept in one run. */
-export function stopsTo({ sources, heights, looping }: Forest, last: string): string[] {
-  const weight = (name: string): number => (looping.has(name) ? Infinity : heights.get(name)!);
+export function stopsTo({ sources, heights, looping }: Forest, last: string, favoured?: Set<string>): string[] {
+  const weight = (name: string): number =>
+    looping.has(name) ? Infinity : heights.get(name)! + (favoured?.has(name) ? FAVOUR : 0);
   const stops = [last];
   for (const stop of stops) {
     const heaviest = sources.get(stop)?.reduce((best, name) => (weight(name) >= weight(best) ? name : best));

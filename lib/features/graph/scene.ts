@@ -8,7 +8,7 @@ import type { Installed } from '@/lib/catalog/next-hop';
 import { requireStart } from '@/lib/catalog/routes/endpoints';
 import { OLM_V0, OLM_V1, type SuccessorRule } from '@/lib/catalog/routes/successor-rules';
 import type { AdmittedRange, ChannelHead, GraphMark, GraphMarker, GraphRoute } from '@/lib/state/overlays';
-import { routeMapOf, type RouteMap } from './route-map';
+import { oldestFirst, routeMapOf, type RouteMap } from './route-map';
 
 /** All that a picture depends on, but for its view and its size. */
 export interface GraphInput {
@@ -168,6 +168,16 @@ function chooseChannel(scene: Omit<Scene, 'channel' | 'map'>): Channel {
 /** Any version on the picture, with an empty version where nothing gives it. */
 export function versionNamed({ pkg, before, strangers }: Scene, name: string): Installed {
   return findBundle(pkg, name) ?? strangers.get(name) ?? (before && findBundle(before, name)) ?? { name, version: '' };
+}
+
+/** Oldest first, with each version that the package lacks in its place among the others. */
+export function inVersionOrder(scene: Scene, names: string[]): string[] {
+  const known = oldestFirst(scene.pkg, names.filter((name) => findBundle(scene.pkg, name)));
+  if (known.length === names.length) return known;
+  const versionOf = (name: string): string => versionNamed(scene, name).version;
+  const outside = names.filter((name) => !findBundle(scene.pkg, name));
+  // The sort merges the run that is in order already, in linear time.
+  return [...known, ...outside].sort((a, b) => compareVersionText(versionOf(a), versionOf(b)));
 }
 
 export function labelIn(scene: Scene, name: string): string {
