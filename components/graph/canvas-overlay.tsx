@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { memo, type ReactNode } from 'react';
+import { memo, type CSSProperties, type ReactNode } from 'react';
 import { useStore } from 'reactflow';
 import { TYPE, type Arrow, type Box, type Drawing, type Label, type Rect } from '@/lib/features/graph/drawing';
 import { inkOf } from '@/lib/features/graph/look';
@@ -68,8 +68,19 @@ export function CanvasOverlay({ drawing, boxes, arrows, visible, choose }: Overl
 }
 
 /** What a hop brings differs by version, so an arrow from several has a sign only for its lit one. */
-export const isOneHop = ({ hops, lit, role }: Arrow): boolean =>
+const isOneHop = ({ hops, lit, role }: Arrow): boolean =>
   (role === 'hop' || role === 'detour' || role === 'blocked') && hops.length > 0 && (hops.length === 1 || lit === true);
+
+/** On its arrow where there is room, and clear of the label. */
+function badgePlace({ middle: { x, y, upright }, points, label }: Arrow): CSSProperties {
+  const at = (left: number, top: number, justifyContent: string): CSSProperties => ({
+    ...placeAt({ x: left, y: top, width: 64, height: 20 }),
+    justifyContent,
+  });
+  const isWinding = points.length > 2;
+  if (upright) return isWinding ? at(x + 8, y + 10, 'start') : at(x - 72, y - 10, 'end');
+  return at(x - (isWinding && label ? 96 : 36), y - 10, 'center');
+}
 
 const HopControls = memo(function HopControls({
   drawing,
@@ -90,19 +101,9 @@ const HopControls = memo(function HopControls({
             </div>
           ),
       )}
-      {(drawing.view === 'route' ? arrows.filter(isOneHop) : []).map(({ hops: [hop], middle, points, label }) => (
-        <div
-          key={JSON.stringify(hop)}
-          data-hop
-          style={placeAt({
-            x: middle.x - (middle.upright ? 56 : points.length > 2 && label ? 64 : 4) - 32,
-            y: middle.y - 10,
-            width: 64,
-            height: 20,
-          })}
-          className={clsx('flex', middle.upright ? 'translate-x-4 justify-end' : 'justify-center')}
-        >
-          <HopBadge {...hop!} />
+      {(drawing.view === 'route' ? arrows.filter(isOneHop) : []).map((arrow) => (
+        <div key={JSON.stringify(arrow.hops[0])} data-hop style={badgePlace(arrow)} className="flex">
+          <HopBadge {...arrow.hops[0]!} />
         </div>
       ))}
     </>

@@ -29,18 +29,24 @@ const softOf = (tone: Tone): Colour => (tone === 'neutral' ? 'sunken' : `${tone}
 
 export function boxLook({ kind, tone, lit, selected, outside, faint }: Box): Look {
   const plain: Look = {
-    fill: 'surface',
+    fill: selected && kind !== 'lane' ? 'accent-soft' : 'surface',
     stroke: lit ? 'accent' : faint ? 'line' : 'line-strong',
-    strokeWidth: lit || selected ? 2 : 1,
+    strokeWidth: selected ? 2 : 1,
     dashed: Boolean(outside),
     ink: faint ? 'muted' : 'ink',
     noteInk: lit ? 'accent' : 'muted',
     radius: kind === 'fold' ? 27 : 12,
   };
-  if (kind === 'lane') return { ...plain, stroke: selected ? 'accent' : 'sunken', strokeWidth: 1, radius: 7 };
+  if (kind === 'lane') return { ...plain, stroke: selected ? 'accent' : 'line', strokeWidth: 1, radius: 7 };
   if (kind === 'head') return { ...plain, fill: 'accent', stroke: 'accent', ink: 'on-accent', noteInk: 'on-accent' };
   if (tone === 'neutral') return kind === 'fold' ? { ...plain, fill: lit ? 'accent-soft' : 'sunken' } : plain;
-  return { ...plain, fill: kind === 'group' && tone !== 'bad' ? 'surface' : softOf(tone), stroke: tone, noteInk: tone };
+  return {
+    ...plain,
+    fill: kind === 'group' && tone !== 'bad' ? 'surface' : softOf(tone),
+    stroke: tone,
+    strokeWidth: selected ? 2 : 1.5,
+    noteInk: tone,
+  };
 }
 
 function small(fill: Colour, stroke: Colour, ink: Colour, dashed = false): Look {

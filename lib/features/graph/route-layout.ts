@@ -169,7 +169,13 @@ function planOf(context: Context, room: number): Plan {
         isLeaf(name) ? [] : [runTo(name, Math.min(roomOfRun, sideRoom))],
       );
       run.push(cardFor([stops[index]!]));
-      branches.set(run.at(-1)!, [...groups.map((group) => [group]), ...sides]);
+      // The first branch hangs right beneath its stop.
+      const claim = (branch: Card[]): number =>
+        (context.live.ahead.has(branch.at(-1)!.bundles[0]!) ? 1000 : 0) + branch.length;
+      branches.set(
+        run.at(-1)!,
+        [...groups.map((group) => [group]), ...sides].sort((a, b) => claim(b) - claim(a)),
+      );
     }
     return run;
   };
@@ -203,7 +209,8 @@ function boxesFor(
   const marked = new Map(scene.markers.map(({ bundle, kind }) => [bundle, kind]));
   const live = names.filter((name) => marked.has(name));
   const own = new Set(live.filter((name) => live.length <= MOST_FEEDERS || marked.get(name) !== 'installed'));
-  if (scene.selected && scene.strangers.has(scene.selected.name) && names.includes(scene.selected.name)) own.add(scene.selected.name);
+  if (scene.selected && scene.strangers.has(scene.selected.name) && names.includes(scene.selected.name))
+    own.add(scene.selected.name);
   const alike = groupBy(
     names.filter((name) => !own.has(name)),
     (name) => JSON.stringify(noted.get(name)),

@@ -172,7 +172,10 @@ export function versionNamed({ pkg, before, strangers }: Scene, name: string): I
 
 /** Oldest first, with each version that the package lacks in its place among the others. */
 export function inVersionOrder(scene: Scene, names: string[]): string[] {
-  const known = oldestFirst(scene.pkg, names.filter((name) => findBundle(scene.pkg, name)));
+  const known = oldestFirst(
+    scene.pkg,
+    names.filter((name) => findBundle(scene.pkg, name)),
+  );
   if (known.length === names.length) return known;
   const versionOf = (name: string): string => versionNamed(scene, name).version;
   const outside = names.filter((name) => !findBundle(scene.pkg, name));
