@@ -221,14 +221,24 @@ test('a route gives a ticket and a backup, and its first hop can be taken back',
   const versions = () => cluster.field('clusterserviceversions', 'returning', '.items[*].spec.version');
   await approveAll(cluster.admin, 'returning');
   await expect.poll(versions).toBe('1.1.0');
+  await cluster.admin.patch(
+    { type: RESOURCES.namespaces, name: 'returning' },
+    { metadata: { annotations: { 'olmscope/window': 'never' } } },
+  );
   await page.goto(app.url('/operators/returning/lantern-operator'));
   await button(page, 'Go back to 1.0.0…').click();
-  await page.getByRole('dialog').getByRole('textbox').fill('lantern-operator');
-  await button(page, 'Apply').click();
-  await link(page.getByRole('dialog'), 'Review the plan').click();
-  await button(page, 'Approve').click();
-  await expect(page.getByText('All that was expected has happened.')).toBeVisible();
+  await page.getByLabel('Type lantern-operator to confirm').fill('lantern-operator');
+  await expect(page.getByRole('dialog')).toContainText('Outside its maintenance window');
+  await expect(button(page, 'Apply anyway')).toBeDisabled();
+  await page.getByRole('dialog').getByLabel('Reason').fill('It crashes');
+  await expectAccessible(page);
+  await button(page, 'Apply anyway').click();
+  await expect(page.getByText('All that was expected has happened.')).toBeVisible({ timeout: 30_000 });
   expect(await versions()).toBe('1.0.0');
+  await button(page, 'Done').click();
+  await expect(page.getByRole('region', { name: 'Approval notes' })).toContainText(
+    /Go back to lantern-operator\.v1\.0\.0.*window was overridden.*1\.0\.0 → 1\.1\.0.*\(deleted\)/,
+  );
 });
 
 test('a change of channel is previewed, and under Flux comes with the YAML to commit', async ({ page, launch }) => {

@@ -262,8 +262,8 @@ test('two replicas take turns at a page’s requests, and one of them stops', as
           body: JSON.stringify({ input, ...body }),
         })
       ).json();
-    const { fingerprint } = await post({ mode: 'preview' });
-    await post({ mode: 'apply', fingerprint });
+    const { fingerprint, change } = await post({ mode: 'preview' });
+    await post({ mode: 'apply', fingerprint, typed: change.confirmByTyping });
     expect(await cluster.field('catalogsources/extra', 'olm', '.spec.image')).toBe(input.location);
     expect(app.outputs.map(({ stderr }) => stderr.split('/api/changes/add-catalog').length - 1)).toEqual([1, 1]);
 

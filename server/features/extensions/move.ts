@@ -25,8 +25,9 @@ import {
   type MovingOperator,
 } from '@/lib/features/extensions/move-obstacles';
 import type { MoveView } from '@/lib/features/extensions/views';
+import { describeLoss, lossesIn } from '@/lib/preflight/data-loss';
 import { known } from '@/lib/preflight/evidence';
-import { checksOf, INSTALLER_CAUSES, withoutChecks } from '@/lib/preflight/v1/extension-preflight';
+import { allChecks, checksOf, INSTALLER_CAUSES, withoutChecks } from '@/lib/preflight/v1/extension-preflight';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
 import { webhookRefusal } from '@/lib/preflight/v1/platform';
 import { isSameVersion, resolveExtension } from '@/lib/resolver/v1/resolve';
@@ -180,6 +181,7 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
   const { adopted, obstacles: owned } = sortConflicts(operator, preflight.conflicts);
   const resources = await resourcesAtRisk(session, operator);
   obstacles.push(...checksOf(checked, 'fails').flatMap(({ messages }) => messages), ...owned, ...resources.obstacles);
+  obstacles.push(...lossesIn(allChecks(checked)).map(describeLoss));
   const decisive = checksOf(checked, 'not-checked').filter(
     ({ cause }) => cause === 'missing-api' || cause === 'unsupported-bundle',
   );
