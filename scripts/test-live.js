@@ -5,7 +5,7 @@ import { ensureBuilt } from './setup.js';
 
 /** @param {string} reason */
 function stop(reason) {
-  console.error(`${reason}\nThe live tests need real OLM, v0 and v1. CONTRIBUTING.md says how to start a lab.`);
+  console.error(`${reason}\nThe live tests need real OLM, v0 and v1. docs/real-olm.md says how to start a lab.`);
   process.exit(2);
 }
 
