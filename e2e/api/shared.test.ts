@@ -196,10 +196,14 @@ describe.skipIf(lacksCluster())('a shared server', () => {
     expect(plans).toMatchObject([{ namespace: 'billing' }]);
     const next = messagesOf(await visit('/api/events?since=now'));
     await next();
-    const body = JSON.stringify(plans[0]);
-    expect(await (await visit('/api/plans/approve', { method: 'POST', body })).json()).toMatchObject({
-      outcome: 'approved',
-    });
+    const approve = async (acknowledged) => {
+      const body = JSON.stringify({ ...plans[0], acknowledged });
+      return (await visit('/api/plans/approve', { method: 'POST', body })).json();
+    };
+    // A trainee can read neither the bundle nor the CRDs.
+    const { concerns } = await approve([]);
+    expect(concerns).toMatchObject([{ title: 'Whether it loses data could not be checked' }]);
+    expect(await approve([concerns[0].id])).toMatchObject({ outcome: 'approved' });
     await nextChangeIn(next, 'billing');
     expect(
       await cluster.field(`installplans/${plans[0].name}`, 'billing', '.metadata.annotations.olmscope/approved-by'),
