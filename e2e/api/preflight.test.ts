@@ -200,7 +200,7 @@ describe.skipIf(lacksCluster())('predictions, on a real API server', () => {
     const resource = { ...kettle('reschemed', undefined), kind: 'ServiceMonitor' };
     await cluster.load([...homeOf('reschemed'), old, waitingPlan('reschemed', [...bundle, resource])]);
     await cluster.load([{ ...resource, metadata: { name: 'served', namespace: 'reschemed' }, spec: { lid: 'on' } }]);
-    expect(await review('reschemed')).toEqual({});
+    expect(await review('reschemed')).toEqual({ 'data-loss': 'fails' });
   });
 
   it('judges a bundle that has no plan yet, as the install form does', async () => {
