@@ -25,6 +25,18 @@ await build({
 });
 chmodSync(`${OUT}/main.js`, 0o755);
 
+// The script that `graph --format html` writes into its page.
+await build({
+  absWorkingDir: root,
+  entryPoints: ['components/graph-page/main.ts'],
+  outfile: `${OUT}/graph-page.js`,
+  bundle: true,
+  minify: true,
+  format: 'iife',
+  target: 'es2022',
+  logLevel: 'warning',
+});
+
 if (!process.argv.includes('--cli-only')) {
   const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1' };
   execFileSync(process.execPath, [binOf('next'), 'build'], { cwd: root, env, stdio: ['ignore', 2, 2] });

@@ -101,6 +101,26 @@ describe('the catalog commands', () => {
   ])('graph exports %s', async (format, start) => {
     expect((await runCli(['graph', fileOf(LINE), '--format', format])).stdout).toContain(start);
   });
+
+  it('graph gives the line and the hops to the head', async () => {
+    const { channels } = await runJson(['graph', fileOf({ ...LINE, '1.3.0': { replaces: '1.2.0' } })]);
+    expect(channels[0].line).toEqual(['kettle.v1.0.0', 'kettle.v1.1.0', 'kettle.v1.2.0', 'kettle.v1.3.0']);
+    expect(channels[0].hops).toEqual({
+      'kettle.v1.0.0': 3,
+      'kettle.v1.1.0': 2,
+      'kettle.v1.2.0': 1,
+      'kettle.v1.3.0': 0,
+    });
+  });
+
+  it('graph exports the view and the route that are asked for, and refuses what it would ignore', async () => {
+    const file = fileOf({ '1.1.0': { skipRange: '<1.1.0' }, '1.2.0': { replaces: '1.1.0' } });
+    const graph = (...flags) => runCli(['graph', file, ...flags]);
+    expect((await graph('--format', 'dot', '--from', '0.9.0')).stdout).toContain('0.9.0\\n2 hops to go');
+    expect((await graph('--format', 'dot', '--view', 'declared')).stdout).toContain('label="<1.1.0');
+    expect(await graph('--format', 'dot', '--from', 'old')).toMatchObject({ code: 2, stdout: '' });
+    expect(await graph('--json', '--olm-v1')).toMatchObject({ code: 2, stderr: expect.stringContaining('--format') });
+  });
 });
 
 describe.skipIf(lacksShared())('the commands, on the recordings', () => {

@@ -113,7 +113,17 @@ function drawBox(box: Box, index: number, paint: Paint): string {
   const parts = [`<title>${escapeMarkup(box.description)}</title>`];
   if (box.selected && box.kind !== 'lane') parts.push(rect(paint, halo, haloLook));
   parts.push(rect(paint, own, look));
-  if (box.kind !== 'lane') parts.push(centred(box.title, own, box.note ? TYPE.titleY : 27, TYPE.title, look.ink, 600));
+  if (box.kind !== 'lane')
+    parts.push(
+      centred(
+        box.title,
+        own,
+        box.note ? TYPE.titleY : 27,
+        box.kind === 'declaration' ? TYPE.declaration : TYPE.title,
+        look.ink,
+        600,
+      ),
+    );
   if (box.kind !== 'lane' && box.note) parts.push(centred(box.note, own, TYPE.noteY, TYPE.note, look.noteInk));
   box.chips.forEach((chip, at) => {
     const small = chipLook(chip);
