@@ -108,9 +108,10 @@ const KEY: [Brought['topic'], Brought['tone'], string][] = [
   ['permissions', 'info', 'permissions'],
   ['crds', 'info', 'CRDs'],
   ['dependency', 'info', 'dependency'],
-  ['failure', 'error', 'will fail'],
-  ['blocked', 'error', 'blocked'],
+  ['other', 'info', 'webhook'],
   ['nothing', 'calm', 'none of these'],
+  ['failure', 'error', 'fails or harms'],
+  ['blocked', 'error', 'blocked'],
 ];
 
 /** The legend's part for the badges. */
@@ -125,7 +126,7 @@ export function HopKey(): ReactNode {
             {text}
           </span>
         ))}
-        <span>With no sign, it is unknown.</span>
+        <span>No sign: unknown</span>
       </span>
     )
   );

@@ -147,7 +147,7 @@ function InCatalog({ setting, hop }: { setting: HopSetting; hop: HopEnds }): Rea
   return (
     <QueryView query={useCatalogReview(setting, hop, { thorough: true })}>
       {(review) => (
-        <Review review={review} basis={basis}>
+        <Review review={withoutUnchecked(review)} basis={basis}>
           {needs && (
             <p className="flex items-center gap-1.5">
               <BroughtIcon {...needs} /> It {needs.text}.
@@ -159,11 +159,19 @@ function InCatalog({ setting, hop }: { setting: HopSetting; hop: HopEnds }): Rea
   );
 }
 
+/** With no cluster half the checks cannot run. The verdict names them, and a row for each would bury the changes. */
+function withoutUnchecked(review: ReviewedHop): ReviewedHop {
+  const bundles = review.bundles.map((bundle) =>
+    bundle.unread ? bundle : { ...bundle, checks: bundle.checks.filter(({ outcome }) => outcome !== 'not-checked') },
+  );
+  return { ...review, bundles };
+}
+
 function Review({ review, basis, children }: { review: ReviewedHop; basis: string; children?: ReactNode }): ReactNode {
   return (
     <>
       <div className="flex flex-col gap-1">
-        <VerdictLine verdict={{ ...review.headline, notChecked: [] }} />
+        <VerdictLine verdict={review.headline} />
         {children}
         <p className="text-xs text-muted">{basis}</p>
       </div>

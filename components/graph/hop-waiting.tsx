@@ -29,7 +29,7 @@ export function WaitingHop({ bundle, children }: { bundle: string; children: Rea
   if (!setting || !install) return children;
   const waiter = { install, bundle, version: labelOf(setting.pkg, bundle) };
   // One namespace's verdict says nothing of another's.
-  if (others.length > 0) return <Pill {...waiter} text={`${others.length + 1} waiting`} />;
+  if (others.length > 0) return <Verdict {...waiter} text={`${others.length + 1} waiting`} />;
   return install.waiting ? <WaitingPlan {...waiter} /> : <WaitingExtension {...waiter} />;
 }
 
@@ -38,35 +38,38 @@ function WaitingPlan(waiter: Waiter): ReactNode {
   const { data, error } = useReviewed(getPlanSummary, { namespace, name: waiting!.plan }, (plan) => [plan]);
   const plan = error ? undefined : data;
   return (
-    <Pill {...waiter} verdict={plan?.verdict} isHeld={Boolean(plan?.hold)} mayApprove={plan?.permission.allowed} />
+    <Verdict {...waiter} verdict={plan?.verdict} isHeld={Boolean(plan?.hold)} mayApprove={plan?.permission.allowed} />
   );
 }
 
 function WaitingExtension(waiter: Waiter): ReactNode {
   const { data, error } = useWaitingExtensions();
   const own = error ? undefined : data?.extensions.find(({ name }) => name === waiter.install.subscription);
-  return <Pill {...waiter} verdict={own?.headline} isHeld={Boolean(own?.hold)} mayApprove={own?.permission.allowed} />;
+  return (
+    <Verdict {...waiter} verdict={own?.headline} isHeld={Boolean(own?.hold)} mayApprove={own?.permission.allowed} />
+  );
 }
 
-interface PillProps extends Waiter {
+interface VerdictProps extends Waiter {
   verdict?: Headline;
   text?: string;
   isHeld?: boolean;
   mayApprove?: boolean;
 }
 
-function Pill({
+function Verdict({
   install,
   bundle,
   version,
   verdict,
-  text = 'Waiting',
+  text = 'No verdict yet',
   isHeld,
   mayApprove = true,
-}: PillProps): ReactNode {
-  const tone = verdict ? VERDICT_TONES[verdict.tone] : 'warn';
+}: VerdictProps): ReactNode {
+  const tone = verdict ? VERDICT_TONES[verdict.tone] : 'neutral';
   const Icon = verdict ? TONE_ICON[tone] : Clock;
   const said = `${isHeld ? 'Held: ' : ''}${verdict?.text ?? text}`;
+  const isOffered = mayApprove && !isHeld;
   const from = install.markers.findLast(({ kind, bundle: at }) => kind !== 'pinned' && at !== bundle)?.bundle;
   return (
     <button
@@ -77,12 +80,21 @@ function Pill({
         event.stopPropagation();
         openHop({ from, to: bundle });
       }}
-      className="nopan group pointer-events-auto flex h-6 max-w-[min(100%,15rem)] items-center gap-1 rounded-full border border-warn/50 bg-surface pr-0.5 pl-1.5 text-xs font-medium whitespace-nowrap shadow-xs"
+      className="nopan group pointer-events-auto flex size-full flex-col overflow-clip rounded-md border bg-surface font-medium"
     >
-      <Icon aria-hidden className={clsx('size-3.5 shrink-0', TONE_TEXT[tone])} />
-      <span className={clsx('truncate', TONE_TEXT[tone])}>{said}</span>
-      <span className="ml-0.5 rounded-full bg-accent px-2 py-px text-on-accent group-hover:opacity-90">
-        {mayApprove && !isHeld ? 'Approve…' : 'Review…'}
+      <span className="grid flex-1 place-items-center px-1">
+        <span className={clsx('line-clamp-2 text-[11px] leading-3.25 wrap-anywhere', TONE_TEXT[tone])}>
+          <Icon aria-hidden className="mr-1 inline size-3 align-[-2px]" />
+          {said}
+        </span>
+      </span>
+      <span
+        className={clsx(
+          'text-xs leading-5.5 group-hover:opacity-85',
+          isOffered && tone !== 'bad' ? 'bg-accent-soft font-semibold text-accent' : 'bg-sunken text-ink',
+        )}
+      >
+        {isOffered ? 'Approve…' : 'Review…'}
       </span>
     </button>
   );
