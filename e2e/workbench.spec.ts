@@ -10,8 +10,8 @@ test('a saved file updates the graph and the findings', async ({ page, launch })
   await page.goto((await launch(['--catalog', path.dirname(file)])).url('/workbench?package=kettle'));
   await expect(page.getByText('Passes the rules of opm validate')).toBeVisible();
   writeScratch('kettle.json', catalogText({ ...LINE, '2.0.0': {} }), path.dirname(file));
-  await expect(version(page, '2.0.0')).toContainText('head');
-  await expect(version(page, '1.2.0')).toContainText('multiple-heads');
+  await expect(version(page, '2.0.0')).toHaveAccessibleName(/no upgrade/);
+  await expect(version(page, '1.2.0')).toHaveAccessibleName(/multiple-heads/);
   await expect(page.getByRole('region', { name: 'Findings' })).toContainText(/multiple-heads.*kettle\.json:2/s);
   await expectAccessible(page);
 });
@@ -20,7 +20,9 @@ test('routes and findings follow a what-if as it is typed', async ({ page, launc
   const app = await launch(['--catalog', writeScratch('kettle.json', catalogText(LINE))]);
   await page.goto(app.url('/workbench?package=kettle&tool=what-if'));
   await page.getByLabel('New version').pressSequentially('2.0.0');
+  await expect(page.getByText('In stable, 1 hop added and 0 removed.')).toBeVisible();
   await page.getByRole('textbox', { name: 'skipRange' }).pressSequentially('>=1.0.0 <2.0.0');
+  await expect(page.getByText('In stable, 3 hops added and 2 removed.')).toBeVisible();
   await expect(page.getByRole('group', { name: 'the YAML of channel stable' })).toContainText(
     /name: kettle\.v2\.0\.0\s+replaces: kettle\.v1\.2\.0\s+skipRange: '>=1\.0\.0 <2\.0\.0'/,
   );
@@ -47,17 +49,22 @@ test('a dropped catalog is compared with a cluster’s, and the stranded Subscri
   await expect(page.getByRole('list', { name: 'Affected Subscriptions' })).toContainText(
     /delivery\/sextant-operator[^.]*1\.0\.0/,
   );
-  await expect(version(page, '1.0.0')).toContainText(/stranded/i);
+  await expect(version(page, '1.0.0')).toHaveAccessibleName(/stranded/i);
   await expectAccessible(page);
 });
 
-test('a what-if scrolls to its new version, and Back returns to the tool before', async ({ page, launch }) => {
+test('a what-if on a long line is seen whole on a small screen, and Back returns to the tool before', async ({
+  page,
+  launch,
+}) => {
   const long = chain(...Array.from({ length: 80 }, (_, minor) => `1.${minor}.0`));
   const app = await launch(['--catalog', writeScratch('kettle.json', catalogText(long))]);
-  await page.goto(app.url('/workbench?package=kettle&tool=routes&view=unfolded&version=kettle.v1.0.0'));
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.goto(app.url('/workbench?package=kettle&tool=routes'));
   await button(page, 'What if').click();
   await page.getByLabel('New version').fill('v2.0.0');
-  await expect(version(page, '2.0.0')).toBeInViewport();
+  await expect(version(page, '2.0.0')).toBeInViewport({ ratio: 1 });
+  await expect(version(page, '1.0.0')).toBeInViewport({ ratio: 1 });
   await page.goBack();
   await expect(page.getByRole('region', { name: 'Route', exact: true })).toBeVisible();
 });

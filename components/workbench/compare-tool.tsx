@@ -8,11 +8,11 @@ import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { Empty } from '@/components/ui/query-view';
 import { groupBy } from '@/lib/base/group-by';
-import { findPackage, type Catalog } from '@/lib/catalog/model';
+import { findPackage, type Catalog, type CatalogPackage } from '@/lib/catalog/model';
 import { comparable, describeLeftOut } from '@/lib/features/workbench/diff/comparable';
 import { diffCatalogs } from '@/lib/features/workbench/diff/diff';
 import { describeDifferences } from '@/lib/features/workbench/diff/report';
-import { diffMarks } from '@/lib/features/workbench/marks';
+import { changeMarks } from '@/lib/features/workbench/marks';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
 import { showOnGraph, type Bench } from './bench';
 import { BesideGraph } from './beside-graph';
@@ -63,6 +63,13 @@ export function CompareTool({ bench }: { bench: Bench }): ReactNode {
   );
 }
 
+/** A package that came or went is drawn against an empty one. */
+function sidesOf(before?: CatalogPackage, pkg?: CatalogPackage): { before?: CatalogPackage; pkg?: CatalogPackage } {
+  const known = pkg ?? before;
+  const empty = known && { ...known, channels: [], bundles: [] };
+  return { before: before ?? empty, pkg: pkg ?? empty };
+}
+
 function Comparison({ bench, source, old }: { bench: Bench; source: CatalogChoice; old: Catalog }): ReactNode {
   const { catalog, packageName, pkg } = bench;
   const oldPackage = findPackage(old, packageName);
@@ -70,8 +77,9 @@ function Comparison({ bench, source, old }: { bench: Bench; source: CatalogChoic
     const compared = comparable(old, catalog, packageName);
     const diff = diffCatalogs(compared.before, compared.after);
     const lines = [...groupBy(describeDifferences(diff, compared.before, compared.after), (line) => line.package)];
-    return { compared, diff, lines, marks: diffMarks(diff, oldPackage, pkg) };
-  }, [old, catalog, packageName, oldPackage, pkg]);
+    return { compared, diff, lines, marks: changeMarks(diff) };
+  }, [old, catalog, packageName]);
+  const sides = useMemo(() => sidesOf(oldPackage, pkg), [oldPackage, pkg]);
   const { before, after, unreadable, isComplete } = compared;
   const leftOut = unreadable.length > 0 && (
     <Notice tone={isComplete ? 'neutral' : 'bad'} title={describeLeftOut(compared)}>
@@ -87,7 +95,7 @@ function Comparison({ bench, source, old }: { bench: Bench; source: CatalogChoic
   if (!isComplete && lines.length === 0) return leftOut;
 
   return (
-    <BesideGraph pkg={pkg ?? oldPackage} marks={marks}>
+    <BesideGraph bench={bench} {...sides} marks={marks}>
       {leftOut}
       <SubscriptionsCard source={source} before={before} after={after} />
       {(isComplete || diff.stranded.length > 0) && <StrandedCard bench={bench} diff={diff} />}

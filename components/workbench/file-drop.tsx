@@ -36,7 +36,7 @@ export function FileDrop({ shown, onOpen }: { shown?: Catalog; onOpen: (key: str
   };
   return (
     <>
-      <div className="ml-auto flex gap-2">
+      <div className="flex gap-2">
         <Button icon={FileUp} busy={isPending} onClick={() => filePicker.current!.click()}>
           Open files
         </Button>

@@ -23,7 +23,7 @@ export function LintTool({ bench }: { bench: Bench }): ReactNode {
   const marks = useMemo(() => findingMarks(shown), [shown]);
   const isValid = all[0]?.severity !== 'error';
   return (
-    <BesideGraph pkg={pkg} marks={marks}>
+    <BesideGraph bench={bench} marks={marks}>
       <Card flush title="Findings" note={tally(all)}>
         <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
           <Badge icon tone={isValid ? 'ok' : 'bad'}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Field, Select } from '@/components/ui/form';
+import { Select } from '@/components/ui/form';
 import { groupBy } from '@/lib/base/group-by';
 import { countOf } from '@/lib/base/text/words';
 import { choosePackage, type Bench } from './bench';
@@ -10,17 +10,20 @@ export function PackageSelect({ bench: { catalog, packageName, pkg, report } }: 
     (finding) => finding.package,
   );
   return (
-    <Field label="Package">
-      <Select className="w-72" value={packageName ?? ''} onChange={({ target }) => choosePackage(target.value)}>
-        {catalog.packages.length !== 1 && <option value="">All {countOf(catalog.packages.length, 'package')}</option>}
-        {packageName && !pkg && <option value={packageName}>{packageName} (not in this catalog)</option>}
-        {catalog.packages.map(({ name }) => (
-          <option key={name} value={name}>
-            {name}
-            {troubles.has(name) && ` (${countOf(troubles.get(name)!.length, 'finding')})`}
-          </option>
-        ))}
-      </Select>
-    </Field>
+    <Select
+      aria-label="Package"
+      className="w-64"
+      value={packageName ?? ''}
+      onChange={({ target }) => choosePackage(target.value)}
+    >
+      {catalog.packages.length !== 1 && <option value="">All {countOf(catalog.packages.length, 'package')}</option>}
+      {packageName && !pkg && <option value={packageName}>{packageName} (not in this catalog)</option>}
+      {catalog.packages.map(({ name }) => (
+        <option key={name} value={name}>
+          {name}
+          {troubles.has(name) && ` (${countOf(troubles.get(name)!.length, 'finding')})`}
+        </option>
+      ))}
+    </Select>
   );
 }

@@ -10,7 +10,8 @@ import { labelOf, newestFirst } from '@/lib/catalog/labels';
 import type { CatalogPackage } from '@/lib/catalog/model';
 import { findRoute, type Route, type RouteQuery } from '@/lib/catalog/routes/route';
 import { OLM_V0, OLM_V1, ruleDifferences, type SuccessorRule } from '@/lib/catalog/routes/successor-rules';
-import { describeRuleDifference, ruleMarks } from '@/lib/features/workbench/marks';
+import { describeRuleDifference } from '@/lib/features/workbench/marks';
+import type { Bench } from './bench';
 import { BesideGraph } from './beside-graph';
 import { Rows } from './long-list';
 import { RouteAnswer } from './route-answer';
@@ -25,7 +26,7 @@ function tryRoute(pkg: CatalogPackage, query: RouteQuery, rule: SuccessorRule): 
   }
 }
 
-export function RoutesTool({ pkg }: { pkg: CatalogPackage }): ReactNode {
+export function RoutesTool({ bench, pkg }: { bench: Bench; pkg: CatalogPackage }): ReactNode {
   const versions = useMemo(() => newestFirst(pkg).map(({ name }) => labelOf(pkg, name)), [pkg]);
   const from = useUrlParam('from')[0]?.trim() || (versions.at(-1) ?? '');
   const to = useUrlParam('to')[0]?.trim() || undefined;
@@ -40,7 +41,6 @@ export function RoutesTool({ pkg }: { pkg: CatalogPackage }): ReactNode {
     () => (rule === OLM_V1 ? pkg.channels.flatMap((each) => ruleDifferences(pkg, each)) : []),
     [pkg, rule],
   );
-  const marks = useMemo(() => ruleMarks(pkg, differences), [pkg, differences]);
   const endButtons = (bundle: string): ReactNode => (
     <div className="flex gap-2">
       {(['from', 'to'] as const).map((end) => (
@@ -52,53 +52,48 @@ export function RoutesTool({ pkg }: { pkg: CatalogPackage }): ReactNode {
   );
 
   return (
-    <>
-      <BesideGraph pkg={pkg} route={drawn} marks={marks} actions={endButtons}>
-        <Card title="Route" note="Dependencies aside">
-          <div className="flex flex-col gap-3">
-            <div className="grid grid-cols-2 gap-3">
-              <Field label="From">
-                <UrlInput param="from" list={listId} placeholder={versions.at(-1)} />
-              </Field>
-              <Field label="To">
-                <UrlInput param="to" list={listId} placeholder={`head of ${channel ?? pkg.defaultChannel}`} />
-              </Field>
-            </div>
-            <datalist id={listId}>
-              {versions.map((version) => (
-                <option key={version} value={version} />
-              ))}
-            </datalist>
-            <Field label="Channels">
-              <Select value={channel ?? ''} onChange={({ target }) => setChannel(target.value)}>
-                <option value="">Switch where one is not enough</option>
-                {pkg.channels.map(({ name }) => (
-                  <option key={name} value={name}>
-                    Stay in {name}
-                  </option>
-                ))}
-              </Select>
+    <BesideGraph bench={bench} generation={rule === OLM_V1 ? 'v1' : 'v0'} route={drawn} actions={endButtons}>
+      <Card title="Route" note="Dependencies aside">
+        <div className="flex flex-col gap-3">
+          <div className="grid grid-cols-2 gap-3">
+            <Field label="From">
+              <UrlInput param="from" list={listId} placeholder={versions.at(-1)} />
             </Field>
-            <Choice
-              checked={rule === OLM_V1}
-              onChange={({ target }) => setGeneration(target.checked ? 'v1' : undefined)}
-            >
-              Follow the successor rule of OLM v1
-            </Choice>
-            {route ? <RouteAnswer pkg={pkg} route={route} /> : <Notice tone="neutral">{refusal}</Notice>}
+            <Field label="To">
+              <UrlInput param="to" list={listId} placeholder={`head of ${channel ?? pkg.defaultChannel}`} />
+            </Field>
           </div>
+          <datalist id={listId}>
+            {versions.map((version) => (
+              <option key={version} value={version} />
+            ))}
+          </datalist>
+          <Field label="Channels">
+            <Select value={channel ?? ''} onChange={({ target }) => setChannel(target.value)}>
+              <option value="">Switch where one is not enough</option>
+              {pkg.channels.map(({ name }) => (
+                <option key={name} value={name}>
+                  Stay in {name}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          <Choice checked={rule === OLM_V1} onChange={({ target }) => setGeneration(target.checked ? 'v1' : undefined)}>
+            Follow the successor rule of OLM v1
+          </Choice>
+          {route ? <RouteAnswer pkg={pkg} route={route} /> : <Notice tone="neutral">{refusal}</Notice>}
+        </div>
+      </Card>
+      {rule === OLM_V1 && (
+        <Card flush title="Where OLM v1 differs" note="It takes the highest successor">
+          {differences.length === 0 && <Empty>It takes the same hop from every entry.</Empty>}
+          <Rows label="Differences" items={differences}>
+            {(difference) =>
+              `From ${labelOf(pkg, difference.bundle)} in ${difference.channel}, ${describeRuleDifference(pkg, difference)}`
+            }
+          </Rows>
         </Card>
-        {rule === OLM_V1 && (
-          <Card flush title="Where OLM v1 differs" note="It takes the highest successor">
-            {differences.length === 0 && <Empty>It takes the same hop from every entry.</Empty>}
-            <Rows label="Differences" items={differences}>
-              {(difference) =>
-                `From ${labelOf(pkg, difference.bundle)} in ${difference.channel}, ${describeRuleDifference(pkg, difference)}`
-              }
-            </Rows>
-          </Card>
-        )}
-      </BesideGraph>
-    </>
+      )}
+    </BesideGraph>
   );
 }

@@ -58,7 +58,11 @@ function Tool({ tool, bench }: { tool: string; bench: Bench }): ReactNode {
     if (tool === 'dependencies') return <DependenciesTool bench={bench} />;
   }
   if (pkg && original)
-    return tool === 'routes' ? <RoutesTool pkg={pkg} /> : <WhatIfTool bench={bench} pkg={pkg} original={original} />;
+    return tool === 'routes' ? (
+      <RoutesTool bench={bench} pkg={pkg} />
+    ) : (
+      <WhatIfTool bench={bench} pkg={pkg} original={original} />
+    );
   return (
     <Card>
       <Empty icon={PackageSearch}>

@@ -9,7 +9,7 @@ export function UrlInput({ param, ...rest }: { param: string } & ComponentProps<
   return (
     <Input
       {...rest}
-      className="font-mono placeholder:font-sans"
+      className="font-mono [font-variant-ligatures:none] placeholder:font-sans"
       value={typed ?? value}
       onBlur={() => setTyped(undefined)}
       onChange={({ target }) => {

@@ -36,10 +36,10 @@ export function WhatIfForm({ original, edit }: { original: CatalogPackage; edit?
           <UrlInput param="in" list={channelList} placeholder={original.defaultChannel} />
         </Field>
         <Field label="replaces">
-          <UrlInput param="replaces" placeholder={`the head; ${NO_EDGE} for none`} />
+          <UrlInput param="replaces" placeholder={`the head, or ${NO_EDGE}`} />
         </Field>
         <Field label="skips">
-          <UrlInput param="skips" placeholder="versions, by commas" />
+          <UrlInput param="skips" placeholder="1.0.0, 1.1.0" />
         </Field>
         <div className="col-span-2 grid gap-3">
           <Field label="skipRange">

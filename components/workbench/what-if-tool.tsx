@@ -1,14 +1,13 @@
-import { useEffect, useMemo, useRef, type ReactNode } from 'react';
-import { setUrlParams, useUrlParam } from '@/components/data/url-state';
+import { useMemo, type ReactNode } from 'react';
+import { setUrlParams } from '@/components/data/url-state';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { CodeBlock } from '@/components/ui/code';
-import { parseVersion } from '@/lib/base/versions/version';
 import { labelOf } from '@/lib/catalog/labels';
 import { findBundle, findChannel, type CatalogPackage } from '@/lib/catalog/model';
 import { tally } from '@/lib/features/lint/report';
 import { diffCatalogs } from '@/lib/features/workbench/diff/diff';
-import { diffMarks, findingMarks } from '@/lib/features/workbench/marks';
+import { changeMarks, findingMarks } from '@/lib/features/workbench/marks';
 import { channelYaml } from '@/lib/features/workbench/what-if/edit';
 import type { Bench } from './bench';
 import { BesideGraph } from './beside-graph';
@@ -29,17 +28,9 @@ export function WhatIfTool({
   const { diff, findings, marks } = useMemo(() => {
     const diff = diffCatalogs({ packages: [original] }, { packages: [pkg] });
     const findings = report.findings.filter((finding) => finding.package === pkg.name && finding.severity !== 'info');
-    return { diff, findings, marks: [...findingMarks(findings), ...diffMarks(diff, original, pkg)] };
+    return { diff, findings, marks: [...findingMarks(findings), ...changeMarks(diff)] };
   }, [original, pkg, report]);
   const changed = pkg.channels.filter((channel) => channel !== findChannel(original, channel.name));
-
-  // The graph keeps its selection in view. A selection that came with the URL is left as it is.
-  const added = parseVersion(edit?.add?.version) && edit?.add?.name;
-  const followed = useRef(useUrlParam('version')[0] && added);
-  useEffect(() => {
-    if (added && added !== followed.current) setUrlParams({ version: added, channel: undefined });
-    followed.current = added;
-  }, [added]);
 
   const removeButton = (bundle: string): ReactNode => {
     const removed = edit?.remove ?? [];
@@ -56,26 +47,24 @@ export function WhatIfTool({
   };
 
   return (
-    <>
-      <BesideGraph pkg={pkg} marks={marks} actions={removeButton}>
-        <WhatIfForm original={original} edit={edit} />
-        {edit && <StrandedCard bench={bench} diff={diff} />}
-        {findings.length > 0 && (
-          <Card flush title="Findings" note={tally(findings)}>
-            <FindingList bench={bench} findings={findings} />
-          </Card>
-        )}
-        {edit && <SubscriptionsCard source={bench.choice} before={source} after={catalog} />}
-        {changed.map((channel) => (
-          <Card key={channel.name} title={`Channel ${channel.name}`} note="As it would be">
-            <CodeBlock
-              label={`the YAML of channel ${channel.name}`}
-              text={channelYaml(pkg, channel)}
-              className="max-h-72"
-            />
-          </Card>
-        ))}
-      </BesideGraph>
-    </>
+    <BesideGraph bench={bench} before={edit && original} marks={marks} actions={removeButton}>
+      <WhatIfForm original={original} edit={edit} />
+      {edit && <StrandedCard bench={bench} diff={diff} />}
+      {findings.length > 0 && (
+        <Card flush title="Findings" note={tally(findings)}>
+          <FindingList bench={bench} findings={findings} />
+        </Card>
+      )}
+      {edit && <SubscriptionsCard source={bench.choice} before={source} after={catalog} />}
+      {changed.map((channel) => (
+        <Card key={channel.name} title={`Channel ${channel.name}`} note="As it would be">
+          <CodeBlock
+            label={`the YAML of channel ${channel.name}`}
+            text={channelYaml(pkg, channel)}
+            className="max-h-72"
+          />
+        </Card>
+      ))}
+    </BesideGraph>
   );
 }

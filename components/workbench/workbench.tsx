@@ -6,7 +6,6 @@ import { TemplateNotice } from '@/components/catalog/template-notice';
 import { setUrlParams, useUrlParam } from '@/components/data/url-state';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
-import { Field } from '@/components/ui/form';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Empty, ErrorNotice, Loading } from '@/components/ui/query-view';
@@ -30,22 +29,25 @@ export function Workbench(): ReactNode {
   const others = useMemo(() => providers.flatMap((each) => readyCatalog(each) ?? []), [providers]);
   const catalog = readyCatalog(contents);
   const bench = useBench(choice, catalog ?? NO_PACKAGES, others);
+  const pickers = (
+    <>
+      <CatalogSelect
+        aria-label="Catalog"
+        choices={choices}
+        value={key}
+        className="w-52"
+        onChange={({ target }) => setUrlParams({ catalog: target.value })}
+      />
+      {catalog && <PackageSelect bench={bench} />}
+      <FileDrop shown={catalog} onOpen={(opened) => choosePackage(undefined, { catalog: opened })} />
+    </>
+  );
 
   return (
     <>
-      <PageHeader title="Workbench">Check that everyone reaches the new version, before it is published.</PageHeader>
-      <div className="flex flex-wrap items-end gap-3">
-        <Field label="Catalog">
-          <CatalogSelect
-            choices={choices}
-            value={key}
-            className="w-60"
-            onChange={({ target }) => setUrlParams({ catalog: target.value })}
-          />
-        </Field>
-        {catalog && <PackageSelect bench={bench} />}
-        <FileDrop shown={catalog} onOpen={(opened) => choosePackage(undefined, { catalog: opened })} />
-      </div>
+      <PageHeader title="Workbench" actions={pickers}>
+        Check a catalog before it is published.
+      </PageHeader>
       {error && !catalog && <ErrorNotice error={error} />}
       {freshness && !catalog && <FreshnessNotice of={freshness} what="CatalogSources" />}
       {[contents ?? [], providers].flat().map((each, index) => (
