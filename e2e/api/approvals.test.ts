@@ -178,8 +178,11 @@ describe.skipIf(lacksCluster())('approving, on a real API server', () => {
       const olm = { apiGroups: ['operators.coreos.com'], resources: ['*'], verbs: ['get', 'list', 'watch', 'patch'] };
       await cluster.grant('alice', [olm]);
       const { approve } = await personAt('hidden', { user: 'alice' });
-      expect(await approve()).toMatchObject({ outcome: 'needs-confirmation', window: { state: 'unchecked' } });
-      expect((await approve({ windowOverride: 'Agreed' })).outcome).toBe('approved');
+      const asked = await approve();
+      expect(asked).toMatchObject({ outcome: 'needs-confirmation', window: { state: 'unchecked' } });
+      const accepting = asked.concerns.map(({ id }) => id);
+      expect((await approve({ accepting })).outcome).toBe('needs-confirmation');
+      expect((await approve({ accepting, windowOverride: 'Agreed' })).outcome).toBe('approved');
     });
   });
 
