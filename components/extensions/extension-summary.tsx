@@ -22,6 +22,7 @@ import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS, clusterCatalogId } from '@/lib/ba
 import { formatSelector } from '@/lib/base/kube/selectors';
 import type { ExtensionView } from '@/lib/features/extensions/views';
 import { catalogKey } from '@/lib/state/cluster-state';
+import { isCrdSafetyOff } from '@/lib/state/crd-safety';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { useExtension } from './use-extension';
 import { ExtensionVersionActions } from './version-actions';
@@ -98,7 +99,7 @@ function ExtensionFacts({
       {approval.windowOverride && ` · outside the maintenance window: ${approval.windowOverride}`}
     </>
   );
-  const skipsCheck = extension.spec?.install?.preflight?.crdUpgradeSafety?.enforcement === 'None';
+  const skipsCheck = isCrdSafetyOff(extension);
   return (
     <Facts
       facts={[

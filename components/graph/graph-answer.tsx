@@ -8,6 +8,7 @@ import { TONE_FILL, TONE_ICON, TONE_TEXT } from '@/components/ui/tone';
 import { editSubscription, getSubscriptionSettings } from '@/lib/api/pins';
 import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
+import { findChannel } from '@/lib/catalog/model';
 import type { Install } from '@/lib/features/catalog/installs';
 import { answerOf, type Answer } from '@/lib/features/graph/answer';
 import type { GraphView } from '@/lib/features/graph/drawing';
@@ -42,7 +43,7 @@ export function GraphAnswer({ scene, view, choices, choose, installs = [], onDet
   const hasRoute = selected && hopsFrom(scene, channel, selected) !== undefined;
   const others = selected && !hasRoute ? channelsWithRoute(scene, selected) : [];
   const elsewhere = groupBy(
-    selected || view === 'channels' ? [] : markers.filter((marker) => !followsChannel(marker, channel)),
+    selected || view === 'channels' ? [] : markers.filter((marker) => !followsChannel(marker, channel) && findChannel(scene.pkg, marker.channel)),
     (marker) => marker.channel,
   );
   const switchers = installs.filter(

@@ -66,10 +66,6 @@ export function PackageGraph(props: PackageGraphProps): ReactNode {
   const { pkg, edges = READY, generation, markers, marks, route, admitted, before, source, compact, actions } = props;
   const [own, setOwn] = useState<GraphChoices>({});
   const choices = { ...own, ...props.choices };
-  const choose: Choose = (changes) => {
-    setOwn({ ...own, ...changes });
-    props.onChoose?.(changes);
-  };
   const { channel, version } = choices;
   const knownHeads = edges.status === 'ready' ? undefined : edges.heads;
   const unfold = Boolean(choices.unfold) || choices.view === 'unfolded';
@@ -78,6 +74,15 @@ export function PackageGraph(props: PackageGraphProps): ReactNode {
     const overlays = { markers, marks, route, admitted, before, differences };
     return sceneOf({ pkg, generation, knownHeads, channel, selected: version?.trim(), unfold, ...overlays });
   }, [pkg, generation, knownHeads, channel, version, unfold, markers, marks, route, admitted, before, differences]);
+
+  const choose: Choose = (wanted) => {
+    // A channel that a selection implies is left unsaid, so that the graph still follows the cluster to another.
+    const isImplied =
+      !channel && wanted.version && sceneOf({ ...scene, marks, channel, selected: wanted.version }).channel.name === wanted.channel;
+    const changes = isImplied ? { version: wanted.version } : wanted;
+    setOwn({ ...own, ...changes });
+    props.onChoose?.(changes);
+  };
 
   const [room, watch] = useRoom();
   const view = choices.view === 'channels' || choices.view === 'declared' ? choices.view : 'route';

@@ -158,12 +158,14 @@ function columnsOf(scene: Scene, left: number, canvas: Size): Column[] {
   });
   const folds = spans.filter(({ first, last }) => first < last).length;
   const fitting = Math.floor((room - folds * FOLD_WIDTH) / (spans.length - folds));
+  // Where it has to pan anyway, the cells need not be cramped.
+  const cellWidth = fitting < narrowest ? narrowest + 5 : Math.min(fitting, WIDEST_COLUMN);
   let x = left;
   return spans.map((span) => {
     const width =
       span.first < span.last
         ? Math.max(FOLD_WIDTH, 2 * narrowest + 4)
-        : Math.max(narrowest, Math.min(fitting, WIDEST_COLUMN));
+        : cellWidth;
     x += width;
     return { ...span, x: x - width, width };
   });

@@ -55,7 +55,10 @@ export const routeHopsOf = memoize((scene: Scene): RouteHops => {
     say: (name, said) => void remarks.set(name, [said, ...(remarks.get(name) ?? [])]),
   };
 
-  for (const marker of scene.markers) if (followsChannel(marker, channel)) draft.include(marker.bundle);
+  // An install whose channel is gone would otherwise be on no picture at all.
+  for (const marker of scene.markers) {
+    if (followsChannel(marker, channel) || !findChannel(pkg, marker.channel)) draft.include(marker.bundle);
+  }
   for (const { bundle, channel: only } of scene.marks) if (only || !findBundle(pkg, bundle)) draft.include(bundle);
   if (selected) draft.include(selected.name);
   let stranded = new Set<string>();

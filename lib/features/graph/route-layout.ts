@@ -33,7 +33,7 @@ export function layoutRoute(scene: Scene, canvas: Canvas): Drawing {
   });
   if (scene.unfold || canvas.height === Infinity) return draw(Infinity);
   const least = canvas.width < PHONE.width ? PHONE.room : LEAST_ROOM;
-  let room = Math.max(least, Math.floor(canvas.height / LEAST_ROW_HEIGHT) * Math.floor(canvas.width / 160));
+  let room = Math.max(least, Math.floor(canvas.height / LEAST_ROW_HEIGHT) * Math.floor((canvas.width - 12) / 188));
   let drawing = draw(room);
   // How many boxes fit depends on which are shown. Each round keeps those that did, so a few rounds settle it.
   while (drawing.height > canvas.height && room > least) {
@@ -56,6 +56,8 @@ interface Context extends RouteHops {
   notable: Wanted;
   /** The way of the only install, which reads best on the line itself. */
   favoured?: Set<string>;
+  /** By last stop. Fitting the canvas plans each line several times. */
+  lines: Map<string, Line>;
 }
 
 interface Wanted {
@@ -91,6 +93,7 @@ function contextOf(scene: Scene, canvas: Canvas): Context {
     canvas,
     lit,
     head: headIn(scene),
+    lines: new Map(),
     favoured: liveJourneys(scene).length === 1 ? wanted([liveJourneys(scene)[0]!.path[0]!]).ahead : undefined,
     live: wanted([
       ...[...scene.markers.map(({ bundle }) => bundle), ...detours.map(([name]) => name)].flatMap(withNext),
@@ -150,22 +153,21 @@ function planOf(context: Context, room: number): Plan {
   const isLeaf = (name: string): boolean => !forest.sources.has(name);
 
   const runTo = (last: string, roomOfRun: number): Card[] => {
-    const stops = stopsTo(forest, last, context.favoured);
-    const joining = (index: number): string[] =>
-      (forest.sources.get(stops[index]!) ?? []).filter((name) => name !== stops[index - 1]);
-    const shown = stopsShown(context, stops, joining, roomOfRun - 1);
+    const line = lineTo(context, last);
+    const { stops, joiners } = line;
+    const shown = stopsShown(line, roomOfRun - 1);
     const run: Card[] = [];
     for (let index = 0; index < stops.length; index++) {
       if (!shown[index]) {
         const end = shown.indexOf(true, index);
-        const feeders = stops.slice(index, end).flatMap((_, step) => joining(index + step));
+        const feeders = joiners.slice(index, end).flat();
         run.push(register(foldOf(context, stops.slice(index, end), feeders)));
         index = end - 1;
         continue;
       }
-      const groups = groupsOf(joining(index).filter(isLeaf));
+      const groups = groupsOf(joiners[index]!.filter(isLeaf));
       if (index === 0) run.push(...groups.splice(0, 1));
-      const sides = joining(index).flatMap((name) =>
+      const sides = joiners[index]!.flatMap((name) =>
         isLeaf(name) ? [] : [runTo(name, Math.min(roomOfRun, sideRoom))],
       );
       run.push(cardFor([stops[index]!]));
@@ -249,21 +251,42 @@ function headingOf({ scene, forest, stranded }: Context): Run['heading'] {
   return { text: what, tone: 'bad' };
 }
 
-/** A selection that is in view anyway moves nothing. */
-function stopsShown(context: Context, stops: string[], joining: (index: number) => string[], room: number): boolean[] {
-  if (stops.length <= room) return stops.map(() => true);
-  const { live, chosen, notable, forest } = context;
-  const joiners = stops.map((_, index) => joining(index));
+interface Line {
+  stops: string[];
+  /** The versions that hop to each stop from off the line. */
+  joiners: string[][];
+  weights: Weight[];
+  /** The places that the selection needs. */
+  chosen: Set<number>;
+}
+
+function lineTo({ lines, forest, favoured, live, chosen, notable }: Context, last: string): Line {
+  if (lines.has(last)) return lines.get(last)!;
+  const stops = stopsTo(forest, last, favoured);
+  const joiners = stops.map(
+    (stop, index) => forest.sources.get(stop)?.filter((name) => name !== stops[index - 1]) ?? [],
+  );
   const has = ({ own, ahead }: Wanted, index: number): boolean =>
     own.has(stops[index]!) || joiners[index]!.some((name) => ahead.has(name));
   const weights = stops.map((_, index): Weight => {
     if (has(live, index)) return 'kept';
     return has(notable, index) || joiners[index]!.some((name) => forest.sources.has(name)) ? 'notable' : 'plain';
   });
+  lines.set(last, {
+    stops,
+    joiners,
+    weights,
+    chosen: new Set([...stops.keys()].filter((index) => has(chosen, index))),
+  });
+  return lines.get(last)!;
+}
+
+/** A selection that is in view anyway moves nothing. */
+function stopsShown({ weights, chosen }: Line, room: number): boolean[] {
   const shown = placesShown(weights, room);
-  if (shown.every((isShown, index) => isShown || !has(chosen, index))) return shown;
+  if ([...chosen].every((index) => shown[index])) return shown;
   return placesShown(
-    weights.map((weight, index) => (has(chosen, index) ? 'kept' : weight)),
+    weights.map((weight, index) => (chosen.has(index) ? 'kept' : weight)),
     room,
   );
 }
@@ -324,7 +347,8 @@ function linksOf(context: Context, cards: Map<string, Card>, crowded: Set<Card>)
   for (const name of names.toReversed()) {
     const to = next.get(name);
     const notes = noted.get(name) ?? [];
-    if (to !== undefined) add(name, notes.find((hop) => hop.to === to) ?? { to, role: 'hop' });
+    if (to !== undefined && cards.get(to) !== cards.get(name))
+      add(name, notes.find((hop) => hop.to === to) ?? { to, role: 'hop' });
     for (const hop of notes) if (hop.to !== to) add(name, hop);
   }
   const anyLit = links.some((link) => link.lit);

@@ -1,4 +1,5 @@
 import { Failure } from '@/lib/base/errors';
+import { memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
 import { compareVersionText, parseVersion } from '@/lib/base/versions/version';
 import { headsOf } from '@/lib/catalog/channel-order';
@@ -109,11 +110,23 @@ export function selectionOf(
   }
 }
 
-type Rules = Pick<Scene, 'pkg' | 'rule'>;
+type Rules = Pick<Scene, 'pkg' | 'rule' | 'before'>;
+
+/** The package with the bundles that have left it, so that one pass finds the hops of them all. No channel lists them. */
+const withRemoved = memoize((before: CatalogPackage) =>
+  memoize((pkg: CatalogPackage): CatalogPackage => {
+    const isGone = ({ name }: Installed): boolean =>
+      !findBundle(pkg, name) && !pkg.channels.some((channel) => findEntry(channel, name));
+    return { ...pkg, bundles: [...pkg.bundles, ...before.bundles.filter(isGone)] };
+  }),
+);
 
 /** The bundle that OLM goes to in a channel, dependencies aside. */
-export function nextFrom({ pkg, rule }: Rules, channel: Channel, from: Installed): string | undefined {
-  return findBundle(pkg, from.name) ? rule.next(pkg, channel).get(from.name) : rule.nextFromOutside(pkg, channel, from);
+export function nextFrom({ pkg, rule, before }: Rules, channel: Channel, from: Installed): string | undefined {
+  if (findBundle(pkg, from.name)) return rule.next(pkg, channel).get(from.name);
+  const wider = before && withRemoved(before)(pkg);
+  if (wider && findBundle(wider, from.name)?.version === from.version) return rule.next(wider, channel).get(from.name);
+  return rule.nextFromOutside(pkg, channel, from);
 }
 
 /** How many hops take a version to a channel's head, if any do. */
@@ -189,5 +202,5 @@ export function labelIn(scene: Scene, name: string): string {
 
 /** A Subscription that names no channel follows them all. */
 export function followsChannel({ channel }: GraphMarker, shown: Channel): boolean {
-  return channel === undefined || channel === shown.name;
+  return !channel || channel === shown.name;
 }
