@@ -43,7 +43,9 @@ export function GraphAnswer({ scene, view, choices, choose, installs = [], onDet
   const hasRoute = selected && hopsFrom(scene, channel, selected) !== undefined;
   const others = selected && !hasRoute ? channelsWithRoute(scene, selected) : [];
   const elsewhere = groupBy(
-    selected || view === 'channels' ? [] : markers.filter((marker) => !followsChannel(marker, channel) && findChannel(scene.pkg, marker.channel)),
+    selected || view === 'channels'
+      ? []
+      : markers.filter((marker) => !followsChannel(marker, channel) && findChannel(scene.pkg, marker.channel)),
     (marker) => marker.channel,
   );
   const switchers = installs.filter(

@@ -78,7 +78,9 @@ export function PackageGraph(props: PackageGraphProps): ReactNode {
   const choose: Choose = (wanted) => {
     // A channel that a selection implies is left unsaid, so that the graph still follows the cluster to another.
     const isImplied =
-      !channel && wanted.version && sceneOf({ ...scene, marks, channel, selected: wanted.version }).channel.name === wanted.channel;
+      !channel &&
+      wanted.version &&
+      sceneOf({ ...scene, marks, channel, selected: wanted.version }).channel.name === wanted.channel;
     const changes = isImplied ? { version: wanted.version } : wanted;
     setOwn({ ...own, ...changes });
     props.onChoose?.(changes);

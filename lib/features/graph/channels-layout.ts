@@ -162,10 +162,7 @@ function columnsOf(scene: Scene, left: number, canvas: Size): Column[] {
   const cellWidth = fitting < narrowest ? narrowest + 5 : Math.min(fitting, WIDEST_COLUMN);
   let x = left;
   return spans.map((span) => {
-    const width =
-      span.first < span.last
-        ? Math.max(FOLD_WIDTH, 2 * narrowest + 4)
-        : cellWidth;
+    const width = span.first < span.last ? Math.max(FOLD_WIDTH, 2 * narrowest + 4) : cellWidth;
     x += width;
     return { ...span, x: x - width, width };
   });
