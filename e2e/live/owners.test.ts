@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
 import {
   addNamespace,
   approveByHand,
@@ -25,13 +26,17 @@ function invented(base: string) {
   const name = unique(base);
   const pkg = `${name}-operator`;
   const ships = [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: `${name}-settings` }, data: { a: 'b' } }];
+  // Published bundles ship CRDs that their CSV does not list.
+  const lid = crdManifest({ group: `${name}.example.com`, kind: 'Lid', plural: 'lids', namespaced: true }, ['v1'], {
+    type: 'object',
+  });
   const clusterRules = [{ apiGroups: [''], resources: ['nodes'], verbs: ['get'] }];
   return {
     name,
     pkg,
     csv: `${pkg}.v1.0.0`,
     crd: `kettles.${name}.example.com`,
-    recipe: { name, versions: { '1.0.0': { ships, clusterRules } } },
+    recipe: { name, versions: { '1.0.0': { ships: base === 'whole' ? [...ships, lid] : ships, clusterRules } } },
     operator: { namespace: name, name: pkg },
     asOperator: {
       catalog: `olm/${CATALOG}`,
@@ -234,7 +239,7 @@ describe.concurrent('on a cluster with both OLMs', () => {
     await addNamespace(copy.namespace);
     await subscribe(copy.namespace, CATALOG, pkg);
     await waitingPlan(copy.namespace, csv);
-    expect(JSON.stringify(await olmscope(['review', '--namespace', copy.namespace]))).toContain(
+    expect(JSON.stringify(await olmscope(['plans', '--namespace', copy.namespace]))).toContain(
       `belongs to ClusterExtension ${name}`,
     );
     await approveByHand(copy.namespace, csv);

@@ -18,7 +18,7 @@ import { buildUninstall, extensionUninstallView } from './extensions/uninstall';
 import { installChangeFor } from './install/install';
 import { buildDelete } from './operands/changes';
 import { deleteLeftoverChange, leftoversView } from './uninstall/leftovers';
-import { uninstallChangeFor } from './uninstall/uninstall';
+import { uninstallChangeFor, uninstallView } from './uninstall/uninstall';
 
 const CRD = 'signers.seal.example.com';
 const asOperator = { catalog: 'olm/curated-operators', package: 'seal-operator', namespace: 'operators' };
@@ -154,6 +154,7 @@ describe('one package under each OLM in turn', () => {
     expect(await leftovers()).toMatchObject([{ name: CRD, leftBy: 'ClusterExtension seal' }]);
     const { alsoDeletes } = await apply(deleteLeftoverChange, { name: CRD });
     expect(alsoDeletes).toContainEqual({ kind: 'Signer', namespace: 'default', name: 'kept' });
+    expect(alsoDeletes).toContainEqual({ kind: 'ClusterRole', name: `${CRD}-v1-admin` });
   });
 });
 
@@ -220,4 +221,26 @@ test('a resource does not take with it a CRD that it owns and another operator r
   expect((await buildDelete(await open(), request)).refusal).toContain(
     'brokers.ferry.example.com belongs to ferry-operator',
   );
+});
+
+test('a CRD that a bundle shipped without listing it goes or stays with the others, by name', async () => {
+  const lid = crdManifest({ group: 'tidepool.example.com', kind: 'Lid', plural: 'lids', namespaced: true }, ['v1'], {
+    type: 'object',
+  });
+  const { name } = lid.metadata;
+  const annotations = { 'operatorframework.io/installed-alongside-1': 'databases/tidepool-operator.v2.1.0' };
+  await sandbox.cluster.create(RESOURCES.crds, { ...lid, metadata: { name, annotations } });
+  const [session, tidepool] = [await open(), { namespace: 'databases', name: 'tidepool-operator' }];
+  expect(JSON.stringify((await leftoversView(session)).crds)).not.toContain(name);
+  expect(JSON.stringify((await uninstallView(session, tidepool)).stays)).toContain(name);
+  expect((await uninstallChangeFor(session, { ...tidepool, crds: true })).steps.at(-1).target.name).toBe(name);
+});
+
+test('whoever may not list OperatorConditions still learns that the Role of one goes', async () => {
+  const { goes, unread } = await uninstallView(await open(['OperatorCondition']), {
+    namespace: 'databases',
+    name: 'tidepool-operator',
+  });
+  expect(goes.find(({ part }) => part === 'condition-rbac').objects).toHaveLength(2);
+  expect(unread).toEqual(['OperatorCondition']);
 });

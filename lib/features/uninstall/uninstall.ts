@@ -7,7 +7,7 @@ import { objectGone, operatorRuns, planWaits, type Expectation } from '@/lib/cha
 import { deleteStep } from '@/lib/changes/steps';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';
-import { ownersOf, reasonNotToDelete, type CrdOwnership } from '@/lib/state/crd-ownership';
+import { marksOn, ownersOf, reasonNotToDelete, type CrdOwnership } from '@/lib/state/crd-ownership';
 import { copiedFrom } from '@/lib/state/csv';
 import type { InstalledOperator } from '@/lib/state/namespace-model';
 import { crdNamesOf, describeOperator, type Operator, type OperatorId } from '@/lib/state/operator';
@@ -35,8 +35,13 @@ export interface Apis {
   operands: Operands[];
 }
 
-export function ownedCrdsOf({ csvs }: InstalledOperator): string[] {
-  return [...new Set(csvs.flatMap(({ spec }) => crdNamesOf(spec)))];
+/** Those that its CSVs list, and any among `crds` that its bundle shipped without listing. */
+export function ownedCrdsOf({ csvs }: InstalledOperator, crds: KubeObject[]): string[] {
+  const keys = csvs.map(keyOf);
+  const shipped = crds.filter((crd) => marksOn(crd, 'v0').some((mark) => keys.includes(mark)));
+  return [
+    ...new Set([...csvs.flatMap(({ spec }) => crdNamesOf(spec)), ...shipped.map(({ metadata }) => metadata.name)]),
+  ];
 }
 
 export const idOfOperator = ({ namespace, name }: InstalledOperator): OperatorId => ({

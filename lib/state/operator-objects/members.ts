@@ -1,13 +1,15 @@
 import { groupBy } from '@/lib/base/group-by';
 import type { Role, RoleBinding } from '@/lib/base/kube/builtin';
-import { idOf, type KubeObject } from '@/lib/base/kube/objects';
+import { idOf, keyOf, type KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, Subscription } from '@/lib/base/kube/olm';
 import { matchesSelector } from '@/lib/base/kube/selectors';
 import { meetsRequirement } from '@/lib/catalog/requirements';
 import { subscribedCatalog } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { findObject, inNamespace } from '@/lib/state/collection';
+import { findObject, inNamespace, isKnown } from '@/lib/state/collection';
+import { marksOn } from '@/lib/state/crd-ownership';
 import { COPIED_FROM, copiedFrom, factsOfCsv, installedCsv } from '@/lib/state/csv';
+import { crdNamesOf } from '@/lib/state/operator';
 import { movesOf, parsedManifestOf } from '@/lib/state/plan';
 import type { InstalledOperator } from '../namespace-model';
 import { hasOwnerLabels, here, isOwnedBy, Members, there } from './gather';
@@ -124,12 +126,24 @@ function addCsv(members: Members, state: ClusterState, installed: InstalledOpera
     if (object.kind === csv.kind) {
       const isItsCopy = object.metadata.name === name && copiedFrom(object as ClusterServiceVersion) === namespace;
       if (isItsCopy) members.add(object, 'copies', here(csv, COPIED_FROM), true);
+    } else if (object.kind === 'CustomResourceDefinition' && isOnlyShippedWith(csv, object)) {
+      members.add(object, 'apis', here(csv, 'operatorframework.io/installed-alongside-…'));
+    } else if (!isKnown(state.operatorConditions, namespace) && isOfCondition(csv, object)) {
+      members.add(object, 'condition-rbac', undefined, true);
     } else if (hasOwnerLabels(object, csv) && !isOwnedBy(object, csv)) {
       // An owner reference cannot reach out of a namespace. OLM removes what it labelled, but never a CRD.
       members.add(object, partOf(object), here(csv, 'olm.owner'), object.kind !== 'CustomResourceDefinition');
     }
   }
 }
+
+const isOnlyShippedWith = (csv: ClusterServiceVersion, crd: KubeObject): boolean =>
+  marksOn(crd, 'v0').includes(keyOf(csv)) && !crdNamesOf(csv.spec).includes(crd.metadata.name);
+
+/** A CSV's OperatorCondition has its name. A namespace's admin may read the Role that it owns, and not the condition. */
+const isOfCondition = ({ metadata: csv }: ClusterServiceVersion, { metadata }: KubeObject): boolean =>
+  metadata.namespace === csv.namespace &&
+  Boolean(metadata.ownerReferences?.some(({ kind, name }) => kind === 'OperatorCondition' && name === csv.name));
 
 /** Follows owner references down. The map is visited in order of insertion, so it takes in what each step adds. */
 function addOwned(members: Members): void {
@@ -163,8 +177,8 @@ function addLabelled(members: Members, { subscription, csvs, namespace }: Instal
   const operator = members.lookUp({ kind: 'Operator', name });
   members.add(operator, 'operator', there(first, 'operators.coreos.com/… label'));
   for (const object of members.inventory) {
-    const isKnown = members.found.has(memberKey(idOf(object)));
-    if (isKnown || object.metadata.labels?.[label] === undefined || object.kind === 'OperatorCondition') continue;
+    const isFound = members.found.has(memberKey(idOf(object)));
+    if (isFound || object.metadata.labels?.[label] === undefined || object.kind === 'OperatorCondition') continue;
     members.add(object, partOf(object), operator && here(operator, 'operators.coreos.com/… label'));
   }
   addOwned(members);

@@ -19,7 +19,7 @@ import { freshnessOf, isKnown } from '@/lib/state/collection';
 import { INSTALLED_BY_V1, ownedBy, RELEASE_SECRETS, releaseSecretsOf } from '@/lib/state/extension-objects';
 import { installedBundle, type ExtensionModel } from '@/lib/state/extensions';
 import { crdNamesOf } from '@/lib/state/operator';
-import { withOwnedCrds } from '@/server/changes/owned-crds';
+import { withDependents } from '@/server/changes/dependents';
 import { itemsOf } from '@/server/preflight/reads';
 import { readCrdOwnership } from '@/server/session/crd-ownership';
 import { readOwnedObjects, type OwnedObjects } from '@/server/session/extension-objects';
@@ -82,7 +82,7 @@ export async function buildUninstall(session: Session, request: { name: string; 
   };
   const state = { ...(await session.state()), clusterExtensions: extensions };
   const change = uninstallChange(state, model, removal, request.keepCrds);
-  return withOwnedCrds(session, warnWhereManaged(state, change), idOfExtension(model));
+  return withDependents(session, warnWhereManaged(state, change), idOfExtension(model));
 }
 
 /** Left behind, a release would make OLM v1 take the next extension of this name for installed. */

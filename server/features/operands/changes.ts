@@ -1,6 +1,6 @@
 import type { Change } from '@/lib/changes/change';
 import { createOperand, deleteOperand, deleteOwned, editOperand } from '@/lib/features/operands/changes';
-import { withOwnedCrds } from '@/server/changes/owned-crds';
+import { withDependents } from '@/server/changes/dependents';
 import type { Session } from '@/server/session/session';
 import { providedApis, requireType, type OperandScope } from './apis';
 import { findOperandObject, type InstanceName } from './owned';
@@ -23,5 +23,5 @@ export async function buildEdit(
 
 export async function buildDelete(session: Session, request: InstanceName & { owned?: string }): Promise<Change> {
   const { type, object } = await findOperandObject(session, request);
-  return withOwnedCrds(session, request.owned ? deleteOwned(type, object) : deleteOperand(type, object));
+  return withDependents(session, request.owned ? deleteOwned(type, object) : deleteOperand(type, object));
 }

@@ -7,7 +7,7 @@ import type { LeftoversView } from '@/lib/features/uninstall/views';
 import { freshnessOf, isKnown, type Collection } from '@/lib/state/collection';
 import { reasonNotToDelete } from '@/lib/state/crd-ownership';
 import { extensionsIn } from '@/lib/state/extensions';
-import { withOwnedCrds } from '@/server/changes/owned-crds';
+import { withDependents } from '@/server/changes/dependents';
 import { readCrdOwnership, stateOfOwners } from '@/server/session/crd-ownership';
 import type { Session } from '@/server/session/session';
 import { typesOfCrds } from './crd-types';
@@ -57,5 +57,5 @@ export async function deleteLeftoverChange(session: Session, { name }: { name: s
       `Its resources cannot be counted in every namespace, so it is not deleted. ${resources.reason ?? ''}`,
     );
   }
-  return withOwnedCrds(session, deleteCrdChange(name, resources.items));
+  return withDependents(session, deleteCrdChange(name, resources.items));
 }

@@ -22,12 +22,13 @@ import {
 } from '@/lib/features/uninstall/uninstall';
 import type { UninstallView } from '@/lib/features/uninstall/views';
 import type { ClusterState } from '@/lib/state/cluster-state';
+import { isKnown } from '@/lib/state/collection';
 import { ownersOf, type CrdOwnership } from '@/lib/state/crd-ownership';
 import type { InstalledOperator } from '@/lib/state/namespace-model';
 import { membersOf } from '@/lib/state/operator-objects/members';
 import type { Reader } from '@/lib/state/reader';
 import { requireOperator, watchedBy } from '@/lib/state/find-operator';
-import { withOwnedCrds } from '@/server/changes/owned-crds';
+import { withDependents } from '@/server/changes/dependents';
 import { readCrdOwnership } from '@/server/session/crd-ownership';
 import { readInventory } from '@/server/session/operator-objects';
 import type { Session } from '@/server/session/session';
@@ -51,6 +52,11 @@ async function readAftermath(
   return { state, aftermath: aftermathOf(state, requireOperator(state, target)) };
 }
 
+async function ownershipFor(session: Session, operator: InstalledOperator, fresh: boolean): Promise<CrdOwnership[]> {
+  const { items } = await session[fresh ? 'read' : 'watched'](RESOURCES.crds, { metadataOnly: true });
+  return readCrdOwnership(session, ownedCrdsOf(operator, items), { fresh });
+}
+
 async function operandsOf(
   session: Session,
   state: ClusterState,
@@ -58,7 +64,10 @@ async function operandsOf(
   ownership: CrdOwnership[],
   read: Reader,
 ): Promise<Operands[]> {
-  const types = await typesOfCrds(session, ownedCrdsOf(operator));
+  const types = await typesOfCrds(
+    session,
+    ownership.map(({ name }) => name),
+  );
   return Promise.all(
     ownership.flatMap((crd) => {
       const type = types.get(crd.name);
@@ -74,7 +83,7 @@ export async function uninstallView(
 ): Promise<UninstallView> {
   const { state, aftermath } = await readAftermath(session, target, false);
   const { operator } = aftermath;
-  const ownership = await readCrdOwnership(session, ownedCrdsOf(operator));
+  const ownership = await ownershipFor(session, operator, false);
   const [inventory, apis] = await Promise.all([
     readInventory(session, state, operator),
     operandsOf(session, state, operator, ownership, (type, query) => session.watched(type, query)).catch((error) =>
@@ -93,7 +102,10 @@ export async function uninstallView(
   return {
     removal,
     ...splitMembers(aftermath, members, removal),
-    unread: [...inventory.unread.keys()],
+    unread: [
+      ...inventory.unread.keys(),
+      ...(isKnown(state.operatorConditions, operator.namespace) ? [] : [RESOURCES.operatorConditions.kind]),
+    ],
     apis: known.map(({ crd, type, managed, all }) => ({
       crd,
       kind: type.kind,
@@ -116,12 +128,12 @@ export async function uninstallView(
 export async function uninstallChangeFor(session: Session, request: Target & Removal): Promise<Change> {
   const { state, aftermath } = await readAftermath(session, request, true);
   const { operator } = aftermath;
-  const ownership = await readCrdOwnership(session, ownedCrdsOf(operator), { fresh: true });
+  const ownership = await ownershipFor(session, operator, true);
   // What will be destroyed is counted afresh. A plain uninstall touches none of it, and needs no count.
   const operands =
     request.operands || request.crds
       ? await operandsOf(session, state, operator, ownership, (type, query) => session.read(type, query))
       : [];
   const change = uninstallChange(state, aftermath, { ownership, operands }, request);
-  return withOwnedCrds(session, warnWhereManaged(state, change), idOfOperator(operator));
+  return withDependents(session, warnWhereManaged(state, change), idOfOperator(operator));
 }

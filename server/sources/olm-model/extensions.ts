@@ -1,5 +1,5 @@
 import { isFailure } from '@/lib/base/errors';
-import type { Condition } from '@/lib/base/kube/objects';
+import type { Condition, KubeObject } from '@/lib/base/kube/objects';
 import {
   CLUSTER_CATALOGS,
   CLUSTER_EXTENSIONS,
@@ -9,7 +9,7 @@ import {
   type ClusterExtension,
 } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import type { Catalog } from '@/lib/catalog/model';
+import { findBundle, type Catalog } from '@/lib/catalog/model';
 import type { Installed } from '@/lib/catalog/next-hop';
 import { csvIn } from '@/lib/preflight/v1/applied-objects';
 import { compareCrds, describeCrdChange } from '@/lib/preflight/v1/crd-safety';
@@ -126,7 +126,9 @@ async function install(world: World, extension: ClusterExtension): Promise<Choic
   if (unsupported) return `${lead}: unsupported bundle: bundle ${unsupported.words}`;
   const rendered = renderBundle(extension, manifests);
   for (const { type } of rendered) await world.track(type);
-  const refusal = refusalOf(world, extension, rendered);
+  const current = findBundle(resolution.choice.pkg, installed?.name);
+  const released = world.surroundings.registry.manifests(current?.image ?? '') ?? [];
+  const refusal = refusalOf(world, extension, rendered, released);
   if (refusal) return `${lead}: ${refusal}`;
   for (const { type, name, object } of rendered) {
     const rejection = await world.ensure(type, object).then(
@@ -158,6 +160,7 @@ function refusalOf(
   world: World,
   { metadata, spec = {} }: ClusterExtension,
   rendered: RenderedObject[],
+  released: KubeObject[],
 ): string | undefined {
   const { namespace: home = '', serviceAccount: { name: account = '' } = {} } = spec;
   const held = rulesHeldBy(home, account, {
@@ -172,7 +175,9 @@ function refusalOf(
   for (const { type, namespace, name, object } of rendered) {
     const existing = world.find(type, namespace, name);
     if (!existing) continue;
-    if (!isAdoptedBy(metadata.name, home, existing)) {
+    // Helm asks for its marks only on what is new to the release, and puts back those that OLM v0 has wiped.
+    const isReleased = released.some((each) => each.kind === type.kind && each.metadata.name === name);
+    if (!isReleased && !isAdoptedBy(metadata.name, home, existing)) {
       return `${type.kind} '${name}' already exists in namespace '${namespace ?? ''}' and cannot be managed by operator-controller`;
     }
     const isChecked =
