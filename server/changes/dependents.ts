@@ -8,8 +8,9 @@ import type { OperatorId } from '@/lib/state/operator';
 import { readCrdOwnership } from '@/server/session/crd-ownership';
 import type { Session } from '@/server/session/session';
 
+/** OLM v0 writes the kind of a CRD in lower case. */
 const isAmong = (ids: ObjectId[], { kind, name }: { kind?: string; name: string }): boolean =>
-  ids.some((id) => id.kind === kind && id.name === name);
+  ids.some((id) => id.kind.toLowerCase() === kind?.toLowerCase() && id.name === name);
 
 /** Those of a cluster-scoped kind that Kubernetes would delete with the change, and that it does not name yet. */
 async function dependentsOf(

@@ -9,7 +9,7 @@ import { CachedSession } from '@/server/session/cached-session';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { openSource } from '@/server/session/open-source';
 import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
-import { addOperand, approve, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { addOperand, approve, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
 import { diagnosisOf } from './doctor/diagnosis';
 import { buildUpgrade, waitingExtensions } from './extensions/approvals';
@@ -152,6 +152,11 @@ describe('one package under each OLM in turn', () => {
     await apply(buildUninstall, { name: 'seal', keepCrds: true });
     expect(await releases()).toEqual([]);
     expect(await leftovers()).toMatchObject([{ name: CRD, leftBy: 'ClusterExtension seal' }]);
+    // OLM v0 wipes the marks of v1.
+    await subscribe('seal')(sandbox.cluster, 'operators');
+    await sandbox.settle();
+    await apply(uninstallChangeFor, copy);
+    expect(await leftovers()).toMatchObject([{ leftBy: 'seal-operator.operators' }]);
     const { alsoDeletes } = await apply(deleteLeftoverChange, { name: CRD });
     expect(alsoDeletes).toContainEqual({ kind: 'Signer', namespace: 'default', name: 'kept' });
     expect(alsoDeletes).toContainEqual({ kind: 'ClusterRole', name: `${CRD}-v1-admin` });

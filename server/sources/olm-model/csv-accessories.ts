@@ -84,7 +84,9 @@ async function ensureApiRoles(world: World, csv: Csv): Promise<void> {
     for (const [suffix, level, rule] of roles) {
       const builtIn = `rbac.authorization.k8s.io/aggregate-to-${level}`;
       const labels = { ...MANAGED, [aggregationLabel(api, level)]: 'true', [builtIn]: 'true' };
-      const metadata = { name: `${prefix}-${suffix}`, labels, ownerReferences: ownedBy(crd) };
+      // OLM writes this one kind in lower case.
+      const ownerReferences = ownedBy({ ...crd, kind: crd.kind.toLowerCase() });
+      const metadata = { name: `${prefix}-${suffix}`, labels, ownerReferences };
       await world.ensure(RESOURCES.clusterRoles, manifest(RESOURCES.clusterRoles, metadata, { rules: [rule] }));
     }
   }

@@ -7,6 +7,7 @@ import { readPropertiesText } from '@/lib/catalog/properties';
 import { appliedApi } from '@/lib/preflight/applied-api';
 import { isInstallableKind } from '@/lib/preflight/predictions/unsupported-kind';
 import { isCopy, PROPERTIES } from '@/lib/state/csv';
+import { adoptionMarks, INSTALLED_BY_V1, OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
 import { targetsOf } from '@/lib/state/install-modes';
 import { parsedManifestOf } from '@/lib/state/plan';
 import { derivedRbac } from './bundle-rbac';
@@ -89,10 +90,21 @@ async function execute(world: World, plan: InstallPlan, step: PlanStep): Promise
   if (namesake && !isCopy(namesake)) return 'Present';
   if (namesake) await world.remove(csvs, namesake);
   const existing = world.find(type, object.metadata.namespace, object.metadata.name);
-  if (existing && type === crds)
+  if (existing && type === crds) {
     await checkCrdUpgrade(world, existing as CustomResourceDefinition, object as CustomResourceDefinition);
+    await world.patch(type, existing, withoutV1Marks(existing));
+  }
   await world.ensure(type, object);
   return existing ? 'Present' : type === crds ? 'WaitingForApi' : 'Created';
+}
+
+/** OLM overwrites a CRD's metadata too. Its own labels come back at once, so the model drops only those of OLM v1. */
+function withoutV1Marks({ metadata }: KubeObject): object {
+  if (!metadata.labels?.[OWNER_NAME_LABEL]) return {};
+  const { labels, annotations } = adoptionMarks('', '');
+  const cleared = (marks: object): object => Object.fromEntries(Object.keys(marks).map((key) => [key, null]));
+  const own = { ...labels, ...INSTALLED_BY_V1.matchLabels, [OWNER_NAME_LABEL]: '' };
+  return { metadata: { labels: cleared(own), annotations: cleared(annotations), ownerReferences: null } };
 }
 
 function manifestOf(world: World, plan: InstallPlan, step: PlanStep): KubeObject {
