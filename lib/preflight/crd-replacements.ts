@@ -1,8 +1,9 @@
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { versionsOf } from '@/lib/base/kube/schema';
 import { memoize } from '@/lib/base/memoize';
+import { crdNamesOf } from '@/lib/state/operator';
 import { NOT_READ, unknown, type Evidence, type Fact, type ResourceList } from './evidence';
-import { ownedCrdNames, stepsOfKind, summaryOf, type PlannedBundle } from './rollout';
+import { stepsOfKind, summaryOf, type PlannedBundle } from './rollout';
 
 export interface CrdReplacement {
   existing: Crd;
@@ -14,7 +15,7 @@ export interface CrdReplacement {
 export const plannedCrds = memoize((bundle: PlannedBundle): Map<string, Fact<Crd>> => {
   const summary = summaryOf(bundle);
   const { unread } = bundle;
-  const presumed = unread && summary.known ? ownedCrdNames(summary.value) : [];
+  const presumed = unread && summary.known ? crdNamesOf(summary.value) : [];
   return new Map([
     ...presumed.map((name): [string, Fact<Crd>] => [name, unknown(unread!)]),
     ...stepsOfKind(bundle.steps, 'CustomResourceDefinition').map(({ name, manifest }): [string, Fact<Crd>] => [

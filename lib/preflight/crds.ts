@@ -9,10 +9,11 @@ import {
   type Schema,
 } from '@/lib/base/kube/schema';
 import { memoize } from '@/lib/base/memoize';
+import { crdNamesOf } from '@/lib/state/operator';
 import { deletedCrds, plannedCrds } from './crd-replacements';
 import type { Loss } from './data-loss';
 import { NOT_READ, type Evidence, type Fact } from './evidence';
-import { ownedCrdNames, type PlannedBundle } from './rollout';
+import type { PlannedBundle } from './rollout';
 import { diffSchemas, isAffected, type SchemaChange } from './schema-diff';
 
 export interface CrdVersions {
@@ -50,9 +51,8 @@ export interface CrdReview {
 export function reviewCrds(bundle: PlannedBundle, evidence: Evidence, losses: Loss[]): CrdReview[] {
   const { current, next } = bundle;
   const planned = plannedCrds(bundle);
-  const kept = new Set([...planned.keys(), ...(next.known ? ownedCrdNames(next.value.spec) : [])]);
-  const dropped =
-    current.known && next.known ? ownedCrdNames(current.value?.spec).filter((name) => !kept.has(name)) : [];
+  const kept = new Set([...planned.keys(), ...(next.known ? crdNamesOf(next.value.spec) : [])]);
+  const dropped = current.known && next.known ? crdNamesOf(current.value?.spec).filter((name) => !kept.has(name)) : [];
   const deleted = deletedCrds(bundle);
   return [
     ...[...planned].map(([name, manifest]) => reviewCrd(name, manifest, evidence, losses)),

@@ -105,7 +105,3 @@ export function summaryOf({ next, description }: PlannedBundle): Fact<CsvSummary
   if (next.known) return known(next.value.spec ?? {});
   return description ? known(description) : next;
 }
-
-export function ownedCrdNames(summary: CsvSummary | undefined): string[] {
-  return (summary?.customresourcedefinitions?.owned ?? []).flatMap(({ name }) => name ?? []);
-}

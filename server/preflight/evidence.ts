@@ -7,11 +7,12 @@ import { plannedCrds } from '@/lib/preflight/crd-replacements';
 import { gvkKey, known, unknown, type Evidence, type Fact } from '@/lib/preflight/evidence';
 import { apisRequiredBy } from '@/lib/preflight/predictions/apis';
 import { crdsNeededBy } from '@/lib/preflight/predictions/requirements';
-import { ownedCrdNames, summaryOf, type PlannedBundle } from '@/lib/preflight/rollout';
+import { summaryOf, type PlannedBundle } from '@/lib/preflight/rollout';
 import { rivalGroups, type Rival } from '@/lib/state/api-rivals';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace, isKnown } from '@/lib/state/collection';
 import { apisOf, isCopy } from '@/lib/state/csv';
+import { crdNamesOf } from '@/lib/state/operator';
 import type { Session } from '@/server/session/session';
 import { readCrd, readResources } from './crds';
 import { readOverwritten } from './overwritten';
@@ -30,7 +31,7 @@ export async function gatherEvidence(
   const planned = bundles.flatMap((bundle) => [...plannedCrds(bundle)]);
   const touched = [
     ...planned.map(([name]) => name),
-    ...bundles.flatMap(({ current }) => (current.known ? ownedCrdNames(current.value?.spec) : [])),
+    ...bundles.flatMap(({ current }) => (current.known ? crdNamesOf(current.value?.spec) : [])),
     ...bundles.flatMap(({ installedCrds }) => (installedCrds?.known ? installedCrds.value : [])),
   ];
   const needed = summaries.flatMap(crdsNeededBy).flatMap(({ name }) => name ?? []);

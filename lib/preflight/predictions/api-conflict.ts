@@ -1,7 +1,8 @@
 import { listOf } from '@/lib/base/text/words';
 import { apisOf } from '@/lib/state/csv';
+import { crdNamesOf } from '@/lib/state/operator';
 import { gvkKey, NOT_READ } from '../evidence';
-import { ownedCrdNames, summaryOf } from '../rollout';
+import { summaryOf } from '../rollout';
 import { fails, notChecked, passes, type Rule } from './prediction';
 
 /** Two OperatorGroups whose targets overlap may not provide one API. The plan runs, and then the new CSV fails. */
@@ -22,7 +23,7 @@ export const apiConflict: Rule = (bundle, { rivals, crds }) => {
   const owned = new Set(apisOf(running ? running.spec : undefined, 'owned').map(gvkKey));
   const isUnclaimed = (name = ''): boolean => {
     const crd = crds.get(name);
-    return ownedCrdNames(summary.value).includes(name) && crd?.known === true && !crd.value;
+    return crdNamesOf(summary.value).includes(name) && crd?.known === true && !crd.value;
   };
   const isSafe = apisOf(summary.value, 'owned').every((api) => owned.has(gvkKey(api)) || isUnclaimed(api.name));
   return [isSafe ? passes('Each of its APIs is new to the cluster, or already its own.') : notChecked(found)];

@@ -1,6 +1,6 @@
 import type { ClusterServiceVersion, WebhookDefinition } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
-import { ownedCrdNames } from '../rollout';
+import { crdNamesOf } from '@/lib/state/operator';
 import { fails, notChecked, passes, type Rule } from './prediction';
 
 const ADMISSION_KINDS = ['*', 'MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'];
@@ -33,7 +33,7 @@ function conversionFaults({ conversionCRDs = [] }: WebhookDefinition, { spec }: 
   const isSingleton = (spec?.installModes ?? []).every(
     ({ type, supported }) => (type === 'AllNamespaces') === !!supported,
   );
-  const foreign = conversionCRDs.filter((name) => !ownedCrdNames(spec).includes(name));
+  const foreign = conversionCRDs.filter((name) => !crdNamesOf(spec).includes(name));
   return [
     !isSingleton &&
       'converts resources, which OLM allows only in a CSV that supports AllNamespaces and no other install mode',

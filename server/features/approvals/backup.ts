@@ -1,9 +1,9 @@
 import type { Backup } from '@/lib/changes/backup';
 import type { Loss } from '@/lib/preflight/data-loss';
-import { ownedCrdNames } from '@/lib/preflight/rollout';
 import { targetsIn } from '@/lib/preflight/setting';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { operatorOf } from '@/lib/state/namespace-model';
+import { crdNamesOf } from '@/lib/state/operator';
 import { restorable } from '@/lib/state/restorable';
 import { backupOf, readStake } from '@/server/changes/backup';
 import { requireKnown, requireObject } from '@/server/session/require-known';
@@ -27,7 +27,7 @@ export async function readBackup(
     targets.known && !targets.value.includes(ALL_NAMESPACES)
       ? [...new Set([namespace, ...targets.value, ...losses.flatMap((loss) => loss.namespace ?? [])])]
       : undefined;
-  const owned = operatorOf(state, subscription).csvs.flatMap(({ spec }) => ownedCrdNames(spec));
+  const owned = operatorOf(state, subscription).csvs.flatMap(({ spec }) => crdNamesOf(spec));
   const crds = [...new Set([...owned, ...losses.map(({ crd }) => crd)])];
   const saved = await Promise.all(crds.map((crd) => readStake(session, { crd }, namespaces)));
 
