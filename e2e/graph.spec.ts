@@ -20,7 +20,8 @@ test('a pruned version is routed, and an operator switches channel from its cell
   await button(page, 'Route').click();
   await page.getByRole('listbox').focus();
   await page.keyboard.press('End');
-  await expect(version(page, '2.4.0')).toHaveAttribute('aria-selected', 'true');
-  const { x, width } = await version(page, '2.4.0').boundingBox();
+  const head = page.getByRole('option', { name: /^\S+ head/ });
+  await expect(head).toHaveAttribute('aria-selected', 'true');
+  const { x, width } = await head.boundingBox();
   expect(x + width).toBeLessThan(375);
 });

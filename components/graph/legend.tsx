@@ -88,7 +88,7 @@ export function Legend({ drawing: { view, arrows, boxes } }: { drawing: Drawing 
             </Cell>
           )}
           {view === 'route' && (
-            <span className="ml-auto hidden group-has-[[data-hop]_button]/graph:block">
+            <span className="hidden group-has-[[data-hop]_button]/graph:block">
               <HopKey />
             </span>
           )}
