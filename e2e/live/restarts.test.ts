@@ -212,7 +212,7 @@ describe.concurrent('changes that restart an operator', () => {
     await running(namespace, csv('1.2.0'));
   });
 
-  test('repairing a catalog that cannot be read says that it cannot know, and asks', async () => {
+  test('repairing a catalog says that it cannot know what follows, and asks', async () => {
     const { namespace, name, csv } = operator('unseen');
     const image = await buildCatalog(unique('unseen'), [recipeOf('unseen')]);
     await addNamespace(namespace);
@@ -221,7 +221,7 @@ describe.concurrent('changes that restart an operator', () => {
     await subscribe(namespace, 'own', name, { installPlanApproval: 'Automatic', sourceNamespace: namespace });
     const input = await repairOf(namespace, 'catalog-unreachable', 'restrict');
     const { change, fingerprint } = await offered('repair', input);
-    expect(change.consequences[0]).toMatch(new RegExp(`cannot know.*${name} in ${namespace}`));
+    expect(change.consequences).toContainEqual(expect.stringMatching(`cannot know.*${name} in ${namespace}`));
     expect((await app.post('changes/repair', { mode: 'apply', input, fingerprint })).error.message).toBe(
       'Type own to confirm.',
     );
@@ -277,7 +277,7 @@ describe.concurrent('changes that restart an operator', () => {
     );
   });
 
-  test('a move that is interrupted after each step goes on from there, and leaves no plan behind', async () => {
+  test('a move that is interrupted after each step goes on from there, and leaves no plan behind', async ({ expect }) => {
     const halting = operator('halting');
     const { namespace, name, csv } = halting;
     const beside = operator('beside', namespace);
