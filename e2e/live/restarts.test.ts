@@ -277,7 +277,9 @@ describe.concurrent('changes that restart an operator', () => {
     );
   });
 
-  test('a move that is interrupted after each step goes on from there, and leaves no plan behind', async ({ expect }) => {
+  test('a move that is interrupted after each step goes on from there, and leaves no plan behind', async ({
+    expect,
+  }) => {
     const halting = operator('halting');
     const { namespace, name, csv } = halting;
     const beside = operator('beside', namespace);

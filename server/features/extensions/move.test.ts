@@ -117,11 +117,11 @@ describe('OLM v1 on OpenShift', () => {
     });
   });
 
-  const on = (minor) => ({ openShift: known(minor && [4, minor]) }) as any;
-  const passes = { cause: 'unsupported-bundle', outcome: 'passes', messages: [] } as any;
+  const on = (minor) => ({ openShift: known(minor && [4, minor]) });
+  const passes = { cause: 'unsupported-bundle', outcome: 'passes', messages: [] };
 
   test('an install or an upgrade is not said to pass where its webhooks may be refused', () => {
-    const bundle = known([{ kind: 'ClusterServiceVersion', spec: { webhookdefinitions: [{}] } }]) as any;
+    const bundle = known([{ kind: 'ClusterServiceVersion', spec: { webhookdefinitions: [{}] } }]);
     const outcomes = (objects) => [undefined, 20, 21].map((minor) => supportOn(on(minor), objects, passes).outcome);
     expect(outcomes(bundle)).toEqual(['passes', 'fails', 'passes']);
     expect(outcomes(unknown('Not pulled.'))).toEqual(['passes', 'not-checked', 'passes']);
@@ -133,7 +133,7 @@ describe('OLM v1 on OpenShift', () => {
         type: 'object',
         description,
       });
-    const existing = new Map([['kettles.example.com', known(crd('Old'))]]) as any;
+    const existing = new Map([['kettles.example.com', known(crd('Old'))]]);
     const outcomes = [undefined, 18, 19].map(
       (minor) => crdSafetyOn(on(minor), known([crd('New')]), existing, passes).outcome,
     );
@@ -146,8 +146,8 @@ describe('OLM v1 on OpenShift', () => {
         { type: 'Progressing', reason: 'Retrying', message: retrying },
         { type: 'Installed', ...installed },
       ];
-      const { message } = progressFailure({ status: { conditions } } as any);
-      const model = { filter: {}, extension: { metadata: {} } } as any;
+      const { message } = progressFailure({ status: { conditions } });
+      const model = { filter: {}, extension: { metadata: {} } };
       return (await observeInstallFailure({ model, message, deployments: [], preflight: async () => undefined })).cause;
     };
     const nothing = { status: 'False', message: 'No bundle installed' };
@@ -184,7 +184,7 @@ describe('OLM v1 on OpenShift', () => {
       get: async () => ({ metadata: { name: 'a' }, status }),
       proxyGet: async () =>
         ++asked < 3 ? Promise.reject(new Failure('not-found', '404')) : { notModified: false, body },
-    } as any);
+    });
     await reader.read('a');
     expect(asked).toBe(3);
   });

@@ -1,5 +1,4 @@
 import { Failure } from '@/lib/base/errors';
-import type { KubeObject } from '@/lib/base/kube/objects';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { compareText, listOf } from '@/lib/base/text/words';
