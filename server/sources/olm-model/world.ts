@@ -91,7 +91,11 @@ export class World {
       ...current.metadata,
       labels: { ...labels, ...naming.labels },
       annotations: { ...annotations, ...naming.annotations },
-      ownerReferences: [...ownerReferences, ...newOwners],
+      // An owner that was created again replaces its namesake, which garbage collection may not have reached yet.
+      ownerReferences: [
+        ...ownerReferences.filter((old) => !newOwners.some(({ kind, name }) => kind === old.kind && name === old.name)),
+        ...newOwners,
+      ],
     };
     return this.remember(type, await this.surroundings.cluster.replace(type, { ...wanted, metadata }));
   }
