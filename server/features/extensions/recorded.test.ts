@@ -78,9 +78,9 @@ describe.skipIf(lacksShared())("what OLM v1's controllers did", () => {
       const report = reports.find((each) => each.name === name);
       const said = { ...report, gained: report.gained.map(({ group, resource, verb }) => [group, resource, verb]) };
       expect(said).toMatchObject({ name, installed, available, gained, willFail: willFail ? [willFail] : [] });
-      // The recording has no quotas, and no resources of the CRD that loses a field.
+      // The recording has no quotas, and no resources of the CRDs that lose a field.
       const unchecked = report.notChecked.filter((cause) => cause !== 'pod-rejected');
-      expect(unchecked, name).toEqual(name === 'ext-14' ? ['data-loss'] : []);
+      expect(unchecked, name).toEqual(['ext-14', 'ext-15'].includes(name) ? ['data-loss'] : []);
     }
   });
 
