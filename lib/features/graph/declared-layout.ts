@@ -5,14 +5,14 @@ import { skipRangeOf, skipRangeSpans } from '@/lib/catalog/first-edges';
 import { findBundle, findEntry, type ChannelEntry } from '@/lib/catalog/model';
 import { edgesBetween, type EdgeKind } from '@/lib/catalog/next-hop';
 import type { Card } from './cards';
-import type { Drawing, Size } from './drawing';
+import { textWidth, TYPE, type Drawing, type Size } from './drawing';
 import { arrange, type Link, type Run } from './grid';
 import { oldestFirst } from './route-map';
 import { nextFrom, versionNamed, type Scene } from './scene';
 import { remarksOf } from './tags';
 import { cardOf, membersOf } from './version-cards';
 
-/** An entry that skips more versions than this lists them, since so many arrows would be a tangle. */
+/** More skips than this, to one entry or from one version, are listed, since so many arrows would be a tangle. */
 const MOST_SKIP_ARROWS = 2;
 
 /** One channel as its author wrote it: the chains of `replaces`, with each entry's skips and skipRange beneath it. */
@@ -94,6 +94,10 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
       label,
     });
   };
+  const skippers = groupBy(
+    entries.flatMap(({ skips = [] }) => skips),
+    (other) => other,
+  );
   const arrivals = groupBy(scene.map.next.keys(), (from) => scene.map.next.get(from));
 
   for (const entry of entries.filter(({ name }) => cards.has(name))) {
@@ -105,26 +109,31 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
       link(cards.get(replaces!)!, entry, 'replaces', [replaces!], takes(replaces!, name), label);
     }
     const skips = oldestFirst(pkg, [...new Set(entry.skips)]).filter((other) => !isReplacing || other !== replaces);
-    const isDrawn = (other: string): boolean => cards.has(other) && other !== name;
+    const isRare = (other: string): boolean => skippers.get(other)!.length <= MOST_SKIP_ARROWS;
+    const isDrawn = (other: string): boolean => cards.has(other) && other !== name && isRare(other);
     const drawn = skips.length <= MOST_SKIP_ARROWS ? skips.filter(isDrawn) : [];
     for (const other of drawn) link(cards.get(other)!, entry, 'skips', [other], takes(other, name), 'skips');
     const listed = skips.filter((other) => !drawn.includes(other));
-    if (listed.length === 1 && !cards.has(listed[0]!)) {
-      const [only] = listed as [string];
-      hang([cardFor(only)], card);
-      link(cards.get(only)!, entry, 'skips', listed, takes(only, name), 'skips');
-    } else if (listed.length > 0) {
-      const list = skipsCard(scene, listed, (other) => takes(other, name));
-      hang([list], card);
-      link(list, entry, 'skips', listed, !list.faint, 'skips');
-    }
+    const [only] = listed;
+    const list = only === undefined ? undefined : skipsCard(scene, listed, (other) => takes(other, name));
     if (entry.skipRange) {
       const taken = (arrivals.get(name) ?? []).filter((from) =>
         edgesBetween(versionNamed(scene, from), entry).includes('skipRange'),
       );
-      const range = rangeCard(scene, entry, taken.length);
+      const range = withSkips(rangeCard(scene, entry, taken.length), list);
       hang([range], card);
-      link(range, entry, 'skipRange', taken, taken.length > 0, 'skipRange');
+      link(
+        range,
+        entry,
+        'skipRange',
+        [...new Set([...taken, ...listed.filter((other) => takes(other, name))])],
+        !range.faint,
+        taken.length === 0 && !range.faint ? 'skips' : 'skipRange',
+      );
+    } else if (list) {
+      const source = listed.length === 1 && !cards.has(only!) && isRare(only!) ? cardFor(only!) : list;
+      hang([source], card);
+      link(source, entry, 'skips', listed, !list.faint, 'skips');
     }
     if (replaces === name) card.tags = [...card.tags, { text: 'Replaces itself', tone: 'bad' }];
   }
@@ -155,6 +164,23 @@ function skipsCard(scene: Scene, names: string[], isTaken: (name: string) => boo
     bundles: [],
     tags: [],
     members: { ...members, chipOf: (name) => ({ ...members.chipOf(name), faint: !isTaken(name) }) },
+  };
+}
+
+/** Only one box fits right beneath an entry, so its skips join its skipRange. */
+function withSkips(range: Card, skips: Card | undefined): Card {
+  if (!skips?.members) return range;
+  const { members } = skips;
+  return {
+    ...range,
+    description: `${range.description}. ${skips.description}`,
+    faint: range.faint && skips.faint,
+    lit: range.lit || skips.lit,
+    members: {
+      ...members,
+      widestLabel: members.widestLabel + textWidth('skips ', TYPE.small),
+      chipOf: (name) => ({ ...members.chipOf(name), text: `skips ${members.chipOf(name).text}` }),
+    },
   };
 }
 

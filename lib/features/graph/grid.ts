@@ -65,13 +65,19 @@ interface Columns {
 function columnsFor({ runs, branches, links }: Plan, canvasWidth: number): Columns {
   const width = widthFor([...runs.map((run) => run.cards), ...[...branches.values()].flat()].flat());
   const widestLabel = links.reduce((widest, { label }) => Math.max(widest, textWidth(label, TYPE.small)), 0);
-  const leastGap = Math.max(canvasWidth < NARROW ? GAP.narrow : GAP.least, Math.min(widestLabel + 10, GAP.most));
-  const fitting = (within: number): number => Math.floor((canvasWidth - 2 * within + leastGap) / (width + leastGap));
-  // Narrow margins may save the head from a row of its own.
-  const isTight = fitting(MARGIN) < fitting(NARROW_MARGIN) && runs[0]?.cards.length === fitting(NARROW_MARGIN);
-  const margin = canvasWidth < NARROW || isTight ? NARROW_MARGIN : MARGIN;
+  const spacing = (margin: number, gap: number): { margin: number; leastGap: number; count: number } => {
+    const leastGap = Math.max(gap, Math.min(widestLabel + 10, GAP.most));
+    return {
+      margin,
+      leastGap,
+      count: Math.max(1, Math.floor((canvasWidth - 2 * margin + leastGap) / (width + leastGap))),
+    };
+  };
+  const [easy, tight] = [spacing(MARGIN, GAP.least), spacing(NARROW_MARGIN, GAP.narrow)];
+  // A tight fit may save the head from a row of its own.
+  const isTight = canvasWidth < NARROW || (easy.count < tight.count && runs[0]?.cards.length === tight.count);
+  const { margin, leastGap, count } = isTight ? tight : easy;
   const room = canvasWidth - 2 * margin;
-  const count = Math.max(1, fitting(margin));
   if (count === 1) return { count, width: Math.max(width, Math.min(room, 280)), gap: leastGap, margin };
   return { count, width, margin, gap: Math.min(GAP.most, Math.floor((room - count * width) / (count - 1))) };
 }
@@ -125,8 +131,8 @@ export function arrange(plan: Plan, canvasWidth: number): Omit<Drawing, 'view' |
 }
 
 /** The line passes through a stop's title, and through the middle of a group. */
-function anchorOf({ chips, height }: Box): number {
-  return chips.length > 0 ? Math.round(height / 2) : CARD_HEIGHT / 2;
+function anchorOf({ kind, height }: Box): number {
+  return kind === 'group' ? Math.round(height / 2) : CARD_HEIGHT / 2;
 }
 
 function fillRows({ runs, branches, unfold }: Plan, columns: Columns): { rows: Row[]; cells: Map<Card, Cell> } {

@@ -351,7 +351,7 @@ function linksOf(context: Context, cards: Map<string, Card>, crowded: Set<Card>)
       add(name, notes.find((hop) => hop.to === to) ?? { to, role: 'hop' });
     for (const hop of notes) if (hop.to !== to) add(name, hop);
   }
-  const anyLit = links.some((link) => link.lit);
+  const anyLit = [...lit.keys()].some((name) => name !== context.head);
   return links.map((link) => {
     const kinds = kindsOf(scene, link);
     const isPlain = kinds.length === 1 && kinds[0] === 'replaces';

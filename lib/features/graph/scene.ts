@@ -197,7 +197,9 @@ export function inVersionOrder(scene: Scene, names: string[]): string[] {
 }
 
 export function labelIn(scene: Scene, name: string): string {
-  return findBundle(scene.pkg, name) ? labelOf(scene.pkg, name) : versionNamed(scene, name).version || name;
+  if (findBundle(scene.pkg, name)) return labelOf(scene.pkg, name);
+  const prefix = `${scene.pkg.name}.`;
+  return versionNamed(scene, name).version || (name.startsWith(`${prefix}v`) ? name.slice(prefix.length) : name);
 }
 
 /** A Subscription that names no channel follows them all. */
