@@ -1,13 +1,14 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Failure } from '@/lib/base/errors';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
-import { RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
+import { refOf, RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
 import { isWaiting } from '@/lib/state/plan';
 import { applyChange } from '@/server/changes/apply-change';
 import { preflightPlan } from '@/server/preflight/preflight';
 import { CachedSession } from '@/server/session/cached-session';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { openSource } from '@/server/session/open-source';
+import { add } from '@/server/sources/sandbox/olm-install';
 import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
 import { addOperand, approve, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
@@ -248,4 +249,33 @@ test('whoever may not list OperatorConditions still learns that the Role of one 
   });
   expect(goes.find(({ part }) => part === 'condition-rbac').objects).toHaveLength(2);
   expect(unread).toEqual(['OperatorCondition']);
+});
+
+test("an installer's rights do not go to somebody else's account of the same name", async () => {
+  await sandbox.cluster.delete({ type: CLUSTER_EXTENSIONS, name: 'other' });
+  await add(sandbox.cluster, RESOURCES.serviceAccounts, { name: 'seal-installer', namespace: 'default' });
+  await expect(buildInstall(await open(), { ...asExtension, into: 'default' })).rejects.toThrow(
+    'Service account seal-installer exists in default',
+  );
+});
+
+test("no repair of v0 deletes an extension's Deployment, or edits its CRD", async () => {
+  const { cluster } = sandbox;
+  const metadata = { labels: { 'olm.operatorframework.io/owner-name': 'gone' } };
+  const deployment = (await cluster.list(RESOURCES.deployments)).items.find(
+    (each) => each.metadata.name === 'wake-operator',
+  );
+  await cluster.patch(refOf(RESOURCES.deployments, deployment), { metadata });
+  const crd = await cluster.get({ type: RESOURCES.crds, name: 'volumes.anchor.example.com' });
+  const versions = crd.spec.versions.map((version) => ({ ...version, served: false }));
+  const annotations = { 'meta.helm.sh/release-name': 'ballast' };
+  await cluster.patch(refOf(RESOURCES.crds, crd), { metadata: { annotations }, spec: { versions } });
+  const status = { phase: 'Pending', reason: 'RequirementsNotMet', requirementStatus: null };
+  const anchor = { type: RESOURCES.csvs, namespace: 'messaging', name: 'anchor-operator.v1.1.0' };
+  await cluster.patch(anchor, { status }, { subresource: 'status' });
+
+  const repairs = (await diagnosisOf(await open())).findings.flatMap((finding) => finding.repairs);
+  const refusalOf = (kind) => repairs.find((repair) => repair.kind === kind).change.refusal;
+  expect(refusalOf('delete-deployment')).toContain('That Deployment runs ClusterExtension gone');
+  expect(refusalOf('serve-version')).toContain('also belongs to ClusterExtension ballast');
 });
