@@ -44,6 +44,10 @@ describe('an exported graph', () => {
     expect(svg).toContain('>skipRange</text>');
   });
 
+  it('names the selected version among those that share a box', () => {
+    expect(exported({ pkg, selected: '1.0.1' }, 'route', 'dot')).toContain('Selected: 1.0.1');
+  });
+
   it('marks the edges of Declared that OLM does not take', () => {
     expect(arrowsOf(exported({ pkg }, 'declared', 'dot'))).toContain('1.0.0 > 1.0.1: replaces, not taken');
     expect(exported({ pkg }, 'declared', 'mermaid')).toContain('-.-x|"replaces, not taken"|');

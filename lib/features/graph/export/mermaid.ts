@@ -55,6 +55,7 @@ function write(drawings: Drawing[]): string {
       (arrow) => `    c${index}${arrow.from} ${shaftOf(arrow)}|${quote([wordsOn(arrow)])}| c${index}${arrow.to}`,
     ),
     '  end',
+    `  style c${index} fill:${onPaper('canvas')},stroke:${onPaper('line')},color:${onPaper('ink')}`,
   ]);
   return ['graph LR', ...lines, ...styles.map((style, index) => `  classDef s${index} ${style}`), ''].join('\n');
 }

@@ -6,7 +6,8 @@ const LINE_LENGTH = 44;
 export function linesOf(box: Box, drawing: Drawing): string[] {
   const tags = box.tags.map(({ text, note }) => (note ? `${text}: ${note}` : text));
   const members = box.kind === 'lane' ? cellLines(box, drawing) : wrap(box.chips.map(({ text }) => text));
-  return [box.title, box.note, ...members, ...tags].filter(Boolean);
+  const selected = box.kind === 'group' ? box.chips.filter((chip) => chip.selected) : [];
+  return [box.title, box.note, ...members, ...selected.map(({ text }) => `Selected: ${text}`), ...tags].filter(Boolean);
 }
 
 /** Without the picture's key, even a plain arrow needs its words. */
