@@ -212,21 +212,21 @@ describe.concurrent('changes that restart an operator', () => {
     await running(namespace, csv('1.2.0'));
   });
 
-  test('repairing a catalog says that it cannot know what follows, and asks', async () => {
+  test('refreshing a catalog says that it cannot know what follows, and asks', async () => {
     const { namespace, name, csv } = operator('unseen');
-    const image = await buildCatalog(unique('unseen'), [recipeOf('unseen')]);
+    const publish = (versions) => buildCatalog(unique('unseen'), [{ name: unique('unseen'), versions }]);
     await addNamespace(namespace);
-    await kubectl(`label namespace ${namespace} pod-security.kubernetes.io/enforce=restricted`);
-    await create(catalogSource(namespace, 'own', { image, grpcPodConfig: { securityContextConfig: 'legacy' } }));
+    await create(catalogSource(namespace, 'own', { image: await publish({ '1.0.0': {} }) }));
     await subscribe(namespace, 'own', name, { installPlanApproval: 'Automatic', sourceNamespace: namespace });
-    const input = await repairOf(namespace, 'catalog-unreachable', 'restrict');
-    const { change, fingerprint } = await offered('repair', input);
+    await running(namespace, csv('1.0.0'));
+    await publish(RECIPES.unseen);
+    const input = { namespace, name: 'own', action: 'refresh' };
+    const { change, fingerprint } = await offered('edit-catalog', input);
     expect(change.consequences).toContainEqual(expect.stringMatching(`cannot know.*${name} in ${namespace}`));
-    expect((await app.post('changes/repair', { mode: 'apply', input, fingerprint })).error.message).toBe(
-      'Type own to confirm.',
-    );
-    await app.apply('repair', input);
-    await eventually('the install', () => find('csv', csv('1.2.0'), namespace));
+    const untyped = await app.post('changes/edit-catalog', { mode: 'apply', input, fingerprint });
+    expect(untyped.error.message).toBe('Type own to confirm.');
+    await app.apply('edit-catalog', input);
+    await eventually('the upgrade', async () => (await csvsIn(namespace)).some((each) => each !== csv('1.0.0')));
   });
 
   const addKettle = ({ namespace, crd }) =>
