@@ -239,7 +239,7 @@ export async function openApp(args: string[] = [], user: 'admin' | 'trainee' = '
       let seen;
       await eventually('the outcome', async () => {
         seen = await app.post('changes/outcome', { expected });
-        return seen.every(({ status }) => status === 'met');
+        return seen.every?.(({ status }) => status === 'met');
       }).catch(() => Promise.reject(new Error(`The change ended as ${JSON.stringify(seen)}`)));
     },
   };
