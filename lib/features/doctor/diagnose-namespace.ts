@@ -14,7 +14,7 @@ import { leftoverCondition } from './rules/leftover-condition';
 import { unfinishedReinstall } from './rules/unfinished-reinstall';
 import { unexplainedSilence, unknownFailures } from './rules/unknown';
 import { unknownResolution } from './rules/unknown-resolution';
-import { gapOfRead, unreadCatalogs, type UnreadCatalog } from './unchecked';
+import { gapOfRead, unknownForecast, unreadCatalogs, type UnknownForecast, type UnreadCatalog } from './unchecked';
 
 export interface NamespaceDiagnosis {
   namespace: string;
@@ -25,6 +25,7 @@ export interface NamespaceDiagnosis {
   unlessBlocked: Finding[];
   catalogComplaints: CatalogComplaint[];
   unreadCatalogs: UnreadCatalog[];
+  unknownForecast: UnknownForecast[];
   gaps: Unchecked[];
 }
 
@@ -149,12 +150,14 @@ function conclude(exam: NamespaceExam, known: Observation[], inputs: Inputs): Na
     ...unknownResolution(exam, known),
     ...unfinishedReinstall(exam),
   ]);
+  const unread = unreadCatalogs(exam);
   return {
     namespace: exam.namespace,
     findings,
     unlessBlocked: findings.some(({ severity }) => severity === 'error') ? [] : leftoversOrSilence(exam),
     catalogComplaints: catalogComplaints(exam),
-    unreadCatalogs: unreadCatalogs(exam),
+    unreadCatalogs: unread,
+    unknownForecast: unknownForecast(exam, unread),
     gaps: inputs.reads.flatMap(({ request: [type], result }) => gapOfRead(type, result) ?? []),
     // Last, because the lines above may still ask the clock.
     isSteady: inputs.reads.length === 0 && !inputs.neighbours && inputs.clock.validUntil === Infinity,

@@ -16,11 +16,12 @@ import { olmIncomplete } from './rules/olm-incomplete';
 import { packageServerDown } from './rules/package-server-down';
 import { stuckResources } from './rules/stuck-finalizer';
 import { brokenOffReinstalls } from './rules/unfinished-reinstall';
-import { gapOfRead, uncheckedCatalogs, uncheckedKinds } from './unchecked';
+import { gapOfRead, uncheckedCatalogs, uncheckedForecasts, uncheckedKinds } from './unchecked';
 
 const gapsIn = gathered(({ gaps }: NamespaceDiagnosis) => gaps);
 const complaintsIn = gathered(({ catalogComplaints }: NamespaceDiagnosis) => catalogComplaints);
 const unreadCatalogsIn = gathered(({ unreadCatalogs }: NamespaceDiagnosis) => unreadCatalogs);
+const unknownForecastsIn = gathered(({ unknownForecast }: NamespaceDiagnosis) => unknownForecast);
 
 /**
  * Errors first; within a namespace, the root cause first. With `isPartial`, an absent part of OLM is unknown, not missing.
@@ -61,6 +62,7 @@ export async function diagnose(
     unchecked: [
       ...uncheckedKinds(state),
       ...uncheckedCatalogs(unreadCatalogsIn(local)),
+      ...uncheckedForecasts(unknownForecastsIn(local)),
       ...mergeGaps(gaps),
       ...stuck.unchecked,
       ...unreadParts(olm),

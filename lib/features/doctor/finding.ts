@@ -74,6 +74,8 @@ export interface Finding<R = Repair> extends Symptom {
 export interface Unchecked {
   what: string;
   reason: string;
+  /** Set where it concerns these namespaces alone. */
+  namespaces?: string[];
 }
 
 export interface Diagnosis<R = Repair> {

@@ -1,6 +1,6 @@
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
-import { compareByRoot, factsOfCause } from './causes';
+import { compareByRoot, factsOfCause, type Severity } from './causes';
 import type { NamespaceExam } from './exam';
 import { evidenceOn, type Finding, type Observation, type Symptom } from './finding';
 
@@ -19,7 +19,7 @@ export function toFinding(observation: Observation): Finding {
   return {
     id: [cause, object.namespace ?? '', object.kind, object.name].join('/'),
     cause,
-    severity: observation.severity ?? factsOfCause(cause).severity,
+    severity: severityOf(observation),
     namespace: object.kind === 'Namespace' && cause === 'stuck-finalizer' ? object.name : object.namespace,
     object,
     summary,
@@ -36,20 +36,15 @@ export function toFinding(observation: Observation): Finding {
 /** A namespace's findings, roots first, each with its symptoms under it and the bystanders that it blocks. */
 export function fold(exam: NamespaceExam, observations: Observation[]): Finding[] {
   if (observations.length === 0) return [];
-  const rootOf = new Map(
-    observations.map((observation) => [
-      observation,
-      observations.find((other) => other !== observation && explains(other, observation)),
-    ]),
-  );
+  const rootOf = rootsOf(observations);
   return observations
-    .filter((observation) => !rootOf.get(observation))
+    .filter((observation) => rootOf(observation) === observation)
     .map((root) => {
       const others = exam.subscriptions.filter((subscription) => !root.subjects?.includes(subscription));
       const midUpgrade = isError(root) ? (root.subjects ?? []).filter((subject) => isMidUpgrade(exam, subject)) : [];
       const blocksAll = isError(root) && (factsOfCause(root.cause).stopsResolution || midUpgrade.length > 0);
       const symptoms = observations
-        .filter((observation) => [rootOf.get(observation), rootOf.get(rootOf.get(observation)!)].includes(root))
+        .filter((observation) => observation !== root && rootOf(observation) === root)
         .map(({ cause, object, summary, evidence }) => ({ cause, object, summary, evidence }));
       return {
         ...toFinding(root),
@@ -60,7 +55,31 @@ export function fold(exam: NamespaceExam, observations: Observation[]): Finding[
     .sort(compareByRoot);
 }
 
-const isError = ({ severity, cause }: Observation): boolean => (severity ?? factsOfCause(cause).severity) === 'error';
+/** Gives the observation at the end of each one's chain of explanations. No chain is a circle, or hides the last error. */
+function rootsOf(observations: Observation[]): (observation: Observation) => Observation {
+  const explainedBy = new Map<Observation, Observation>();
+  const rootOf = (observation: Observation): Observation => {
+    const cause = explainedBy.get(observation);
+    return cause ? rootOf(cause) : observation;
+  };
+  const rank = (each: Observation): Pick<Finding, 'cause' | 'severity'> => ({
+    cause: each.cause,
+    severity: severityOf(each),
+  });
+  const ranked = observations.toSorted((a, b) => compareByRoot(rank(a), rank(b)));
+  // The least come first, so that of those which explain each other the deepest cause stays.
+  for (const observation of ranked.toReversed()) {
+    const cause = observations.find((other) => rootOf(other) !== observation && explains(other, observation));
+    if (cause) explainedBy.set(observation, cause);
+  }
+  const errors = ranked.filter(isError);
+  if (errors.every((error) => explainedBy.has(error))) explainedBy.delete(errors[0]!);
+  return rootOf;
+}
+
+const severityOf = ({ severity, cause }: Observation): Severity => severity ?? factsOfCause(cause).severity;
+
+const isError = (observation: Observation): boolean => severityOf(observation) === 'error';
 
 function explains(root: Observation, other: Observation): boolean {
   // A plan is stale whenever its Subscription cannot resolve, and deleting it would bring no new one.

@@ -4,7 +4,7 @@ import type { ResourceType } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { subscribedCatalog } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
-import type { Freshness } from '@/lib/state/collection';
+import { isKnown, type Freshness } from '@/lib/state/collection';
 import { isAtListedHead } from './catalog-entries';
 import type { NamespaceExam } from './exam';
 import type { Unchecked } from './finding';
@@ -69,6 +69,30 @@ export function uncheckedCatalogs(unread: UnreadCatalog[]): Unchecked[] {
         `The edges of catalog ${key}, which show dead ends, stale plans, and upgrades that are held back or lack a dependency` +
         (behind.length > 0 ? ` (behind the head, with no upgrade under way: ${listOf(behind, 8)})` : ''),
       reason: users[0]!.reason,
+    };
+  });
+}
+
+export interface UnknownForecast {
+  namespace: string;
+  reason: string;
+}
+
+/** Where the cause is a kind or a subscribed catalog that cannot be read, that has its own line. */
+export function unknownForecast(exam: NamespaceExam, unread: UnreadCatalog[]): UnknownForecast[] {
+  const { state, namespace, model, subscriptions } = exam;
+  const isListed = unread.length > 0 || !isKnown(state.subscriptions, namespace) || !isKnown(state.csvs, namespace);
+  if (isListed || subscriptions.length === 0 || model.forecast.outcome !== 'unknown') return [];
+  return [{ namespace, reason: model.forecast.ending }];
+}
+
+export function uncheckedForecasts(unknown: UnknownForecast[]): Unchecked[] {
+  return [...groupBy(unknown, ({ reason }) => reason)].map(([reason, alike]) => {
+    const namespaces = alike.map(({ namespace }) => namespace);
+    return {
+      what: `The forecast, which shows upgrades that are held back or cannot resolve (in ${listOf(namespaces)})`,
+      reason,
+      namespaces,
     };
   });
 }

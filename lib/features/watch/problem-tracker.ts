@@ -12,6 +12,9 @@ interface OpenProblem {
   catalogsRead: string[];
 }
 
+/** Starts a gap that hides problems in one namespace alone. */
+const ONLY_IN = 'namespace/';
+
 const identityOf = ({ cause, object }: Problem['symptoms'][number]): string =>
   [cause, object.namespace, object.kind, object.name].join('/');
 
@@ -65,12 +68,15 @@ function occurrenceOf(type: Occurrence['type'], problem: Problem, message: strin
 /** Whether something that could be read when the problem was last seen cannot be read now. */
 function mayBeHidden({ problem, gaps, catalogsRead }: OpenProblem, state: ClusterState, gapsNow: Set<string>): boolean {
   const isLost = (key: string): boolean => catalogsRead.includes(key) && state.catalogs[key]!.status !== 'ready';
-  return [...gapsNow].some((gap) => !gaps.has(gap)) || catalogsOf(state, problem).some(isLost);
+  const hides = (gap: string): boolean => !gap.startsWith(ONLY_IN) || gap === ONLY_IN + problem.namespace;
+  return [...gapsNow].some((gap) => !gaps.has(gap) && hides(gap)) || catalogsOf(state, problem).some(isLost);
 }
 
 /** Without their details, which change. A catalog's gap hides problems only in the namespaces that see it. */
 function gapsIn({ state, unchecked }: Sighting): Set<string> {
-  const subjects = unchecked.map(({ what }) => what.split(/[,:(]/)[0]!);
+  const subjects = unchecked.flatMap(
+    ({ what, namespaces }) => namespaces?.map((namespace) => ONLY_IN + namespace) ?? what.split(/[,:(]/)[0]!,
+  );
   return new Set(subjects.filter((subject) => !subject.split(' ').some((word) => word in state.catalogs)));
 }
 

@@ -30,7 +30,7 @@ export interface Sighting {
   rows: OperatorRow[];
   findings: Problem[];
   /** What the doctor could not read. */
-  unchecked: { what: string; reason: string }[];
+  unchecked: { what: string; reason: string; namespaces?: string[] }[];
 }
 
 /** Why the state says nothing about the present, if it does not. */
