@@ -143,7 +143,7 @@ test('a cluster with OLM v1 alone has every screen, a maintenance window, and a 
     const snapshot = path.join(path.dirname(writeScratch('note', '')), 'snapshot');
     expect((await runCli(['snapshot', ...source, '-o', snapshot])).code).toBe(0);
     expect(JSON.parse(readFileSync(path.join(snapshot, INDEX_FILE), 'utf8'))).toMatchObject({ format: 1 });
-    expect(await runJson(['extensions', '--snapshot', snapshot])).toMatchObject({
+    expect(await runJson(['extensions', '--snapshot', snapshot, '--allow-unchecked', 'manifests'])).toMatchObject({
       code: 0,
       extensions: [{ name: 'rudder', installed: '3.0.0', available: '3.1.0' }],
     });

@@ -36,7 +36,9 @@ describe('olmscope review', () => {
     });
 
     it('says which hops a catalog has no manifests for, and takes them from --with', async () => {
-      const { notChecked, wayBack } = await runJson([...route, '--catalog', bare()]);
+      const { code, gained, notChecked, wayBack } = await runJson([...route, '--catalog', bare()]);
+      expect({ code, gained }).toEqual({ code: 2, gained: null });
+      expect((await runCli([...route, '--catalog', bare(), '--allow-unchecked', 'manifests'])).code).toBe(0);
       expect(notChecked).toEqual(expect.arrayContaining(['hop 0.16.0', 'hop 0.17.0', 'permissions']));
       expect(wayBack.verdict).toBe('unknown');
       const { stdout } = await runCli([...route, '--catalog', bare(), '--with', bundles, '--format', 'markdown']);

@@ -68,7 +68,6 @@ function Review({
     </ButtonLink>
   );
   const repeated = new Set(concerns.map(({ harms, isRepeat }) => isRepeat && harms));
-  const failures = new Set<string>(operators.flatMap(({ checks }) => checks.map(({ cause }) => cause)));
   return (
     <>
       <AffectsNotice
@@ -76,7 +75,7 @@ function Review({
         notChecked={affectsNotChecked}
       />
       {concerns
-        .filter(({ id, harms, dataLoss }) => !failures.has(id) && !harms && !dataLoss)
+        .filter(({ cause, harms, dataLoss }) => !cause && !harms && !dataLoss)
         .map(({ id, title, message }) => (
           <Notice key={id} tone="warn" title={title} action={id === 'superseded' && newer}>
             {message}

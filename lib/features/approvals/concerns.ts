@@ -2,6 +2,7 @@ import type { InstallPlan } from '@/lib/base/kube/olm';
 import { harmsOfLossAlone } from '@/lib/preflight/affects';
 import { dataLossIn, describeLoss, titleOfDataLoss, type DataLoss } from '@/lib/preflight/data-loss';
 import type { Preflight } from '@/lib/preflight/judge';
+import type { Cause } from '@/lib/preflight/predictions/causes';
 import { stopsOlm } from '@/lib/preflight/predictions/predict';
 import { pinOf } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -15,6 +16,8 @@ export interface Concern {
   id: string;
   title: string;
   message: string;
+  /** The check on which OLM fails. */
+  cause?: Cause;
   /** The other namespace that suffers. */
   harms?: string;
   dataLoss?: DataLoss;
@@ -29,13 +32,19 @@ export function concernsOf(
   state: ClusterState,
   plan: InstallPlan,
   standing: PlanValidity,
-  { checks, affects }: Preflight,
+  { bundles, checks, affects }: Preflight,
   digest: Digest,
 ): Concern[] {
   const dataLoss = dataLossIn(checks);
-  const failures = checks
-    .filter(stopsOlm)
-    .map(({ cause, messages }) => ({ id: cause, title: `Predicted to fail: ${cause}`, message: messages.join(' ') }));
+  const failures = bundles.flatMap(({ move, checks: own }) =>
+    own.filter(stopsOlm).map(({ cause, messages }) => ({
+      // Accepting one failure does not accept another of the same cause.
+      id: `${cause}:${digest(JSON.stringify([move.csv, messages]))}`,
+      title: `Predicted to fail: ${cause}`,
+      message: messages.join(' '),
+      cause,
+    })),
+  );
   const repeated = harmsOfLossAlone(affects, dataLoss?.losses ?? []);
   const harms = affects.map(({ namespace, reason }, at) => ({
     // Accepting one harm to a namespace does not accept another.

@@ -1,7 +1,7 @@
 import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
-import type { Affected } from '@/lib/preflight/affects';
-import { dataLossIn } from '@/lib/preflight/data-loss';
+import { harmsOfLossAlone, type Affected } from '@/lib/preflight/affects';
+import { dataLossIn, lossesIn } from '@/lib/preflight/data-loss';
 import { gainKeys } from '@/lib/preflight/gains';
 import { headlineOf, type Headline } from '@/lib/preflight/headline';
 import type { BundleReview, JudgedHop } from '@/lib/preflight/judge';
@@ -56,6 +56,8 @@ export interface RouteReview extends RouteHeading {
   passing: PermissionChange[];
   companions: Companion[];
   affects: Affected[];
+  /** The namespaces of `affects` that suffer more than the loss of data, which the checks name already. */
+  harmedBeyondLoss: string[];
   affectsNotChecked: string[];
   /** Absent where there is nothing to go back from, or to. */
   wayBack?: WayBack;
@@ -93,6 +95,10 @@ export function reviewRoute(
   return {
     ...heading,
     ...harm,
+    harmedBeyondLoss: judged.flatMap(({ preflight: { affects, checks } }) => {
+      const repeated = harmsOfLossAlone(affects, lossesIn(checks));
+      return affects.flatMap((each) => (repeated.has(each) ? [] : each.namespace));
+    }),
     to: hops.at(-1)?.version,
     headline: headline
       ? { ...headline, notChecked: [...unread.map((version) => `hop ${version}`), ...headline.notChecked] }

@@ -1,4 +1,5 @@
 import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
+import { gapsOf, unreadIn, type Gap } from '@/lib/preflight/gaps';
 import type { PermissionChange } from '@/lib/preflight/permissions';
 import { allChecks, causesOf, checksOf, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
 import { explainFailure } from '@/lib/resolver/v1/explain';
@@ -17,16 +18,23 @@ export interface ExtensionReport {
   failure: string | null;
   available: string | null;
   held: boolean;
-  gained: PermissionChange[];
+  /** Null where the manifests were not read. */
+  gained: PermissionChange[] | null;
   willFail: string[];
   losses: Loss[];
   notChecked: string[];
   /** The sentences behind `willFail`, `losses` and `notChecked`. */
   messages: string[];
+  /** Those of the checks that should have been possible on this source. */
+  gaps: Gap[];
 }
 
 /** `preflight` is that of the available version. */
-export function reportExtension(model: ExtensionModel, preflight: ExtensionPreflight | undefined): ExtensionReport {
+export function reportExtension(
+  model: ExtensionModel,
+  preflight: ExtensionPreflight | undefined,
+  isLive: boolean,
+): ExtensionReport {
   const { name, namespace, filter, catalogs, installed, resolution, available, failure } = model;
   const checked = preflight ?? { hops: [] };
   const uncompared = checked.hops.flatMap(({ permissions }) => permissions.notChecked);
@@ -49,7 +57,7 @@ export function reportExtension(model: ExtensionModel, preflight: ExtensionPrefl
         : (failure?.message ?? null),
     available: available?.bundle.version ?? null,
     held: model.hold !== undefined,
-    gained: checked.hops.flatMap(({ permissions }) => permissions.gained),
+    gained: checked.hops.some(unreadIn) ? null : checked.hops.flatMap(({ permissions }) => permissions.gained),
     willFail: causesOf(checked, 'fails'),
     losses: lossesIn(lost),
     notChecked: [
@@ -58,5 +66,6 @@ export function reportExtension(model: ExtensionModel, preflight: ExtensionPrefl
       ...causesOf(checked, 'not-checked'),
     ],
     messages: [...new Set([...messages, ...uncompared, ...unresolved])],
+    gaps: gapsOf(checked.hops, preflight?.otherOwners.affectsNotChecked ?? [], isLive),
   };
 }

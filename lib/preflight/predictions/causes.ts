@@ -29,5 +29,12 @@ export const SHARED_CAUSES = [
 ] as const;
 
 /** OLM v1 has these checks besides. */
-export type ExtensionCause =
-  'unsupported-bundle' | 'crd-upgrade-unsafe' | 'ownership-conflict' | 'installer-missing' | 'install-forbidden';
+export const EXTENSION_CAUSES = [
+  'unsupported-bundle',
+  'crd-upgrade-unsafe',
+  'ownership-conflict',
+  'installer-missing',
+  'install-forbidden',
+] as const;
+
+export type ExtensionCause = (typeof EXTENSION_CAUSES)[number];

@@ -1,11 +1,13 @@
 import { Option, type Command } from 'commander';
-import { addSourceOptions, JSON_OUTPUT } from '../options';
+import { GAP_RULES } from '@/lib/preflight/gaps';
+import { addSourceOptions, allowUncheckedOption, JSON_OUTPUT } from '../options';
 
 const NO_DRY_RUNS = ['--read-only', 'send no dry run, and predict by rules alone'] as const;
 
 export function addApprovalsCommands(program: Command): void {
   addSourceOptions(program.command('plans'))
     .description('review the InstallPlans that wait for approval; exits 1 if one is predicted to fail')
+    .addOption(allowUncheckedOption(GAP_RULES, 'pass'))
     .option(...NO_DRY_RUNS)
     .option(...JSON_OUTPUT)
     .action(async (options) => (await import('./plans-command')).runPlans(options));
@@ -18,6 +20,7 @@ export function addApprovalsCommands(program: Command): void {
     .option('--channel <name>', 'follow this channel')
     .option('--backup <file>', "also save the operator's Subscription and custom resources to a new file")
     .addOption(new Option('--format <format>', 'markdown gives a change ticket').choices(['text', 'markdown', 'json']))
+    .addOption(allowUncheckedOption(GAP_RULES, 'pass'))
     .option(...NO_DRY_RUNS)
     .option(...JSON_OUTPUT)
     .action(async (options) => (await import('./review-command')).runReview(options));

@@ -8,6 +8,7 @@ import { requirePackage } from '@/lib/catalog/routes/endpoints';
 import type { RouteReview } from '@/lib/features/approvals/route-review';
 import { ticketOf } from '@/lib/features/approvals/ticket';
 import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
+import { gapsOf, unreadIn } from '@/lib/preflight/gaps';
 import type { BundleReview } from '@/lib/preflight/judge';
 import { causesWith } from '@/lib/preflight/predictions/predict';
 import { catalogIdOf, subscribedCatalog } from '@/lib/state/catalogs';
@@ -19,10 +20,11 @@ import type { SourceOptions } from '@/server/session/open-source';
 import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import { printDocument, printJson, printLines, printMessage } from '../output';
+import { setReviewStatus, type AllowUnchecked } from '../review-status';
 import { withSession } from '../with-session';
 import { formatRouteReview, tally } from './format-review';
 
-interface ReviewOptions extends SourceOptions {
+interface ReviewOptions extends SourceOptions, AllowUnchecked {
   package: string;
   from?: string;
   to?: string;
@@ -36,7 +38,11 @@ export async function runReview(options: ReviewOptions): Promise<void> {
   if (options.json && options.format && options.format !== 'json') {
     throw new Failure('invalid', `--json and --format ${options.format} ask for different things. Give one of them.`);
   }
-  const review = await withSession(options, (session) => readReview(session, options), { catalogsSuffice: true });
+  const { review, kind } = await withSession(
+    options,
+    async (session) => ({ review: await readReview(session, options), kind: session.info.kind }),
+    { catalogsSuffice: true },
+  );
   const reply = toJson(review);
   if (options.json || options.format === 'json') printJson(reply);
   else if (options.format === 'markdown') printDocument(ticketOf(review));
@@ -46,7 +52,10 @@ export async function runReview(options: ReviewOptions): Promise<void> {
   printMessage(`${countOf(review.hops.length, 'hop')}, ${words}.`);
   if (unread.length > 0)
     printMessage(`The manifests of ${listOf(unread)} could not be read, so the review is incomplete.`);
-  if (fails) process.exitCode = 1;
+  // A review of the catalog alone has no namespace, and asks the cluster nothing.
+  const isLive = kind === 'live' && review.namespace !== undefined;
+  const bundles = review.hops.flatMap((hop) => hop.bundles);
+  setReviewStatus(fails, gapsOf(bundles, review.affectsNotChecked, isLive), options);
 }
 
 async function readReview(session: Session, options: ReviewOptions): Promise<RouteReview> {
@@ -129,11 +138,14 @@ function changesToJson(bundles: BundleReview[]): { willFail: string[]; losses: L
   const workloads = bundles.flatMap((bundle) => (bundle.workloads.known ? bundle.workloads.value : []));
   const images = workloads.filter(({ topic }) => topic === 'Image' || topic === 'Related image');
   const checks = bundles.flatMap((bundle) => bundle.checks);
-  return {
+  const changes = {
     gained: bundles.flatMap(({ permissions }) => permissions.gained),
     lost: bundles.flatMap(({ permissions }) => permissions.lost),
     crds: { added: named('added'), removed: named('removed'), changed: named('changed') },
     images: [...new Set(images.flatMap(({ after }) => after?.split(', ') ?? []))],
+  };
+  return {
+    ...(bundles.some(unreadIn) ? { gained: null, lost: null, crds: null, images: null } : changes),
     willFail: causesWith('fails', checks),
     losses: lossesIn(checks),
   };

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { addSourceOptions, JSON_OUTPUT } from '../options';
+import { GAP_RULES } from '@/lib/preflight/gaps';
+import { addSourceOptions, allowUncheckedOption, JSON_OUTPUT } from '../options';
 
 const CRD_SOURCE = 'a file of CRDs, a bundle folder, docker://BUNDLE-IMAGE, or - for standard input';
 
@@ -8,6 +9,7 @@ export function addExtensionsCommands(program: Command): void {
     .description(
       'say what OLM v1 picks for each ClusterExtension, and review its next version; exits 1 if one fails or will',
     )
+    .addOption(allowUncheckedOption(GAP_RULES, 'pass'))
     .option(...JSON_OUTPUT)
     .action(async (options) => (await import('./extensions-command')).runExtensions(options));
 

@@ -8,9 +8,10 @@ import { extensionsIn } from '@/lib/state/extensions';
 import { extensionReports } from '@/server/features/extensions/extension';
 import type { SourceOptions } from '@/server/session/open-source';
 import { printJson, printLines, quotedLines, tableLines } from '../output';
+import { setReviewStatus, type AllowUnchecked } from '../review-status';
 import { withSession } from '../with-session';
 
-export function runExtensions(options: SourceOptions & { json?: boolean }): Promise<void> {
+export function runExtensions(options: SourceOptions & AllowUnchecked & { json?: boolean }): Promise<void> {
   return withSession(options, async (session) => {
     const listed = extensionsIn(await session.state());
     if (listed.status === 'not-served')
@@ -20,8 +21,14 @@ export function runExtensions(options: SourceOptions & { json?: boolean }): Prom
     if (options.json) printJson({ extensions });
     else printLines(formatExtensions(extensions));
     const unresolved = extensions.find(({ notChecked }) => notChecked.includes('resolution'));
-    if (extensions.some(isFailing)) process.exitCode = 1;
-    else if (unresolved) throw new Failure('unknown', `What OLM v1 picks is unknown. ${unresolved.messages.at(-1)}`);
+    const fails = extensions.some(isFailing);
+    setReviewStatus(
+      fails,
+      extensions.flatMap(({ gaps }) => gaps),
+      options,
+    );
+    if (unresolved && !fails)
+      throw new Failure('unknown', `What OLM v1 picks is unknown. ${unresolved.messages.at(-1)}`);
   });
 }
 
@@ -43,7 +50,7 @@ function formatExtensions(extensions: ExtensionReport[]): string[] {
   );
   const details = extensions.flatMap(({ name, failure, available, gained, willFail, losses, notChecked, messages }) => [
     ...(failure ? [`${name} fails now:`, ...quotedLines(failure, '  ')] : []),
-    ...(gained.length > 0 ? [`${name} ${available} gains ${describeRights(gained)}.`] : []),
+    ...(gained?.length ? [`${name} ${available} gains ${describeRights(gained)}.`] : []),
     ...(willFail.length > 0 ? [`${name} ${available} will fail: ${listOf(willFail)}.`] : []),
     ...(losses.length > 0 ? [`${name} ${available} ${summarizeLosses(losses)}.`] : []),
     ...(notChecked.length > 0 ? [`${name}, not checked: ${listOf(notChecked, Infinity)}.`] : []),

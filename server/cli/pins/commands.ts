@@ -1,7 +1,7 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { CHECK_NAMES, type CheckName } from '@/lib/features/pins/check-name';
+import { Option, type Command } from 'commander';
+import { CHECK_NAMES } from '@/lib/features/pins/check-name';
 import { parseDuration } from '../duration';
-import { addSourceOptions } from '../options';
+import { addSourceOptions, allowUncheckedOption } from '../options';
 
 export function addPinsCommands(program: Command): void {
   const pins = program
@@ -17,11 +17,7 @@ export function addPinsCommands(program: Command): void {
         .argParser(parseDuration)
         .default(600_000, '10m'),
     )
-    .option(
-      '--allow-unchecked <cause>',
-      `approve even if this check cannot run; may be repeated (${CHECK_NAMES.join(', ')})`,
-      collectCheckNames,
-    )
+    .addOption(allowUncheckedOption(CHECK_NAMES, 'approve'))
     .option('--json', 'print JSON')
     .action(async (options) => (await import('./approve-command')).runPinsApprove(options));
 
@@ -42,10 +38,4 @@ export function addPinsCommands(program: Command): void {
     .description('print what the cluster runs now as pinned manifests')
     .option('--json', 'print a JSON List instead of YAML')
     .action(async (options) => (await import('./export-command')).runPinsExport(options));
-}
-
-function collectCheckNames(text: string, earlier: CheckName[] = []): CheckName[] {
-  const causes = text.split(',').map((name) => CHECK_NAMES.find((cause) => cause === name.trim()));
-  if (causes.includes(undefined)) throw new InvalidArgumentError(`The checks are ${CHECK_NAMES.join(', ')}.`);
-  return [...earlier, ...(causes as CheckName[])];
 }

@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import yaml from 'js-yaml';
 import { describe, expect, test } from 'vitest';
+import { gapsOf } from '@/lib/preflight/gaps';
 import { pointerOf } from '@/lib/preflight/steps';
 import { readInbox, readPlanReview } from '@/server/features/approvals/inbox';
 import { readStepDetail } from '@/server/features/approvals/step-detail';
@@ -110,6 +111,30 @@ describe.skipIf(lacksShared())('the review of a plan', () => {
   test("fails where a resource in the operator's own namespace uses a field that goes", async () => {
     const { fails, verdict, affects } = await (await waitingIn('team-03')).review();
     expect([fails, verdict.text, affects]).toEqual([['data-loss'], 'loses data in ElmSet team-03/main', []]);
+  });
+
+  test('gives two failures of one cause different ids to acknowledge', async () => {
+    const upgrade = await waitingIn('team-03');
+    const idFor = async (message) => {
+      upgrade.find('OperatorCondition', 'team-03').status = {
+        conditions: [{ type: 'Upgradeable', status: 'False', message }],
+      };
+      return (await upgrade.review()).concerns.find(({ cause }) => cause === 'not-upgradeable').id;
+    };
+    const ids = [await idFor('Migrating.'), await idFor('Migrating.'), await idFor('The disk is full.')];
+    expect([ids[0] === ids[1], ids[0] === ids[2]]).toEqual([true, false]);
+  });
+
+  test('has a gap for unread manifests on any source, and for a check that could not run only on a live one', async () => {
+    const upgrade = await waitingIn('team-19');
+    const rules = async (isLive) => {
+      const { operators, affectsNotChecked } = await upgrade.review();
+      return gapsOf(operators, affectsNotChecked, isLive).map(({ rule }) => rule);
+    };
+    upgrade.drop(({ apiVersion }) => apiVersion.startsWith('willow.'));
+    expect([await rules(false), await rules(true)]).toEqual([[], ['crd-schema-conflict']]);
+    upgrade.drop((item) => item === upgrade.bundle);
+    expect([await rules(false), await rules(true)]).toEqual([['manifests'], ['manifests']]);
   });
 
   test('counts no check as passed that could not run', async () => {

@@ -28,7 +28,11 @@ export async function extensionReports(session: Session, namespace?: string): Pr
     .map(async (model) => {
       const preflight = model.available && (await preflightExtension(session, requestFor(model, [model.available])));
       // Only an approval by olmscope extends an installer's rights.
-      return reportExtension(model, preflight && model.isWaiting ? afterOwnSteps(preflight) : preflight);
+      return reportExtension(
+        model,
+        preflight && model.isWaiting ? afterOwnSteps(preflight) : preflight,
+        session.info.kind === 'live',
+      );
     });
   return Promise.all(reports);
 }

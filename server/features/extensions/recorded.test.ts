@@ -87,6 +87,8 @@ describe.skipIf(lacksShared())("what OLM v1's controllers did", () => {
   test('without the manifests, the review is not checked', async () => {
     const reports = await extensionReports(await open('cluster.json', { with: [] }));
     expect(reports.find(({ name }) => name === 'ext-15')).toMatchObject({
+      gained: null,
+      gaps: [{ rule: 'manifests' }],
       willFail: [],
       notChecked: expect.arrayContaining(['permissions', 'crd-upgrade-unsafe']),
     });
