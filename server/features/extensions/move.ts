@@ -1,4 +1,4 @@
-import { Failure } from '@/lib/base/errors';
+import { Failure, isFailure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
@@ -78,7 +78,14 @@ export async function moveViews(session: Session, only?: string): Promise<MoveVi
     }),
   ].filter(({ namespace }) => !only || namespace === only);
   const views: MoveView[] = [];
-  for (const operator of operators) views.push(await moveView(session, operator));
+  for (const operator of operators) {
+    try {
+      views.push(await moveView(session, operator));
+    } catch (error) {
+      // It was uninstalled while the others were checked.
+      if (!isFailure(error, 'not-found')) throw error;
+    }
+  }
   return views;
 }
 
