@@ -1,7 +1,7 @@
 import clsx from 'clsx';
-import { memo, type CSSProperties, type ReactNode } from 'react';
+import { memo, useEffect, useState, type CSSProperties, type ReactNode } from 'react';
 import { useStore } from 'reactflow';
-import { TYPE, type Arrow, type Box, type Drawing, type Label, type Rect } from '@/lib/features/graph/drawing';
+import { TYPE, type Arrow, type Box, type Drawing, type Label } from '@/lib/features/graph/drawing';
 import { inkOf } from '@/lib/features/graph/look';
 import { colour } from './chips';
 import { placeAt } from './graph-nodes';
@@ -9,25 +9,33 @@ import { HopBadge } from './hop-badge';
 import { WaitingHop } from './hop-waiting';
 import type { Choose } from './use-graph-url-state';
 
+const REST_MS = 300;
+
 interface OverlayProps {
   drawing: Drawing;
   boxes: Box[];
   arrows: Arrow[];
-  visible: Rect;
+  labels: Label[];
   choose: Choose;
 }
 
 /** What lies over the picture: its buttons, which a listbox may not hold, the labels that stay put, and scrollbars. */
-export function CanvasOverlay({ drawing, boxes, arrows, visible, choose }: OverlayProps): ReactNode {
+export function CanvasOverlay({ drawing, boxes, arrows, labels, choose }: OverlayProps): ReactNode {
   const [x, y] = useStore(({ transform }) => transform);
   const width = useStore((state) => state.width);
   const height = useStore((state) => state.height);
+  // Each hop's sign asks the server, so those that only fly past in a pan are never mounted.
+  const [rested, setRested] = useState({ drawing, arrows });
+  useEffect(() => {
+    const timer = setTimeout(() => setRested({ drawing, arrows }), REST_MS);
+    return () => clearTimeout(timer);
+  }, [drawing, arrows]);
   const { frozen } = drawing;
   const bar = 'absolute rounded-full bg-line-strong';
   return (
     <div className="pointer-events-none absolute inset-0 z-5 overflow-clip">
       <div style={{ transform: `translate(${x}px, ${y}px)` }}>
-        <HopControls drawing={drawing} boxes={boxes} arrows={arrows} />
+        <HopControls drawing={drawing} boxes={boxes} arrows={rested.drawing === drawing ? rested.arrows : arrows} />
       </div>
       {frozen && (
         <div aria-hidden>
@@ -36,7 +44,7 @@ export function CanvasOverlay({ drawing, boxes, arrows, visible, choose }: Overl
             style={{ width: frozen.x }}
           >
             <div style={{ transform: `translateY(${y}px)` }}>
-              <Labels kind="lane" {...{ drawing, visible, choose }} />
+              <Labels kind="lane" {...{ labels, choose }} />
             </div>
           </div>
           <div
@@ -45,7 +53,7 @@ export function CanvasOverlay({ drawing, boxes, arrows, visible, choose }: Overl
           >
             <div className="absolute inset-0" style={{ clipPath: `inset(0 0 0 ${frozen.x}px)` }}>
               <div style={{ transform: `translateX(${x}px)` }}>
-                <Labels kind="column" {...{ drawing, visible, choose }} />
+                <Labels kind="column" {...{ labels, choose }} />
               </div>
             </div>
           </div>
@@ -86,7 +94,7 @@ const HopControls = memo(function HopControls({
   drawing,
   boxes,
   arrows,
-}: Omit<OverlayProps, 'visible' | 'choose'>): ReactNode {
+}: Omit<OverlayProps, 'labels' | 'choose'>): ReactNode {
   return (
     <>
       {boxes.map(
@@ -111,14 +119,12 @@ const HopControls = memo(function HopControls({
 });
 
 const Labels = memo(function Labels(
-  props: Pick<OverlayProps, 'drawing' | 'visible' | 'choose'> & { kind: Label['kind'] },
+  props: Pick<OverlayProps, 'labels' | 'choose'> & { kind: Label['kind'] },
 ): ReactNode {
-  const { drawing, kind, visible, choose } = props;
+  const { labels, kind, choose } = props;
   const isColumn = kind === 'column';
-  return drawing.labels
-    .filter(
-      (label) => label.kind === kind && (!isColumn || (label.x > visible.x && label.x < visible.x + visible.width)),
-    )
+  return labels
+    .filter((label) => label.kind === kind)
     .map(({ text, x, y, tone, strong, bundle }) => (
       <div
         key={`${x} ${y}`}

@@ -1,16 +1,19 @@
 import clsx from 'clsx';
 import {
+  useCallback,
   useEffect,
   useEffectEvent,
   useId,
   useMemo,
+  useRef,
   useState,
   type KeyboardEvent,
   type ReactNode,
   type WheelEvent,
 } from 'react';
 import { PanOnScrollMode, ReactFlowProvider, useStore, useStoreApi, type CoordinateExtent, type Node } from 'reactflow';
-import type { Arrow, Drawing, Point, Rect } from '@/lib/features/graph/drawing';
+import type { Arrow, Drawing, Point } from '@/lib/features/graph/drawing';
+import { inView } from '@/lib/features/graph/in-view';
 import { journeyFrom } from '@/lib/features/graph/journey';
 import type { Scene } from '@/lib/features/graph/scene';
 import { overlaps, targetBeyond, targetsOf, type Target } from '@/lib/features/graph/targets';
@@ -41,12 +44,6 @@ export function GraphCanvas(props: CanvasProps): ReactNode {
   );
 }
 
-function boundsOf({ points }: Arrow): Rect {
-  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-  const [x, y] = [Math.min(...xs), Math.min(...ys)];
-  return { x, y, width: Math.max(...xs) - x + 1, height: Math.max(...ys) - y + 1 };
-}
-
 function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
   const activeId = useId();
   const openHop = useOpenHop();
@@ -54,10 +51,10 @@ function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
   const height = Math.min(drawing.height, tallest);
   const width = useStore((state) => state.width) || drawing.width;
   const targets = targetsOf(drawing);
-  const selected = targets.find((target) => target.selected);
+  const selected = useMemo(() => targets.find((target) => target.selected), [targets]);
   // The keyboard can rest on a fold, which is no selection, and it runs ahead of a selection that comes back by the URL.
   const [cursor, setCursor] = useState<{ key: string; since?: string }>();
-  const resting = targets.find(({ key }) => key === cursor?.key);
+  const resting = useMemo(() => cursor && targets.find(({ key }) => key === cursor.key), [targets, cursor]);
   const isCurrent = resting && (cursor?.since === scene.selected?.name || resting.bundle === scene.selected?.name);
   const active = isCurrent ? resting : selected;
   const opening = (): Target | undefined => {
@@ -74,18 +71,14 @@ function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
 
   const left = useStore(({ transform }) => Math.floor(-transform[0] / STEP) * STEP);
   const top = useStore(({ transform }) => Math.floor(-transform[1] / STEP) * STEP);
-  const inView = useMemo(() => {
+  const mounted = useMemo(() => {
     const visible = {
       x: left - STEP,
       y: top - STEP,
       width: Math.min(width, 4000) + 3 * STEP,
       height: height + 3 * STEP,
     };
-    return {
-      visible,
-      boxes: drawing.boxes.filter((box) => overlaps(box, visible)),
-      arrows: drawing.arrows.filter((arrow) => overlaps(boundsOf(arrow), visible)),
-    };
+    return { visible, ...inView(drawing, visible) };
   }, [drawing, left, top, width, height]);
 
   const visit = (target: Target | undefined): void => {
@@ -94,23 +87,33 @@ function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
     if (target.bundle !== undefined) choose({ version: target.bundle, channel: target.channel ?? scene.channel.name });
   };
   const press = (target: Target): void => (target.bundle === undefined ? choose({ unfold: '1' }) : visit(target));
+  // One function for good, so that a pan renders only the boxes that come into view.
+  const latestPress = useRef(press);
+  useEffect(() => void (latestPress.current = press));
+  const onPress = useCallback((target: Target) => latestPress.current(target), []);
   const pressArrow = ({ hops, lit }: Arrow): void =>
     hops.length === 1 || lit ? openHop?.(hops[0]!) : choose({ version: hops[0]!.from, channel: scene.channel.name });
 
   const lines: LinesData = {
-    arrows: inView.arrows,
-    headings: drawing.labels.filter(({ kind }) => kind === 'heading'),
+    arrows: mounted.arrows,
+    headings: mounted.labels.filter(({ kind }) => kind === 'heading'),
     onPress: openHop && drawing.view === 'route' ? pressArrow : undefined,
   };
   const nodes: Node[] = [
     { id: 'lines', type: 'lines', position: { x: 0, y: 0 }, width: 1, height: 1, data: lines },
-    ...inView.boxes.map((box) => ({
+    ...mounted.boxes.map((box) => ({
       id: box.id,
       type: 'box',
       position: { x: box.x, y: box.y },
       width: box.width,
       height: box.height,
-      data: { box, visible: inView.visible, active: active?.key, activeId, onPress: press } satisfies BoxData,
+      data: {
+        box,
+        visible: box.chips.length > 0 ? mounted.visible : undefined,
+        active: active?.key,
+        activeId,
+        onPress,
+      } satisfies BoxData,
     })),
   ];
   const extent = useMemo(
@@ -163,7 +166,7 @@ function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
       <div
         role="listbox"
         aria-label={`Versions of ${drawing.title}`}
-        aria-activedescendant={active && overlaps(active, inView.visible) ? activeId : undefined}
+        aria-activedescendant={active && overlaps(active, mounted.visible) ? activeId : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
         onWheelCapture={onWheel}
@@ -185,7 +188,7 @@ function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
           panOnScrollMode={PanOnScrollMode.Free}
         />
       </div>
-      <CanvasOverlay drawing={drawing} {...inView} choose={choose} />
+      <CanvasOverlay drawing={drawing} {...mounted} choose={choose} />
     </div>
   );
 }

@@ -13,14 +13,15 @@ import {
   type Rect,
   type Tag,
 } from '@/lib/features/graph/drawing';
+import { chipsInView } from '@/lib/features/graph/in-view';
 import { arrowLook, boxLook, chipLook, inkOf, tagLook, type Look } from '@/lib/features/graph/look';
-import { overlaps, targetOf, type Target } from '@/lib/features/graph/targets';
+import { targetOf, type Target } from '@/lib/features/graph/targets';
 import { colour, MARKER_ICONS } from './chips';
 
 export interface BoxData {
   box: Box;
-  /** Chips outside it are not mounted. */
-  visible: Rect;
+  /** Chips outside it are not mounted. Absent for a box with none. */
+  visible?: Rect;
   /** The key of the target that the keyboard is on, and the id that its element takes. */
   active?: string;
   activeId: string;
@@ -49,8 +50,11 @@ function paint({ fill, stroke, strokeWidth, dashed, ink, radius }: Look): CSSPro
 const FOCUS =
   'group-focus-visible:ring-2 group-focus-visible:ring-accent group-focus-visible:ring-offset-2 group-focus-visible:ring-offset-surface';
 
-export const BoxNode = memo(function BoxNode({ data }: NodeProps<BoxData>): ReactNode {
-  const { box, visible, active, activeId, onPress } = data;
+export function BoxNode({ data }: NodeProps<BoxData>): ReactNode {
+  return <BoxView {...data} />;
+}
+
+const BoxView = memo(function BoxView({ box, visible, active, activeId, onPress }: BoxData): ReactNode {
   const { kind, title, note, width, height } = box;
   const look = boxLook(box);
   const own = targetOf(box);
@@ -62,7 +66,7 @@ export const BoxNode = memo(function BoxNode({ data }: NodeProps<BoxData>): Reac
     'aria-selected': Boolean(target.selected),
     onClick: () => onPress(target),
   });
-  const chips = box.chips.filter((chip) => overlaps({ ...chip, x: box.x + chip.x, y: box.y + chip.y }, visible));
+  const chips = visible ? chipsInView(box, visible) : [];
   const Icon = kind === 'head' ? Flag : kind === 'fold' ? UnfoldHorizontal : undefined;
   const size = kind === 'declaration' ? TYPE.declaration : TYPE.title;
   const line = (middle: number): CSSProperties => placeAt({ x: 0, y: middle - 10, width, height: 20 });

@@ -14,18 +14,17 @@ import {
   waitingPlan,
 } from './lab';
 
-const [catalog, v0, v1] = [unique('hops'), unique('hop'), unique('leap')];
+const [catalog, v0, v1, lane] = [unique('hops'), unique('hop'), unique('leap'), unique('lane')];
 const READ_NODES = { clusterRules: [{ apiGroups: [''], resources: ['nodes'], verbs: ['get'] }] };
 const versions = { '1.0.0': {}, '1.1.0': READ_NODES, '1.2.0': { ...READ_NODES, selectorKey: 'renamed' } };
+const channels = { stable: ['1.0.0'], fast: ['1.1.0', { name: '1.2.0', skipRange: '<1.2.0' }] };
 const PATIENCE = { timeout: 180_000 };
 let app, browser;
 
 beforeAll(async () => {
-  await serveCatalog(
-    catalog,
-    [v0, v1].map((name) => ({ name, versions })),
-    { v1: true },
-  );
+  await serveCatalog(catalog, [...[v0, v1].map((name) => ({ name, versions })), { name: lane, versions, channels }], {
+    v1: true,
+  });
   app = await openApp(['--pull']);
   browser = await chromium.launch({ executablePath: findChromium(chromium.executablePath()) });
 });
@@ -91,4 +90,20 @@ describe.concurrent('the hop that waits is reviewed and approved on the graph', 
     await runs('1.1.0');
     await expectNextToFail(page);
   });
+});
+
+it('a switch from a cell of Channels makes OLM plan the hop that the cell promised', async () => {
+  const name = `${lane}-operator`;
+  await addNamespace(lane);
+  await installByHand(lane, catalog, name, `${name}.v1.0.0`, { channel: 'stable' });
+  const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE.timeout);
+  await page.goto(app.url(`/catalog/olm/${catalog}/${name}?view=channels`));
+  await page.getByRole('option', { name: '1.0.0 can switch to fast: 1 hop to the head' }).click();
+  await expect(page.getByText('1.0.0 reaches 1.2.0, the head of fast, in 1 hop.')).toBeVisible(PATIENCE);
+  await page.getByRole('button', { name: `Switch ${lane} to fast` }).click();
+  await page.getByRole('button', { name: 'Apply', exact: true }).click();
+  await waitingPlan(lane, `${name}.v1.2.0`);
+  const { spec } = await find('subscription', name, lane);
+  expect(spec).toMatchObject({ channel: 'fast', installPlanApproval: 'Manual', source: catalog });
 });

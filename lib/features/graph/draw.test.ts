@@ -5,6 +5,7 @@ import { v1NextBundles } from '@/lib/catalog/v1-successor';
 import { answerOf } from './answer';
 import { draw } from './draw';
 import { edgesInto, edgesOutOf } from './explain';
+import { chipsInView, inView } from './in-view';
 import { hopsToHead, lineOf } from './route-map';
 import { sceneOf } from './scene';
 import { overlaps } from './targets';
@@ -173,6 +174,26 @@ describe('Declared', () => {
     const pkg = packageOf({ stable: chainOf(3, (minor) => (minor === 2 ? { skipRange: '<1.2.0' } : {})).slice(1) });
     expect(edgesInto(sceneOf({ pkg }), named('1.1.0'))[0].reason).toContain('unless a skipRange');
   });
+});
+
+test('a pan finds exactly the boxes and chips that it shows', () => {
+  const pkg = packageOf({ stable: chainOf(900, (minor) => (minor === 600 ? { skipRange: '<1.600.0' } : {})) });
+  const drawings = ['route', 'channels'].map((view) => drawn({ pkg, unfold: true }, view));
+  fc.assert(
+    fc.property(fc.constantFrom(...drawings), fc.nat(100), (drawing, percent) => {
+      const [x, y] = [drawing.width, drawing.height].map((side) => (side * percent) / 100 - 600);
+      const visible = { x, y, width: 1200, height: 900 };
+      const { boxes } = inView(drawing, visible);
+      expect(boxes.map(({ id }) => id)).toEqual(
+        drawing.boxes.filter((box) => overlaps(box, visible)).map(({ id }) => id),
+      );
+      for (const box of boxes) {
+        const shown = box.chips.filter((chip) => overlaps({ ...chip, x: box.x + chip.x, y: box.y + chip.y }, visible));
+        expect(chipsInView(box, visible)).toEqual(shown);
+      }
+    }),
+    { numRuns: 40 },
+  );
 });
 
 test('whatever lies over it, no boxes overlap, no arrow crosses one, and a hop is one that OLM takes', () => {
