@@ -191,6 +191,24 @@ export async function approveByHand(namespace: string, csv: string) {
   await patch('installplan', plan.metadata.name, namespace, { spec: { approved: true } });
 }
 
+export function setUpgradeable(namespace: string, csv: string, status: 'True' | 'False') {
+  const condition = { type: 'Upgradeable', status, reason: 'Migration', message: 'A migration runs, or has ended.' };
+  const conditions = [{ ...condition, lastTransitionTime: new Date().toISOString() }];
+  return patch('operatorcondition', csv, namespace, { spec: { conditions } });
+}
+
+/** The lab's Pods start at once. This upgrade from `csv` lasts, as a real one does, until OLM has failed to resolve. */
+export async function upgradeSlowly(namespace: string, csv: string, approve: () => Promise<unknown>) {
+  await setUpgradeable(namespace, csv, 'False');
+  await approve();
+  await eventually('ResolutionFailed', async () => {
+    const [{ status }] = await list('subscriptions', namespace);
+    return status.conditions.some(({ type }) => type === 'ResolutionFailed');
+  });
+  await sleep(10_000);
+  await setUpgradeable(namespace, csv, 'True');
+}
+
 /** Installs a CSV with kubectl alone, so that a test starts from something that olmscope did not make. */
 export async function installByHand(namespace: string, catalog: string, name: string, csv: string, spec = {}) {
   await subscribe(namespace, catalog, name, { startingCSV: csv, ...spec });

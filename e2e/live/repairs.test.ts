@@ -13,8 +13,10 @@ import {
   patch,
   running,
   serveCatalog,
+  setUpgradeable,
   subscribe,
   unique,
+  upgradeSlowly,
   waitingPlan,
   withdraw,
 } from './lab';
@@ -44,9 +46,6 @@ function stage(name) {
     },
   };
 }
-
-const MANY = ['1.0.0', '1.1.0', '1.2.0', '1.3.0', '1.4.0', '1.5.0', '1.6.0'];
-const hasWaitingPlan = async ({ name }) => (await list('installplans', name)).some(({ spec }) => !spec.approved);
 
 /** Each story breaks one thing. After its repair `runs` must run, or `after` must hold. */
 const STORIES = [
@@ -112,9 +111,7 @@ const STORIES = [
     versions: { '1.0.0': {}, '1.1.0': {} },
     async breaks(it) {
       await it.install();
-      const busy = { type: 'Upgradeable', status: 'False', reason: 'Busy', message: 'A migration runs.' };
-      const conditions = [{ ...busy, lastTransitionTime: new Date().toISOString() }];
-      await patch('operatorcondition', it.csv('1.0.0'), it.name, { spec: { conditions } });
+      await setUpgradeable(it.name, it.csv('1.0.0'), 'False');
       await approveByHand(it.name, it.csv('1.1.0'));
     },
     runs: '1.1.0',
@@ -247,17 +244,14 @@ const STORIES = [
   {
     cause: 'leftover-condition',
     repair: 'nudge',
-    versions: Object.fromEntries(MANY.map((version) => [version, {}])),
-    // OLM stalls after most upgrades, but a catalog that changes meanwhile frees it.
+    versions: { '1.0.0': {}, '1.1.0': {}, '1.2.0': {} },
     async breaks(it) {
       await it.install();
-      for (const version of MANY.slice(1, -1)) {
-        await approveByHand(it.name, it.csv(version));
-        await running(it.name, it.csv(version));
-        if (!(await eventually('a plan', () => hasWaitingPlan(it), 30_000).catch(() => false))) return;
-      }
+      await upgradeSlowly(it.name, it.csv('1.0.0'), () => approveByHand(it.name, it.csv('1.1.0')));
+      await running(it.name, it.csv('1.1.0'));
+      await eventually('the old CSV to go', async () => !(await find('csv', it.csv('1.0.0'), it.name)));
     },
-    after: hasWaitingPlan,
+    after: (it) => waitingPlan(it.name, it.csv('1.2.0'), { nudge: false }),
   },
 ].map((story, index) => ({ versions: { '1.0.0': {} }, ...story, name: unique(`fix${index}`) }));
 

@@ -11,6 +11,7 @@ import {
   running,
   serveCatalog,
   unique,
+  upgradeSlowly,
   waitingPlan,
 } from './lab';
 
@@ -43,19 +44,14 @@ const shown = (on, { metadata: { namespace, name } }) =>
   });
 
 describe.concurrent('approving on real OLM', () => {
-  test('each approval is followed by the next plan, with no nudge from anyone else', async () => {
-    let plan = await waitingAtFirstHop(CLICKED);
-    for (const [version, next] of [
-      ['1.1.0', '1.2.0'],
-      ['1.2.0', '1.3.0'],
-    ]) {
-      const result = await app.post('plans/approve', { ...(await shown(app, plan)), ticket: `CHG-${version}` });
-      expect(result).toMatchObject({ outcome: 'approved' });
-      await running(CLICKED, csvOf(CLICKED, version));
-      plan = await waitingPlan(CLICKED, csvOf(CLICKED, next), { nudge: false });
-    }
-    const { entries } = await app.get(`plans/history?namespace=${CLICKED}&name=${CLICKED}-operator`);
-    expect(JSON.stringify(entries)).toMatch(/CHG-1\.2\.0.*CHG-1\.1\.0|CHG-1\.1\.0.*CHG-1\.2\.0/);
+  test('an approval is followed by the next plan, which OLM writes only once it is nudged', async () => {
+    const plan = await shown(app, await waitingAtFirstHop(CLICKED));
+    await upgradeSlowly(CLICKED, csvOf(CLICKED, '1.0.0'), async () => {
+      expect(await app.post('plans/approve', plan)).toMatchObject({ outcome: 'approved' });
+    });
+    await waitingPlan(CLICKED, csvOf(CLICKED, '1.2.0'), { nudge: false });
+    const { metadata } = await find('installplan', plan.name, CLICKED);
+    expect(metadata.annotations['olmscope/nudged-at']).toMatch(/^nudge 1 /);
   });
 
   test('"Upgrade to here" takes the hops that its review showed, and no more', async () => {

@@ -1,4 +1,5 @@
-import type { InstallPlan } from '@/lib/base/kube/olm';
+import { trueCondition } from '@/lib/base/kube/objects';
+import type { InstallPlan, Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Step } from '@/lib/changes/change';
 import { deleteStep } from '@/lib/changes/steps';
@@ -21,6 +22,9 @@ export function reasonToKeep(exam: NamespaceExam, plan: InstallPlan): string | u
   if (isWaiting(plan) && !isInstalled && installsExactlyThePins(state, plan)) {
     return 'Keep this plan, and approve it: it installs exactly the pinned versions, and may be the only way left to them.';
   }
+  if (isWaiting(plan) && exam.subscriptions.some((subscription) => hasNotNoticed(subscription, plan))) {
+    return 'Keep this plan until its Subscription shows InstallPlanPending. If it went sooner, OLM would never write another.';
+  }
   const generated = exam.subscriptions.find(
     ({ metadata, status }) => metadata.annotations?.[GENERATED_BY] === plan.metadata.name && !status?.installPlanRef,
   );
@@ -28,6 +32,12 @@ export function reasonToKeep(exam: NamespaceExam, plan: InstallPlan): string | u
     generated &&
     `Keep this plan: it generated Subscription ${generated.metadata.name}, which would block the namespace in silence without it.`
   );
+}
+
+/** `InstallPlanNotFound` lets go of a deleted plan only where that also changes the Subscription's conditions. */
+function hasNotNoticed({ status }: Subscription, plan: InstallPlan): boolean {
+  const isItsPlan = status?.state === 'UpgradePending' && status.installPlanRef?.name === plan.metadata.name;
+  return isItsPlan && status.conditions !== undefined && !trueCondition(status.conditions, 'InstallPlanPending');
 }
 
 /** It must be unchanged, since someone may approve it meanwhile. */

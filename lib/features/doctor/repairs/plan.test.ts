@@ -1,0 +1,22 @@
+import { expect, it } from 'vitest';
+import { namespaceModel } from '@/lib/state/namespace-model';
+import { examOf } from '../exam';
+import { condition, examinationOf, object, subscription } from '../testing/invented';
+import { reasonToKeep } from './plan';
+
+it.each([
+  ['CatalogSourcesUnhealthy', expect.stringContaining('InstallPlanPending')],
+  ['InstallPlanPending', undefined],
+])('a waiting plan is deleted only once its Subscription has noticed it (%s)', (type, reason) => {
+  const plan = object('InstallPlan', 'install-1', {
+    spec: { clusterServiceVersionNames: ['anvil.v1.0.0'], approval: 'Manual', approved: false },
+    status: { phase: 'RequiresApproval' },
+  });
+  const status = { state: 'UpgradePending', installPlanRef: { name: 'install-1' }, ...condition(type, '') };
+  const examination = examinationOf([subscription('anvil', { status }), plan]);
+  const exam = examOf(namespaceModel(examination.state, 'team'), {
+    ...examination,
+    wholeCluster: () => examination.state,
+  });
+  expect(reasonToKeep(exam, plan)).toEqual(reason);
+});
