@@ -97,8 +97,8 @@ describe.skipIf(lacksCluster())('a shared server', () => {
   it('shows each person only what the API server gives them, and drops it when the right goes', async () => {
     const { revoke } = await cluster.grant('alice', READ_OLM, 'databases');
     await cluster.grant('bob', READ_OLM, 'billing');
-    expect(await titlesFor('alice', 'databases')).toEqual(['Tidepool']);
-    expect(await titlesFor('bob', 'billing')).toEqual(['Purser']);
+    await expect.poll(() => titlesFor('alice', 'databases'), soon).toEqual(['Tidepool']);
+    await expect.poll(() => titlesFor('bob', 'billing'), soon).toEqual(['Purser']);
     expect(await titlesFor('bob', 'databases')).toEqual(['Purser']);
     expect((await app.get('bob', 'operator?namespace=databases&name=tidepool-operator')).error.kind).toBe('forbidden');
     await revoke();

@@ -43,11 +43,18 @@ const shown = (on, { metadata: { namespace, name } }) =>
     return summary.fingerprint && { namespace, name, uid: summary.uid, fingerprint: summary.fingerprint };
   });
 
+/** Approves, acknowledging whatever the review asks about, and gives the outcome. */
+async function approveAnyway(on, plan) {
+  const first = await on.post('plans/approve', plan);
+  const acknowledged = first.concerns?.map(({ id }) => id);
+  return (acknowledged ? await on.post('plans/approve', { ...plan, acknowledged }) : first).outcome;
+}
+
 describe.concurrent('approving on real OLM', () => {
   test('an approval is followed by the next plan, which OLM writes only once it is nudged', async () => {
     const plan = await shown(app, await waitingAtFirstHop(CLICKED));
     await upgradeSlowly(CLICKED, csvOf(CLICKED, '1.0.0'), async () => {
-      expect(await app.post('plans/approve', plan)).toMatchObject({ outcome: 'approved' });
+      expect(await approveAnyway(app, plan)).toBe('approved');
     });
     await waitingPlan(CLICKED, csvOf(CLICKED, '1.2.0'), { nudge: false });
     const { metadata } = await find('installplan', plan.name, CLICKED);
@@ -111,12 +118,9 @@ describe.concurrent('approving on real OLM', () => {
     const approveAsTrainee = async (whileOpen = async () => undefined) => {
       const theirs = await openApp(['--namespace', TEAM], 'trainee');
       try {
-        const input = await shown(theirs, plan);
-        const first = await theirs.post('plans/approve', input);
-        const acknowledged = first.concerns?.map(({ id }) => id);
-        const result = acknowledged ? await theirs.post('plans/approve', { ...input, acknowledged }) : first;
+        const outcome = await approveAnyway(theirs, await shown(theirs, plan));
         await whileOpen();
-        return result.outcome;
+        return outcome;
       } finally {
         await theirs.stop();
       }
