@@ -85,6 +85,6 @@ async function fromConfigMap(
   image: string,
 ): Promise<Fact<UnpackedBundle> | undefined> {
   const name = createHash('sha256').update(image).digest('hex').slice(0, 63);
-  const unpacked = await readBundle(session, { namespace: catalog.namespace, name });
+  const unpacked = await readBundle(session, { namespace: catalog.namespace, name }, { ahead: true });
   return unpacked.known && unpacked.value.objects.length > 0 ? unpacked : undefined;
 }

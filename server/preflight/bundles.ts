@@ -20,10 +20,17 @@ export async function readSteps(session: Session, plan: InstallPlan): Promise<Re
   return resolveSteps(plan, (pointer) => bundles.get(keyOf(pointer))!);
 }
 
-/** The ConfigMap is read again every minute, which also checks access again; it is unpacked only when it has changed. */
-export function readBundle(session: Session, { namespace, name }: BundlePointer): Promise<Fact<UnpackedBundle>> {
+/**
+ * The ConfigMap is read again every minute, which also checks access again; it is unpacked only when it has changed.
+ * A look `ahead` of any plan may find it absent or still empty, so that answer is kept apart from a plan's.
+ */
+export function readBundle(
+  session: Session,
+  { namespace, name }: BundlePointer,
+  { ahead = false } = {},
+): Promise<Fact<UnpackedBundle>> {
   const key = `bundle ${namespace}/${name}`;
-  return remembered(session, key, KEEP.aMinute, async () => {
+  return remembered(session, ahead ? `${key} ahead` : key, KEEP.aMinute, async () => {
     const configMap = await readObject(session, { type: RESOURCES.configMaps, namespace, name });
     if (!configMap.known) return unknown(`The bundle's ConfigMap cannot be read. ${configMap.reason}`);
     const { value } = configMap;

@@ -5,7 +5,7 @@ import { candidateHops } from '@/lib/catalog/next-hop';
 import { anyPackage, chain, kettle } from '@/lib/catalog/testing/packages';
 import { routeLines } from './report';
 import { findRoute, imagesAlong } from './route';
-import { OLM_V0, OLM_V1, ruleDifferences } from './successor-rules';
+import { OLM_V1, ruleDifferences } from './successor-rules';
 
 const realHop = (pkg, channel, from) => candidateHops(pkg, channel, findBundle(pkg, from)).next().value;
 const short = ({ hops }) => hops.map(({ channel, version }) => `${channel} ${version}`);
