@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { compareTimes } from '@/lib/base/text/age';
 import type { ConfigMap } from '@/lib/base/kube/builtin';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { hasLabel } from '@/lib/base/kube/selectors';
-import { compareText } from '@/lib/base/text/words';
 import { ANNOTATIONS, approvalOf, jsonIn } from './annotations';
 import type { ExtensionModel } from './extensions';
 import type { Move } from './plan';
@@ -55,7 +55,9 @@ export function recordKey(...parts: (string | undefined)[]): string {
 /** Oldest first. */
 export function recordsIn(configMaps: ConfigMap[]): HistoryRecord[] {
   const stored = new Map(configMaps.flatMap(({ data = {} }) => Object.entries(data)));
-  return [...stored.values()].flatMap((json) => jsonIn(json, RECORD) ?? []).sort((a, b) => compareText(a.time, b.time));
+  return [...stored.values()]
+    .flatMap((json) => jsonIn(json, RECORD) ?? [])
+    .sort((a, b) => compareTimes(a.time, b.time));
 }
 
 /** One for each operator that an approved plan moves. */

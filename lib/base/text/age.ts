@@ -10,3 +10,8 @@ export function formatAge(milliseconds: number): string {
   const [unit, size] = UNITS.find(([, length]) => seconds >= length) ?? ['s', 1];
   return `${Math.floor(seconds / size)} ${unit}`;
 }
+
+/** Kubernetes writes whole seconds and olmscope milliseconds, which do not sort as text. An absent time comes first. */
+export function compareTimes(a = '', b = ''): number {
+  return (Date.parse(a) || 0) - (Date.parse(b) || 0);
+}

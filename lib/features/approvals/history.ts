@@ -1,6 +1,6 @@
 import type { KubeEvent } from '@/lib/base/kube/builtin';
+import { compareTimes } from '@/lib/base/text/age';
 import type { InstallPlan, Subscription } from '@/lib/base/kube/olm';
-import { compareText } from '@/lib/base/text/words';
 import { ANNOTATIONS, approvalAnnotations, approvalOf, type Note } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import type { Freshness } from '@/lib/state/collection';
@@ -83,8 +83,7 @@ function entryOf(record: HistoryRecord): HistoryEntry {
   return action === 'approve' ? { ...entry, action: via } : { ...entry, action: 'changed', outcome };
 }
 
-const newestFirst = (entries: HistoryEntry[]): HistoryEntry[] =>
-  entries.sort((a, b) => compareText(b.at ?? '', a.at ?? ''));
+const newestFirst = (entries: HistoryEntry[]): HistoryEntry[] => entries.sort((a, b) => compareTimes(b.at, a.at));
 
 /** Newest first. The records go by package, so they reach back to when OLM v0 ran it. */
 export function historyOfExtension(model: ExtensionModel, records: HistoryRecord[]): HistoryEntry[] {
