@@ -1,12 +1,14 @@
 import type { CustomResourceDefinition } from '@/lib/base/kube/builtin';
 import { idOf, keyOf, trueCondition, type Condition, type KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES, typeOfCrd, type ResourceType } from '@/lib/base/kube/resources';
+import { memoizeAll } from '@/lib/base/memoize-all';
 import { listOf } from '@/lib/base/text/words';
 import { patchStep } from '@/lib/changes/steps';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';
 import { marksOn, ownersOf, ownershipOf, type CrdOwnership } from '@/lib/state/crd-ownership';
 import { isCopy } from '@/lib/state/csv';
+import { extensionsIn } from '@/lib/state/extensions';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { csvsOf, describeOperator, type Operator } from '@/lib/state/operator';
 import { PATIENCE_MINUTES, type Clock } from '../clock';
@@ -85,7 +87,7 @@ export async function stuckResources(
     search(RESOURCES.crds, { metadataOnly: true }),
   ]);
   const hanging = (namespaces.items as Namespace[]).filter((namespace) => hasHung(clock, GRACE_MINUTES, namespace));
-  const leftovers = isKnown(state.csvs) ? crds.items.filter((crd) => wasLeft(state, crd)) : [];
+  const leftovers = isKnown(state.csvs) ? leftoversAmong(state, crds.items) : [];
   // A snapshot is in memory, so there it costs nothing to look in every CRD.
   const searched = isPartial ? crds.items : leftovers.slice(0, MAX_LEFTOVER_CRDS);
   const names = new Set([...hanging.flatMap(remainingResources), ...searched.map(({ metadata }) => metadata.name)]);
@@ -104,6 +106,14 @@ export async function stuckResources(
     observations: [...observations, ...unexplained.flatMap((namespace) => hangingNamespace(clock, namespace))],
     unchecked: skipped.length > 0 ? [{ what, reason: `Only ${MAX_LEFTOVER_CRDS} leftover CRDs are searched.` }] : [],
   };
+}
+
+const leftoversFrom = memoizeAll((): { crds?: CustomResourceDefinition[] } => ({}));
+
+/** Asking for owners joins every operator, and most events change none of what this rests on. */
+function leftoversAmong(state: ClusterState, crds: CustomResourceDefinition[]): CustomResourceDefinition[] {
+  const kept = leftoversFrom([crds, state.csvs.items, extensionsIn(state).items, state.catalogs]);
+  return (kept.crds ??= crds.filter((crd) => wasLeft(state, crd)));
 }
 
 /** Whether OLM installed the CRD, and its operator is gone: from the cluster, or from a namespace that OLM recorded. */
@@ -138,6 +148,7 @@ async function stuckOfCrd(
   const type = crd && typeOfCrd(crd);
   if (!crd || !type) return [];
   const resources = (await read(type, { metadataOnly: true })).items.map((item) => ({ ...item, kind: type.kind }));
+  if (!resources.some(({ metadata }) => metadata.deletionTimestamp)) return [];
   const ownership = ownershipOf(state, { name, object: crd });
   const isUnclaimed = isFromOlm(crd) && !ownership.manager && !ownership.v0.gap && !ownership.v1.gap;
   return resources.flatMap((resource): Observation[] => {
