@@ -10,7 +10,7 @@ import { Notice } from '@/components/ui/notice';
 import { TONE_ICON, TONE_TEXT, type Tone } from '@/components/ui/tone';
 import { observeChange } from '@/lib/api/changes';
 import { overallStatus, sinceChange, type Expectation, type Observation } from '@/lib/changes/expectation';
-import { PATIENCE_MINUTES, PATIENCE_MS } from '@/lib/changes/patience';
+import { FOLLOW_LIMIT_MINUTES, FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 
 const POLL_MS = 1000;
 const POLL_WHEN_MET_MS = 5000;
@@ -23,7 +23,7 @@ const LOOKS: Record<Observation['status'], { tone: Tone; label: string; summary:
   unknown: { tone: 'neutral', label: 'not known', summary: 'Not all of its outcome can be checked.' },
 };
 
-const STALLED = { tone: 'warn', summary: `Nothing more has happened in ${PATIENCE_MINUTES} minutes.` } as const;
+const STALLED = { tone: 'warn', summary: `Nothing more has happened in ${FOLLOW_LIMIT_MINUTES} minutes.` } as const;
 
 /** What the cluster shows of each expectation. With `follow` it keeps looking, since no outcome is final. */
 export function useObservations(expected: Expectation[], follow: boolean): UseQueryResult<Observation[]> {
@@ -42,7 +42,7 @@ export function useObservations(expected: Expectation[], follow: boolean): UseQu
 function useHasStalled(seen: string): boolean {
   const [stalledAt, setStalledAt] = useState<string>();
   useEffect(() => {
-    const timer = setTimeout(() => setStalledAt(seen), PATIENCE_MS);
+    const timer = setTimeout(() => setStalledAt(seen), FOLLOW_LIMIT_MS);
     return () => clearTimeout(timer);
   }, [seen]);
   return stalledAt === seen;

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'react';
 import { request, useApiUrl } from '@/components/data/api';
 import { continueUpgrade } from '@/lib/api/pins';
 import { messageOf } from '@/lib/base/errors';
-import { PATIENCE_MINUTES, PATIENCE_MS } from '@/lib/changes/patience';
+import { FOLLOW_LIMIT_MINUTES, FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 import type { UpgradeProgress, UpgradeRequest } from '@/lib/features/pins/view';
 
 const STEP_MS = 700;
@@ -36,8 +36,8 @@ export function useUpgradeRun(input: UpgradeRequest | undefined): UpgradeRun | u
       if (typeof progress === 'string') return show({ status: 'stopped', message: progress });
       const { state, reason, hops, plan, notShown, awaitsWindow } = progress;
       if (reason !== last.reason || awaitsWindow) last = { reason, since: Date.now() };
-      if (Date.now() > last.since + PATIENCE_MS) {
-        const message = `Nothing has changed for ${PATIENCE_MINUTES} minutes. ${reason}`;
+      if (Date.now() > last.since + FOLLOW_LIMIT_MS) {
+        const message = `Nothing has changed for ${FOLLOW_LIMIT_MINUTES} minutes. ${reason}`;
         return show({ status: 'stopped', message, plan });
       }
       const isFine = state === 'reached' || state === 'on-the-way';

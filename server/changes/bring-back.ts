@@ -3,7 +3,7 @@ import { isFailure } from '@/lib/base/errors';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import type { AwaitedPlan, Change, Comeback } from '@/lib/changes/change';
 import { observeOperatorRuns, type NamespaceObjects } from '@/lib/changes/observe';
-import { PATIENCE_MS } from '@/lib/changes/patience';
+import { FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 import { differenceFrom } from '@/lib/changes/reinstall';
 import { describeHarms } from '@/lib/features/doctor/repairs/judge';
 import { exceeds, lossesIn } from '@/lib/preflight/data-loss';
@@ -29,7 +29,7 @@ export interface BringBack {
 
 /** Waits for the plan that follows a change, approves it if it is the one previewed, and waits for the operator to run. */
 export async function bringBack(session: Session, request: BringBack): Promise<Comeback> {
-  const { change, earlier, patienceMs = PATIENCE_MS } = request;
+  const { change, earlier, patienceMs = FOLLOW_LIMIT_MS } = request;
   const { namespace, bundles } = change.approves;
   const { csv } = bundles[0]!;
   const deadline = Date.now() + patienceMs;

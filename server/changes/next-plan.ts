@@ -4,7 +4,7 @@ import { trueCondition, type KubeObject } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { lacksLabel } from '@/lib/base/kube/selectors';
-import { PATIENCE_MS } from '@/lib/changes/patience';
+import { FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 import { readClaims } from '@/lib/features/doctor/claims';
 import { ANNOTATIONS } from '@/lib/state/annotations';
 import { isManual } from '@/lib/state/approval-mode';
@@ -53,7 +53,7 @@ export async function nudgePlan(cluster: Cluster, namespace: string, name: strin
 
 /** Follows an approved upgrade until the CSVs that it replaces have gone, and OLM is free to write the next plan. */
 export async function followToNextPlan(cluster: Cluster, namespace: string, replaced: string[]): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + FOLLOW_LIMIT_MS;
   // OLM may write its error a little after the old CSV has gone, so one clear look is not enough.
   for (let clearLooks = 0; clearLooks < 2 && Date.now() < deadline;) {
     await delay(POLL_MS, undefined, { ref: false });
