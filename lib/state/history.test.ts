@@ -21,9 +21,12 @@ test('the history rolls over before a ConfigMap is full, and loses nothing', () 
       let [configMaps, count] = [[], 0];
       for (const length of batches) {
         const keys = Array.from({ length }, () => String(count++).padStart(5, '0'));
-        configMaps = written(configMaps, Object.fromEntries(keys.map((key) => [key, record(key, long)])));
+        configMaps = written(
+          configMaps,
+          Object.fromEntries(keys.map((key) => [key, record(new Date(Number(key)).toISOString(), long)])),
+        );
       }
-      expect(recordsIn(configMaps).map(({ time }) => Number(time))).toEqual([...Array(count).keys()]);
+      expect(recordsIn(configMaps).map(({ time }) => Date.parse(time))).toEqual([...Array(count).keys()]);
       for (const { data } of configMaps) expect(Buffer.byteLength(JSON.stringify(data))).toBeLessThan(600_000);
     }),
     { numRuns: 10 },
