@@ -10,8 +10,7 @@ export interface Declared extends Endpoint {
   file: string;
 }
 
-export const HTTP_DOC = path.join(root, 'docs/http.md');
-export const TABLES_START = '<!-- `npm run docs:http` writes the rest of this page from lib/api. -->';
+export const TABLES_START = '<!-- `npm run generate` writes the rest of this page from lib/api. -->';
 
 const HEADINGS = { read: 'Reads (GET)', post: 'Actions (POST)', change: 'Changes (POST)' };
 

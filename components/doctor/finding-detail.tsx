@@ -6,8 +6,9 @@ import { NO_NAMESPACE, operatorPath, planReviewPath } from '@/components/data/pa
 import { ButtonLink } from '@/components/ui/button';
 import { CodeBlock } from '@/components/ui/code';
 import { Link, ObjectLink } from '@/components/ui/link';
+import type { Evidence } from '@/lib/base/check/finding';
 import type { ObjectId } from '@/lib/base/kube/objects';
-import type { Destination, Evidence } from '@/lib/features/doctor/finding';
+import type { Destination } from '@/lib/features/doctor/finding';
 import type { FindingView } from '@/lib/features/doctor/views';
 import { RepairButtons } from './repair-buttons';
 

@@ -4,8 +4,9 @@ import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { TONE_ICON, TONE_TEXT, type Tone } from '@/components/ui/tone';
+import type { Severity } from '@/lib/base/check/finding';
 import { countOf } from '@/lib/base/text/words';
-import { CAUSES, type Severity } from '@/lib/features/doctor/causes';
+import { CAUSES } from '@/lib/features/doctor/causes';
 import type { FindingView } from '@/lib/features/doctor/views';
 import { FindingDetail } from './finding-detail';
 

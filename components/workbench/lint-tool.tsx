@@ -5,7 +5,7 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Choice } from '@/components/ui/form';
 import { Empty } from '@/components/ui/query-view';
-import { tally } from '@/lib/features/lint/report';
+import { tally } from '@/lib/base/check/finding';
 import { findingMarks } from '@/lib/features/workbench/marks';
 import type { Bench } from './bench';
 import { BesideGraph } from './beside-graph';

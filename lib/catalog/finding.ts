@@ -1,5 +1,4 @@
-export const SEVERITIES = ['error', 'warning', 'info'] as const;
-export type Severity = (typeof SEVERITIES)[number];
+import type { Severity } from '@/lib/base/check/finding';
 
 /** What a finding is about. A channel with a bundle is that channel's entry. */
 export interface FindingTarget {

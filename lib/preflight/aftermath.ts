@@ -1,8 +1,9 @@
+import { known, unknown } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { servedVersionsOf } from '@/lib/base/kube/schema';
 import { deletedCrds, hasConversionWebhook, storedVersionsOf } from './crd-replacements';
-import { gvkKey, known, NOT_READ, objectKey, unknown, type Evidence, type ResourceList } from './evidence';
+import { gvkKey, NOT_READ, objectKey, type Evidence, type ResourceList } from './evidence';
 import { deploymentsOf, survivingDeployments } from './operator-pods';
 import { shippedRbacSteps } from './permissions';
 import { pruningSchemaOf, servedUnder } from './pruning';

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
+import { known } from '@/lib/base/check/fact';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { parseManifests } from '@/lib/catalog/manifests';
 import { appliedApi } from './applied-api';
 import { soleRollout } from './bundle-upgrade';
-import { gvkKey, known, noEvidence } from './evidence';
+import { gvkKey, noEvidence } from './evidence';
 import { predict } from './predictions/predict';
 import { resolveSteps } from './steps';
 

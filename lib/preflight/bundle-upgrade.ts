@@ -1,7 +1,8 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { Move } from '@/lib/state/plan';
 import { chainRollouts, evidenceAfter } from './aftermath';
-import { known, noEvidence, objectKey, unknown, type Evidence, type Fact } from './evidence';
+import { noEvidence, objectKey, type Evidence } from './evidence';
 import { judge, type JudgedHop } from './judge';
 import { rolloutOf, type BundleContents, type BundleSetting, type Rollout } from './rollout';
 

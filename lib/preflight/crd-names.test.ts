@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { known } from '@/lib/base/check/fact';
 import { soleRollout } from './bundle-upgrade';
-import { known, noEvidence } from './evidence';
+import { noEvidence } from './evidence';
 import { predict } from './predictions/predict';
 
 const crd = (plural, names, group = 'example.com') => ({

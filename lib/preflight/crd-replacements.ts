@@ -1,8 +1,9 @@
+import { unknown, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { versionsOf } from '@/lib/base/kube/schema';
 import { memoize } from '@/lib/base/memoize';
 import { crdNamesOf } from '@/lib/state/operator';
-import { NOT_READ, unknown, type Evidence, type Fact, type ResourceList } from './evidence';
+import { NOT_READ, type Evidence, type ResourceList } from './evidence';
 import { stepsOfKind, summaryOf, type PlannedBundle } from './rollout';
 
 export interface CrdReplacement {

@@ -1,3 +1,4 @@
+import type { Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import {
@@ -12,7 +13,7 @@ import { memoize } from '@/lib/base/memoize';
 import { crdNamesOf } from '@/lib/state/operator';
 import { deletedCrds, plannedCrds } from './crd-replacements';
 import type { Loss } from './data-loss';
-import { NOT_READ, type Evidence, type Fact } from './evidence';
+import { NOT_READ, type Evidence } from './evidence';
 import type { PlannedBundle } from './rollout';
 import { diffSchemas, isAffected, type SchemaChange } from './schema-diff';
 

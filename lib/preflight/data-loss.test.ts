@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { known } from '@/lib/base/check/fact';
 import { entryOf, lostSince } from '@/lib/changes/inventory';
 import { soleRollout } from './bundle-upgrade';
 import { exceeds } from './data-loss';
-import { known, noEvidence } from './evidence';
+import { noEvidence } from './evidence';
 import { findDataLoss } from './predictions/data-loss';
 import { canPrune, servedUnder } from './pruning';
 

@@ -1,3 +1,4 @@
+import { unknown, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition, Deployment } from '@/lib/base/kube/builtin';
 import type { Gvk, KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, OperatorCondition } from '@/lib/base/kube/olm';
@@ -5,17 +6,6 @@ import type { Rival } from '@/lib/state/api-rivals';
 import type { CrdOwnership } from '@/lib/state/crd-ownership';
 import type { DryRun } from './dry-run';
 import type { LimitRange, ResourceQuota } from './quotas';
-
-/** What was read, or why it could not be. A known `undefined` is an object that does not exist. */
-export type Fact<T> = { known: true; value: T } | { known: false; reason: string };
-
-export function known<T>(value: T): Fact<T> {
-  return { known: true, value };
-}
-
-export function unknown(reason: string): Fact<never> {
-  return { known: false, reason };
-}
 
 export const NOT_READ = unknown('It was not read from a cluster.');
 

@@ -1,8 +1,9 @@
+import type { Fact } from '@/lib/base/check/fact';
 import type { Move } from '@/lib/state/plan';
 import { reviewAffects, type Affected } from './affects';
 import { reviewCrds, type CrdReview } from './crds';
 import { lossesIn, type Loss } from './data-loss';
-import type { Evidence, Fact } from './evidence';
+import type { Evidence } from './evidence';
 import { reviewPermissions, type PermissionReview } from './permissions';
 import { CAUSES, type Cause, type ExtensionCause } from './predictions/causes';
 import { causesWith, predict, type Check } from './predictions/predict';

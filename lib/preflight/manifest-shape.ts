@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { isRecord, type KubeObject } from '@/lib/base/kube/objects';
 import { sanitize } from '@/lib/base/kube/sanitize';
-import { known, unknown, type Fact } from './evidence';
 
 const MAX_DEPTH = 200;
 const MAX_VALUES = 2_000_000;

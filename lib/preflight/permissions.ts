@@ -1,3 +1,4 @@
+import { known, type Fact } from '@/lib/base/check/fact';
 import { isFailure } from '@/lib/base/errors';
 import { groupBy } from '@/lib/base/group-by';
 import type { RoleBinding } from '@/lib/base/kube/builtin';
@@ -5,7 +6,7 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { dangersOf, type Danger } from './dangers';
 import { hasDerivedName, RBAC_KINDS } from './derived-objects';
-import { known, NOT_READ, objectKey, type Evidence, type Fact } from './evidence';
+import { NOT_READ, objectKey, type Evidence } from './evidence';
 import { grantsBeyond, type Grant } from './grants';
 import { csvHoldings, OPERATOR, shippedHoldings, UNBOUND, type Holding } from './holdings';
 import type { PlannedBundle, ResolvedStep } from './rollout';

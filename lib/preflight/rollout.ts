@@ -1,9 +1,9 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { gvkOf, type Gvk, type KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, CsvSummary } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
 import type { Requirement } from '@/lib/catalog/properties';
 import type { Move } from '@/lib/state/plan';
-import { known, unknown, type Fact } from './evidence';
 import { checkManifest } from './manifest-shape';
 
 /** One object that OLM applies. */

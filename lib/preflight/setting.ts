@@ -1,9 +1,9 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace, isKnown } from '@/lib/state/collection';
 import { findCsv } from '@/lib/state/csv';
 import { targetsOf } from '@/lib/state/install-modes';
 import type { Move } from '@/lib/state/plan';
-import { known, unknown, type Fact } from './evidence';
 import type { BundleSetting } from './rollout';
 
 /** What OLM's own objects say of the place that a bundle goes to. */

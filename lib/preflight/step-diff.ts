@@ -1,9 +1,9 @@
 import { structuredPatch } from 'diff';
+import type { Fact } from '@/lib/base/check/fact';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { cleanManifest } from '@/lib/base/kube/clean-manifest';
 import { isRecord, type KubeObject } from '@/lib/base/kube/objects';
 import { compareText } from '@/lib/base/text/words';
-import type { Fact } from './evidence';
 
 const MAX_CHANGED_LINES = 5000;
 

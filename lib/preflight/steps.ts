@@ -1,3 +1,4 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { apiVersionOf, gvkOf, isRecord, type Gvk, type KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, InstallPlan, PlanStep } from '@/lib/base/kube/olm';
 import { isSecret } from '@/lib/base/kube/sanitize';
@@ -6,7 +7,7 @@ import { readPropertiesText } from '@/lib/catalog/properties';
 import { parsedManifestOf } from '@/lib/state/plan';
 import { appliedApi } from './applied-api';
 import { derivedObjects, hasDerivedName } from './derived-objects';
-import { gvkKey, known, unknown, type Fact } from './evidence';
+import { gvkKey } from './evidence';
 import { checkManifest } from './manifest-shape';
 import {
   checkedManifest,

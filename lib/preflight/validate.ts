@@ -1,11 +1,11 @@
 import Ajv, { type ErrorObject } from 'ajv';
 import addFormats from 'ajv-formats';
 import { RE2JS } from 're2js';
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { messageOf } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { asSchema, ENTRIES, ITEMS, propertiesOf, valuesAt, type Schema } from '@/lib/base/kube/schema';
 import { memoize } from '@/lib/base/memoize';
-import { known, unknown, type Fact } from './evidence';
 
 export interface Violation {
   resource: KubeObject;

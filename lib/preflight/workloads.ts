@@ -1,9 +1,9 @@
+import { known, type Fact } from '@/lib/base/check/fact';
 import { apiVersionOf } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion as Csv, WebhookDefinition } from '@/lib/base/kube/olm';
 import { describeRequirement } from '@/lib/catalog/requirements';
 import { apisOf, factsOfCsv } from '@/lib/state/csv';
 import { supportedModes } from '@/lib/state/install-modes';
-import { known, type Fact } from './evidence';
 import type { PlannedBundle } from './rollout';
 
 export type WorkloadTopic =

@@ -14,6 +14,7 @@ import { addMirrorCommands } from './mirror/commands';
 import { printMessage } from './output';
 import { addPinsCommands } from './pins/commands';
 import { addReadinessCommand } from './readiness/commands';
+import { addRulesCommand } from './rules-command';
 import { addServeCommand } from './serve-command';
 import { addSnapshotCommand } from './snapshot-command';
 import { addWatchCommand } from './watch/commands';
@@ -54,6 +55,7 @@ addReadinessCommand(program);
 addFindCommand(program);
 addWatchCommand(program);
 addSnapshotCommand(program);
+addRulesCommand(program);
 addCompletionCommands(program);
 
 process.stdout.on('error', exitAfterFailedWrite);

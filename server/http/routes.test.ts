@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { declaredEndpoints, HTTP_DOC, TABLES_START, tablesOf } from '@/scripts/http-doc';
+import { declaredEndpoints } from '@/scripts/http-doc';
 import { projectRoot } from '@/server/testing/shared';
 
 const endpoints = await declaredEndpoints();
@@ -17,9 +17,4 @@ it('serves each declared endpoint at its path, and no other', () => {
     );
   const declared = endpoints.map(({ kind, path, name }) => `${kind === 'read' ? 'GET' : 'POST'} ${path} ${name}`);
   expect(served.sort()).toEqual(declared.sort());
-});
-
-it('documents each endpoint. If this fails, run `npm run docs:http`', () => {
-  const text = readFileSync(HTTP_DOC, 'utf8');
-  expect(text.slice(text.indexOf(TABLES_START))).toBe(tablesOf(endpoints));
 });

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
+import { known, type Fact } from '@/lib/base/check/fact';
 import { groupBy } from '@/lib/base/group-by';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
 import { findBundle, findPackage } from '@/lib/catalog/model';
-import { known, type Fact } from '@/lib/preflight/evidence';
 import type { BundleContents } from '@/lib/preflight/rollout';
 import type { UnpackedBundle } from '@/lib/preflight/steps';
 import { findManifest } from '@/lib/state/catalogs';

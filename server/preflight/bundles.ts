@@ -1,6 +1,6 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import type { ResolvedStep } from '@/lib/preflight/rollout';
 import { pointerOf, resolveSteps, type BundlePointer, type UnpackedBundle } from '@/lib/preflight/steps';
 import type { Session } from '@/server/session/session';

@@ -1,8 +1,9 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
 import { sharedVersions } from '@/lib/base/kube/schema';
 import { hasConversionWebhook } from '@/lib/preflight/crd-replacements';
-import { known, unknown, type Fact, type ResourceList } from '@/lib/preflight/evidence';
+import type { ResourceList } from '@/lib/preflight/evidence';
 import { canPrune } from '@/lib/preflight/pruning';
 import { diffSchemas } from '@/lib/preflight/schema-diff';
 import { findObject, isKnown, type Collection } from '@/lib/state/collection';

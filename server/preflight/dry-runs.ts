@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import pLimit from 'p-limit';
+import { known } from '@/lib/base/check/fact';
 import { valueAt } from '@/lib/base/documents/paths';
 import { isFailure } from '@/lib/base/errors';
 import type { Deployment, PodSpec } from '@/lib/base/kube/builtin';
@@ -9,7 +10,7 @@ import { isSecret } from '@/lib/base/kube/sanitize';
 import { memoize } from '@/lib/base/memoize';
 import { appliedApi } from '@/lib/preflight/applied-api';
 import { dryRunKey, notRun, readRefusal, type DryRun } from '@/lib/preflight/dry-run';
-import { known, objectKey, type Evidence } from '@/lib/preflight/evidence';
+import { objectKey, type Evidence } from '@/lib/preflight/evidence';
 import { deploymentsOf, freesRoomFirst, podOf } from '@/lib/preflight/operator-pods';
 import { stepsOfKind, type PlannedBundle, type ResolvedStep, type Rollout } from '@/lib/preflight/rollout';
 import type { Session } from '@/server/session/session';

@@ -1,10 +1,11 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
 import { appliedApi } from '@/lib/preflight/applied-api';
 import { plannedCrds } from '@/lib/preflight/crd-replacements';
-import { gvkKey, known, unknown, type Evidence, type Fact } from '@/lib/preflight/evidence';
+import { gvkKey, type Evidence } from '@/lib/preflight/evidence';
 import { apisRequiredBy } from '@/lib/preflight/predictions/apis';
 import { crdsNeededBy } from '@/lib/preflight/predictions/requirements';
 import { summaryOf, type PlannedBundle } from '@/lib/preflight/rollout';

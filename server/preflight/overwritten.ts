@@ -1,8 +1,9 @@
+import { known, type Fact } from '@/lib/base/check/fact';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { hasDerivedName, RBAC_KINDS } from '@/lib/preflight/derived-objects';
-import { known, objectKey, type Evidence, type Fact } from '@/lib/preflight/evidence';
+import { objectKey, type Evidence } from '@/lib/preflight/evidence';
 import { mayMeetImmutableField } from '@/lib/preflight/immutable-fields';
 import { roleKeyOf, shippedRbacSteps } from '@/lib/preflight/permissions';
 import type { PlannedBundle } from '@/lib/preflight/rollout';

@@ -1,9 +1,10 @@
+import { known } from '@/lib/base/check/fact';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { asPredecessor, chainRollouts, evidenceAfter } from '@/lib/preflight/aftermath';
 import { soleRollout } from '@/lib/preflight/bundle-upgrade';
 import { plannedCrds } from '@/lib/preflight/crd-replacements';
-import { known, objectKey, type Evidence } from '@/lib/preflight/evidence';
+import { objectKey, type Evidence } from '@/lib/preflight/evidence';
 import { judge, type JudgedHop, type Preflight } from '@/lib/preflight/judge';
 import { deploymentsOf } from '@/lib/preflight/operator-pods';
 import type { Cause } from '@/lib/preflight/predictions/causes';

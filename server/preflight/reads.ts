@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { isFailure, messageOf } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ObjectRef } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import { isKnown, type Collection } from '@/lib/state/collection';
 import type { Session } from '@/server/session/session';
 

@@ -1,7 +1,7 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { Gvk } from '@/lib/base/kube/objects';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { sameGvk } from '@/lib/catalog/requirements';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import { crdServes, describeApi } from '@/lib/preflight/predictions/apis';
 import type { Session } from '@/server/session/session';
 import type { Discovery } from '@/server/sources/cluster';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
-import type { Fact } from '@/lib/preflight/evidence';
+import type { Fact } from '@/lib/base/check/fact';
 import type { WorkloadChange } from '@/lib/preflight/workloads';
 import { AtHop, FoldedList, NotChecked, Remark } from './parts';
 

@@ -1,8 +1,8 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { compareVersionText } from '@/lib/base/versions/version';
 import { findBundle, findChannel, findPackage, type Bundle } from '@/lib/catalog/model';
 import { channelsFollowed } from '@/lib/catalog/next-hop';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import { csvOfBundle, withCsv, withoutCsv, withSubscription } from '@/lib/resolver/v0/edit';
 import { forecast } from '@/lib/resolver/v0/forecast';
 import type { PlannedBundle } from '@/lib/resolver/v0/result';

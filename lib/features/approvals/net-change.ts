@@ -1,7 +1,7 @@
+import { known } from '@/lib/base/check/fact';
 import { listOf } from '@/lib/base/text/words';
 import type { CrdReview } from '@/lib/preflight/crds';
 import { lossesIn } from '@/lib/preflight/data-loss';
-import { known } from '@/lib/preflight/evidence';
 import { permissionKey } from '@/lib/preflight/gains';
 import { OPERATOR } from '@/lib/preflight/holdings';
 import { reviewChanges, type BundleReview, type JudgedHop } from '@/lib/preflight/judge';

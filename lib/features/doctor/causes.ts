@@ -1,4 +1,4 @@
-export type Severity = 'error' | 'warning' | 'info';
+import type { Severity } from '@/lib/base/check/finding';
 
 export interface CauseFacts {
   title: string;

@@ -1,8 +1,9 @@
+import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import { idOf, type ObjectId } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, CsvPhaseChange, Subscription } from '@/lib/base/kube/olm';
 import { installedCsv } from '@/lib/state/csv';
 import type { NamespaceExam } from './exam';
-import { evidenceOn, type Evidence, type Observation } from './finding';
+import type { Observation } from './finding';
 
 const SETTLED = ['Succeeded', 'Replacing', 'Deleting'];
 

@@ -1,16 +1,9 @@
-import { idOf, type KubeObject, type ObjectId } from '@/lib/base/kube/objects';
+import type { Severity, Evidence } from '@/lib/base/check/finding';
+import type { KubeObject, ObjectId } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
 import type { Change } from '@/lib/changes/change';
-import type { Cause, Severity } from './causes';
-
-export interface Evidence {
-  object: ObjectId;
-  /** What olmscope sees on it. */
-  note: string;
-  /** OLM's or Kubernetes' own words, unedited. */
-  raw?: string;
-}
+import type { Cause } from './causes';
 
 export interface Repair {
   /** Unique within its finding. */
@@ -81,10 +74,6 @@ export interface Unchecked {
 export interface Diagnosis<R = Repair> {
   findings: Finding<R>[];
   unchecked: Unchecked[];
-}
-
-export function evidenceOn(object: KubeObject, note: string, raw?: string): Evidence {
-  return { object: idOf(object), note, raw: raw || undefined };
 }
 
 export function isSameObject(a: ObjectId, b: ObjectId): boolean {

@@ -1,8 +1,9 @@
+import { evidenceOn, type Severity } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
-import { compareByRoot, factsOfCause, type Severity } from './causes';
+import { compareByRoot, factsOfCause } from './causes';
 import type { NamespaceExam } from './exam';
-import { evidenceOn, type Finding, type Observation, type Symptom } from './finding';
+import type { Finding, Observation, Symptom } from './finding';
 
 export function toFinding(observation: Observation): Finding {
   const {

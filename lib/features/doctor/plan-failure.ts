@@ -1,3 +1,4 @@
+import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import { idOf, trueCondition, type ObjectId } from '@/lib/base/kube/objects';
 import type { InstallPlan, Subscription } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
@@ -5,7 +6,7 @@ import { findObject, isKnown } from '@/lib/state/collection';
 import { findCsv } from '@/lib/state/csv';
 import { movesOf } from '@/lib/state/plan';
 import type { NamespaceExam } from './exam';
-import { evidenceOn, type Evidence, type Observation } from './finding';
+import type { Observation } from './finding';
 
 /** How etcd, its gRPC client and the API server each refuse an object for its size. */
 export const TOO_LARGE = /request (is|entity) too large|message larger than max|object is too large/i;

@@ -1,6 +1,6 @@
+import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import type { ContainerStatus, KubeEvent, Pod } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
-import { evidenceOn, type Evidence } from './finding';
 
 export interface PodTrouble {
   /** Completes "its Pod …". */

@@ -1,7 +1,8 @@
+import type { Evidence, Severity } from '@/lib/base/check/finding';
 import type { ObjectId } from '@/lib/base/kube/objects';
 import { countOf, listOf } from '@/lib/base/text/words';
-import type { Cause, Severity } from './causes';
-import type { Evidence, Finding, Unchecked } from './finding';
+import type { Cause } from './causes';
+import type { Finding, Unchecked } from './finding';
 import type { OlmReport } from './olm/inspect';
 import { VERDICT_WORDS } from './olm/next-steps';
 import type { Fix } from './views';

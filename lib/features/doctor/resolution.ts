@@ -1,3 +1,4 @@
+import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import type { CatalogSource, Subscription } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
@@ -9,7 +10,6 @@ import { findCsv, installedCsv } from '@/lib/state/csv';
 import { hasChannel, hasEntry, hasPackage } from './catalog-entries';
 import type { Claim } from './claims';
 import type { NamespaceExam } from './exam';
-import { evidenceOn, type Evidence } from './finding';
 
 /** Whether OLM can see the subscribed catalog from this namespace; `undefined` where that cannot be told. */
 export function seesCatalog(exam: NamespaceExam, subscription: Subscription): boolean | undefined {

@@ -1,3 +1,4 @@
+import type { Evidence } from '@/lib/base/check/finding';
 import type { ObjectId } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
@@ -5,7 +6,6 @@ import { isCatalogReady } from '@/lib/state/catalogs';
 import { isKnown } from '@/lib/state/collection';
 import { missingModes, targetsOf } from '@/lib/state/install-modes';
 import type { NamespaceExam } from './exam';
-import type { Evidence } from './finding';
 import { unmetRequirements } from './rules/requirements-not-met';
 
 // For a failure that no rule knows. A cause is named only where the objects that would show it could be read.

@@ -1,3 +1,4 @@
+import type { Fact } from '@/lib/base/check/fact';
 import { valueAt } from '@/lib/base/documents/paths';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { cleanManifest } from '@/lib/base/kube/clean-manifest';
@@ -8,7 +9,6 @@ import { countOf, listOf } from '@/lib/base/text/words';
 import type { Change, Step } from '@/lib/changes/change';
 import type { Expectation } from '@/lib/changes/expectation';
 import { deleteStep } from '@/lib/changes/steps';
-import type { Fact } from '@/lib/preflight/evidence';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { ownersOf, reasonNotToDelete, type CrdOwnership } from '@/lib/state/crd-ownership';
 import { extensionModels, type ExtensionModel } from '@/lib/state/extensions';

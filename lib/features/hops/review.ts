@@ -1,9 +1,9 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { FoundManifests } from '@/lib/catalog/manifests';
 import { findBundle, type CatalogPackage } from '@/lib/catalog/model';
 import { judgeWithoutCluster } from '@/lib/preflight/bundle-upgrade';
 import { storedVersionsOf } from '@/lib/preflight/crd-replacements';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import { headlineOf, type Headline } from '@/lib/preflight/headline';
 import { SHARED_CAUSES } from '@/lib/preflight/predictions/causes';
 import type { BundleContents } from '@/lib/preflight/rollout';

@@ -1,9 +1,10 @@
+import type { Severity } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { headsOf } from '@/lib/catalog/channel-order';
-import type { Finding, Severity } from '@/lib/catalog/finding';
+import type { Finding } from '@/lib/catalog/finding';
 import { labelOf, newestFirst } from '@/lib/catalog/labels';
 import type { BundleManifests, FoundManifests } from '@/lib/catalog/manifests';
 import { findBundle, type Bundle, type CatalogPackage } from '@/lib/catalog/model';

@@ -1,4 +1,5 @@
-import type { Finding, Severity } from '@/lib/catalog/finding';
+import type { Severity } from '@/lib/base/check/finding';
+import type { Finding } from '@/lib/catalog/finding';
 
 /** A finding's file as the CI system knows it; nothing for one that is not on disk. */
 export type PathOf = (file: string) => string | undefined;

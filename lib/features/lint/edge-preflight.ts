@@ -1,10 +1,10 @@
+import { known, unknown } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { versionsOf } from '@/lib/base/kube/schema';
 import { asPredecessor } from '@/lib/preflight/aftermath';
 import { evidenceOfInstall, soleRollout } from '@/lib/preflight/bundle-upgrade';
 import { storedVersionsOf } from '@/lib/preflight/crd-replacements';
-import { known, unknown } from '@/lib/preflight/evidence';
 import { reviewPermissions, type PermissionChange } from '@/lib/preflight/permissions';
 import { predict } from '@/lib/preflight/predictions/predict';
 

@@ -1,7 +1,8 @@
+import { SEVERITIES } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import { memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
-import { lintError, SEVERITIES, type Finding, type FindingTarget } from '@/lib/catalog/finding';
+import { lintError, type Finding, type FindingTarget } from '@/lib/catalog/finding';
 import type { Catalog, CatalogPackage } from '@/lib/catalog/model';
 import { channelFindings } from './channel-rules';
 import { missingDependencies } from './dependency-rules';

@@ -1,14 +1,5 @@
-import { countOf } from '@/lib/base/text/words';
-import type { Finding } from '@/lib/catalog/finding';
+import { tally } from '@/lib/base/check/finding';
 import type { LintReport } from './lint';
-
-/** "2 errors, 1 warning, 0 notes". */
-export function tally(findings: Finding[]): string {
-  const count = (wanted: string): number => findings.filter(({ severity }) => severity === wanted).length;
-  return [countOf(count('error'), 'error'), countOf(count('warning'), 'warning'), countOf(count('info'), 'note')].join(
-    ', ',
-  );
-}
 
 /** Each finding starts with `file:line:`, which editors and CI logs turn into a link. */
 export function lintLines({ valid, findings }: LintReport, withInfo: boolean): string[] {

@@ -1,6 +1,6 @@
+import type { Severity } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import { compareVersionText } from '@/lib/base/versions/version';
-import type { Severity } from '@/lib/catalog/finding';
 import { findPackage, type Catalog } from '@/lib/catalog/model';
 import { channelsFollowed } from '@/lib/catalog/next-hop';
 import { forecast } from '@/lib/resolver/v0/forecast';

@@ -1,6 +1,7 @@
+import { SEVERITIES } from '@/lib/base/check/finding';
 import { Failure } from '@/lib/base/errors';
 import { countOf } from '@/lib/base/text/words';
-import { SEVERITIES, type Finding } from '@/lib/catalog/finding';
+import type { Finding } from '@/lib/catalog/finding';
 import { findPackage, type Catalog } from '@/lib/catalog/model';
 import { unreadFiles, unreadFilesOf } from '@/lib/catalog/unread-files';
 import type { NamespaceInput, Replaced } from '@/lib/state/catalog-swap';

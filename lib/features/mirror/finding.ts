@@ -1,4 +1,4 @@
-import type { Severity } from '@/lib/catalog/finding';
+import type { Severity } from '@/lib/base/check/finding';
 
 export interface MirrorFinding {
   rule: string;

@@ -1,9 +1,9 @@
+import { known, type Fact } from '@/lib/base/check/fact';
 import { gvkOf, type Gvk, type KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, CsvSummary } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Bundle } from '@/lib/catalog/model';
 import type { Requirement } from '@/lib/catalog/properties';
-import { known, type Fact } from '@/lib/preflight/evidence';
 import type { BundleContents } from '@/lib/preflight/rollout';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import { apisOf, factsOfCsv } from '@/lib/state/csv';

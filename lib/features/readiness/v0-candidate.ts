@@ -1,10 +1,10 @@
+import { known } from '@/lib/base/check/fact';
 import type { Gvk } from '@/lib/base/kube/objects';
 import type { InstallPlan, Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { findBundle, findChannel, findPackage, type Catalog, type CatalogPackage } from '@/lib/catalog/model';
 import { channelError, nextHop, walkUpgrades } from '@/lib/catalog/next-hop';
-import { known } from '@/lib/preflight/evidence';
 import type { PlannedBundle } from '@/lib/resolver/v0/result';
 import { routeOf } from '@/lib/resolver/v0/route';
 import { pinOf } from '@/lib/state/annotations';

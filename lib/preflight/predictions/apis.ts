@@ -1,10 +1,11 @@
+import { known, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { apiVersionOf, type Gvk } from '@/lib/base/kube/objects';
 import type { CsvSummary } from '@/lib/base/kube/olm';
 import { servedVersionsOf } from '@/lib/base/kube/schema';
 import { apisOf } from '@/lib/state/csv';
 import { appliedApi } from '../applied-api';
-import { gvkKey, known, NOT_READ, type Evidence, type Fact } from '../evidence';
+import { gvkKey, NOT_READ, type Evidence } from '../evidence';
 import { stepsOfKind, type ResolvedStep } from '../rollout';
 import { fails, notChecked, passes, unreadSteps, type Rule } from './prediction';
 import { isInstallableKind } from './unsupported-kind';

@@ -1,3 +1,4 @@
+import type { Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { Gvk } from '@/lib/base/kube/objects';
 import type { ApiDescription, CsvSummary } from '@/lib/base/kube/olm';
@@ -7,7 +8,7 @@ import { apisOf } from '@/lib/state/csv';
 import { checkMinKubeVersion } from '@/lib/state/min-kube-version';
 import { nameClash } from '../crd-names';
 import { plannedCrds } from '../crd-replacements';
-import { NOT_READ, type Evidence, type Fact } from '../evidence';
+import { NOT_READ, type Evidence } from '../evidence';
 import { summaryOf, type PlannedBundle, type Rollout } from '../rollout';
 import { apisRequiredBy, describeApi, willBeServed } from './apis';
 import { fails, notChecked, passes, type Observation, type Rule } from './prediction';

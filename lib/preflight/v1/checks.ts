@@ -1,9 +1,10 @@
+import type { Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
 import type { Bundle } from '@/lib/catalog/model';
 import { unsupportedDependencies, unsupportedInCsv } from '@/lib/resolver/v1/unsupported';
-import { NOT_READ, type Fact } from '../evidence';
+import { NOT_READ } from '../evidence';
 import { csvIn } from './applied-objects';
 import { crdsAsApplied } from './crd-report';
 import { compareCrds, describeCrdChange } from './crd-safety';

@@ -1,5 +1,5 @@
+import type { Fact } from '@/lib/base/check/fact';
 import type { KubeObject } from '@/lib/base/kube/objects';
-import type { Fact } from '../evidence';
 import type { Grant } from '../grants';
 import type { InstallerRights } from './installer-rights';
 

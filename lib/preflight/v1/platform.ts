@@ -1,9 +1,9 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { compareOpenShift, formatRelease, type Release } from '@/lib/base/versions/releases';
 import { OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
-import { known, unknown, type Fact } from '../evidence';
 import { csvIn } from './applied-objects';
 import { crdsAsApplied } from './crd-report';
 import { compareCrds, describeCrdChange } from './crd-safety';

@@ -7,7 +7,7 @@ import { causesWith } from '@/lib/preflight/predictions/predict';
 import type { Note } from '@/lib/state/annotations';
 import { holdOnPlan, waitingPlans } from '@/lib/state/plan';
 import { printJson, printLines, printMessage } from '@/server/cli/output';
-import { setReviewStatus, type AllowUnchecked } from '@/server/cli/review-status';
+import { setExitStatus, type AllowUnchecked } from '@/server/cli/exit-status';
 import { withSession } from '@/server/cli/with-session';
 import { reviewPlan } from '@/server/features/approvals/review';
 import type { SourceOptions } from '@/server/session/open-source';
@@ -32,7 +32,7 @@ export async function runPlans(options: SourceOptions & AllowUnchecked & { json?
   if (options.json) printJson({ plans });
   else reviewed.forEach(({ plan, review, hold }) => printLines([...formatReview(plan, review, hold), '']));
   printMessage(`${countOf(plans.length, 'plan')} waiting, ${words}.`);
-  setReviewStatus(
+  setExitStatus(
     fails,
     reviewed.flatMap(({ gaps }) => gaps),
     options,

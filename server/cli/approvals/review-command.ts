@@ -20,7 +20,7 @@ import type { SourceOptions } from '@/server/session/open-source';
 import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import { printDocument, printJson, printLines, printMessage } from '../output';
-import { setReviewStatus, type AllowUnchecked } from '../review-status';
+import { setExitStatus, type AllowUnchecked } from '../exit-status';
 import { withSession } from '../with-session';
 import { formatRouteReview, tally } from './format-review';
 
@@ -55,7 +55,7 @@ export async function runReview(options: ReviewOptions): Promise<void> {
   // A review of the catalog alone has no namespace, and asks the cluster nothing.
   const isLive = kind === 'live' && review.namespace !== undefined;
   const bundles = review.hops.flatMap((hop) => hop.bundles);
-  setReviewStatus(fails, gapsOf(bundles, review.affectsNotChecked, isLive), options);
+  setExitStatus(fails, gapsOf(bundles, review.affectsNotChecked, isLive), options);
 }
 
 async function readReview(session: Session, options: ReviewOptions): Promise<RouteReview> {

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { tally } from '@/lib/base/check/finding';
 import { Failure } from '@/lib/base/errors';
 import { placedMessage, type Finding } from '@/lib/catalog/finding';
 import type { Catalog } from '@/lib/catalog/model';
 import { githubAnnotations, toSarif } from '@/lib/features/lint/ci-formats';
 import { lintCatalog } from '@/lib/features/lint/lint';
-import { lintLines, tally } from '@/lib/features/lint/report';
+import { lintLines } from '@/lib/features/lint/report';
 import manifest from '@/package.json';
 import type { BundleFinder } from '@/server/catalogs/bundle-finder';
 import { printJson, printLines } from '../output';

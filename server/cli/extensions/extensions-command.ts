@@ -8,7 +8,7 @@ import { extensionsIn } from '@/lib/state/extensions';
 import { extensionReports } from '@/server/features/extensions/extension';
 import type { SourceOptions } from '@/server/session/open-source';
 import { printJson, printLines, quotedLines, tableLines } from '../output';
-import { setReviewStatus, type AllowUnchecked } from '../review-status';
+import { setExitStatus, type AllowUnchecked } from '../exit-status';
 import { withSession } from '../with-session';
 
 export function runExtensions(options: SourceOptions & AllowUnchecked & { json?: boolean }): Promise<void> {
@@ -22,7 +22,7 @@ export function runExtensions(options: SourceOptions & AllowUnchecked & { json?:
     else printLines(formatExtensions(extensions));
     const unresolved = extensions.find(({ notChecked }) => notChecked.includes('resolution'));
     const fails = extensions.some(isFailing);
-    setReviewStatus(
+    setExitStatus(
       fails,
       extensions.flatMap(({ gaps }) => gaps),
       options,

@@ -1,7 +1,7 @@
+import { known } from '@/lib/base/check/fact';
 import { keyOf } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import type { Inbox, PlanReview, PlanSummary } from '@/lib/features/approvals/view';
-import { known } from '@/lib/preflight/evidence';
 import { approvalOf } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { freshnessOf, inNamespace, isKnownWhereReadable } from '@/lib/state/collection';

@@ -1,10 +1,10 @@
 import yaml from 'js-yaml';
 import { describe, expect, test } from 'vitest';
+import { known, unknown } from '@/lib/base/check/fact';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { reviewRoute } from '@/lib/features/approvals/route-review';
 import { ticketOf } from '@/lib/features/approvals/ticket';
 import { judgeWithoutCluster } from '@/lib/preflight/bundle-upgrade';
-import { known, unknown } from '@/lib/preflight/evidence';
 import { applyChange } from '@/server/changes/apply-change';
 import { bundleManifests } from '@/server/sources/sandbox/bundle-manifests';
 import { CURATED } from '@/server/sources/sandbox/recipes';

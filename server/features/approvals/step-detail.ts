@@ -1,8 +1,8 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { Failure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { isSecret } from '@/lib/base/kube/sanitize';
 import { derivedObjects } from '@/lib/preflight/derived-objects';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import type { PlannedBundle, ResolvedStep } from '@/lib/preflight/rollout';
 import { detailOf, type StepDetail } from '@/lib/preflight/step-diff';
 import { readCrd } from '@/server/preflight/crds';

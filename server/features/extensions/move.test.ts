@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { known, unknown } from '@/lib/base/check/fact';
 import { Failure } from '@/lib/base/errors';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { known, unknown } from '@/lib/preflight/evidence';
 import { crdSafetyOn, supportOn } from '@/lib/preflight/v1/platform';
 import { progressFailure } from '@/lib/state/extensions';
 import { maximumAgainst } from '@/lib/state/max-openshift';

@@ -1,3 +1,4 @@
+import { known } from '@/lib/base/check/fact';
 import { Failure, isFailure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -26,7 +27,6 @@ import {
 } from '@/lib/features/extensions/move-obstacles';
 import type { MoveView } from '@/lib/features/extensions/views';
 import { describeLoss, lossesIn } from '@/lib/preflight/data-loss';
-import { known } from '@/lib/preflight/evidence';
 import { allChecks, checksOf, INSTALLER_CAUSES, withoutChecks } from '@/lib/preflight/v1/extension-preflight';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
 import { webhookRefusal } from '@/lib/preflight/v1/platform';

@@ -1,3 +1,4 @@
+import { unknown, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
@@ -13,7 +14,6 @@ import {
   type Removal,
 } from '@/lib/features/extensions/uninstall';
 import type { ExtensionUninstallView } from '@/lib/features/extensions/views';
-import { unknown, type Fact } from '@/lib/preflight/evidence';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
 import { freshnessOf, isKnown } from '@/lib/state/collection';
 import { INSTALLED_BY_V1, ownedBy, RELEASE_SECRETS, releaseSecretsOf } from '@/lib/state/extension-objects';

@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
 import { getHopReviews } from '@/lib/api/hops';
+import { known, unknown } from '@/lib/base/check/fact';
 import { chain, kettle } from '@/lib/catalog/testing/packages';
 import { broughtBy } from '@/lib/features/hops/brings';
 import { reviewInCatalog } from '@/lib/features/hops/review';
-import { known, unknown } from '@/lib/preflight/evidence';
 import { BundleFinder } from '@/server/catalogs/bundle-finder';
 import { bundleManifests } from '@/server/sources/sandbox/bundle-manifests';
 import { CURATED } from '@/server/sources/sandbox/recipes';

@@ -1,3 +1,4 @@
+import { known } from '@/lib/base/check/fact';
 import { Failure } from '@/lib/base/errors';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -16,7 +17,6 @@ import { withContents, type OperatorVersion } from '@/lib/features/readiness/ope
 import { candidateOfOperator } from '@/lib/features/readiness/v0-candidate';
 import { candidateOfExtension } from '@/lib/features/readiness/v1-candidate';
 import { catalogTitle, type Readiness, type ReadinessView } from '@/lib/features/readiness/views';
-import { known } from '@/lib/preflight/evidence';
 import { catalogIdOf, subscribedCatalog } from '@/lib/state/catalogs';
 import { catalogIdOfKey, catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';

@@ -1,10 +1,10 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { valueAt } from '@/lib/base/documents/paths';
 import { isFailure } from '@/lib/base/errors';
 import type { Role, RoleBinding } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { fullResourceName, RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import type { Grant } from '@/lib/preflight/grants';
 import type { AppliedObject } from '@/lib/preflight/v1/applied-objects';
 import { INSTALLER_LABEL, installerRoleName, type Installer } from '@/lib/preflight/v1/installer';

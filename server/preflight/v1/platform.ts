@@ -1,7 +1,7 @@
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { releaseOf, runningVersionOf, type Release } from '@/lib/base/versions/releases';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import type { Platform } from '@/lib/preflight/v1/platform';
 import type { Session } from '@/server/session/session';
 import { KEEP, readObject, remembered } from '../reads';

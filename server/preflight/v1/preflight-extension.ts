@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { versionsOf } from '@/lib/base/kube/schema';
 import type { Installed } from '@/lib/catalog/next-hop';
-import { known, unknown, type Fact } from '@/lib/preflight/evidence';
 import type { BundleReview } from '@/lib/preflight/judge';
 import { reviewOtherOwners, shippedCrds } from '@/lib/preflight/other-owners';
 import { SHARED_CAUSES } from '@/lib/preflight/predictions/causes';

@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { CLUSTER_CATALOGS, type ClusterCatalog } from '@/lib/base/kube/olm-v1';
 import { countOf, listOf } from '@/lib/base/text/words';
@@ -5,7 +6,7 @@ import { patchStep } from '@/lib/changes/steps';
 import { selectedCatalogs } from '@/lib/resolver/v1/resolve';
 import { followExtension } from '@/lib/resolver/v1/route';
 import { isEnabled, isServing, progressFailure, type ExtensionModel } from '@/lib/state/extensions';
-import { evidenceOn, type Observation, type Repair } from '../finding';
+import type { Observation, Repair } from '../finding';
 
 /** The ClusterCatalog that an extension's message says it cannot read. */
 export function catalogBlocking({ failure }: ExtensionModel): string | undefined {

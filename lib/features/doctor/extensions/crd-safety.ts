@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import type { Change } from '@/lib/changes/change';
 import { patchStep } from '@/lib/changes/steps';
@@ -5,7 +6,6 @@ import { crdSafetyPatch, extensionRuns } from '@/lib/changes/v1/extension';
 import { isPin } from '@/lib/resolver/v1/version-range';
 import { crdSafetyOffFor, isCrdSafetyOff } from '@/lib/state/crd-safety';
 import type { ExtensionModel } from '@/lib/state/extensions';
-import { evidenceOn } from '../finding';
 import { hopsAhead, type ExtensionObservation, type ExtensionRepair } from './repairs';
 
 /**

@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import type { Deployment } from '@/lib/base/kube/builtin';
 import { idOf, trueCondition, type KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -9,7 +10,7 @@ import { isStillStarting } from '@/lib/state/extension-state';
 import { clusterCatalogsIn, extensionModels, extensionsIn, type ExtensionModel } from '@/lib/state/extensions';
 import { unfinishedMoveOf } from '@/lib/state/unfinished-move';
 import type { Examination } from '../exam';
-import { evidenceOn, type Observation, type Unchecked } from '../finding';
+import type { Observation, Unchecked } from '../finding';
 import { refusalOn } from '../pod-trouble';
 import { gapIn } from '../unchecked';
 import { troubleOfPods } from '../workloads';

@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import type { Deployment } from '@/lib/base/kube/builtin';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -10,7 +11,6 @@ import { describeRights } from '@/lib/preflight/v1/installer-rights';
 import { describeConflict } from '@/lib/preflight/v1/ownership';
 import { unsupportedIn } from '@/lib/resolver/v1/unsupported';
 import type { ExtensionModel } from '@/lib/state/extensions';
-import { evidenceOn } from '../finding';
 import { SELECTOR_REFUSED } from '../rules/immutable-selector';
 import { skipCrdSafety } from './crd-safety';
 import { hopsAhead, pinToInstalled, retryStep, type ExtensionObservation, type ExtensionRepair } from './repairs';

@@ -1,10 +1,10 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { listOf } from '@/lib/base/text/words';
 import { rivalGroups } from '@/lib/state/api-rivals';
 import { factsOfCsv } from '@/lib/state/csv';
 import { describeTargets, targetsOf } from '@/lib/state/install-modes';
 import { aboutCsv, csvsWithReason, phaseEvidence } from '../csv-status';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { retargetGroup } from '../repairs/group';
 
 export const apiConflict: Rule = (exam) =>

@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import type { CustomResourceDefinition } from '@/lib/base/kube/builtin';
 import { idOf } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
@@ -8,7 +9,7 @@ import { claimsOn } from '@/lib/state/crd-ownership';
 import { describeOperator } from '@/lib/state/operator';
 import { aboutCsv, csvsWithReason, phaseEvidence } from '../csv-status';
 import { observeEach, type NamespaceExam, type Rule } from '../exam';
-import { evidenceOn, isSameObject, namesOf, type Observation, type Repair } from '../finding';
+import { isSameObject, namesOf, type Observation, type Repair } from '../finding';
 import { planFailures } from '../plan-failure';
 import { isStillArriving, unmetRequirements } from './requirements-not-met';
 

@@ -1,6 +1,6 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { channelSwitches, deleteSubscription } from '../repairs/subscription';
 import { byBlame, currentConflicts, resolutionEvidence } from '../resolution';
 

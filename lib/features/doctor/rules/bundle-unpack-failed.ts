@@ -1,3 +1,4 @@
+import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import type { Job } from '@/lib/base/kube/builtin';
 import { idOf, trueCondition } from '@/lib/base/kube/objects';
 import type { InstallPlan, Subscription } from '@/lib/base/kube/olm';
@@ -10,7 +11,7 @@ import { catalogIdOfKey } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';
 import { PATIENCE_MINUTES } from '../clock';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn, type Evidence, type Observation } from '../finding';
+import type { Observation } from '../finding';
 import { failuresOf, TOO_LARGE } from '../plan-failure';
 import type { PodTrouble } from '../pod-trouble';
 import { awaitsPlan, nextBundle } from '../progress';

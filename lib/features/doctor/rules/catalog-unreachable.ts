@@ -1,3 +1,4 @@
+import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import type { Pod } from '@/lib/base/kube/builtin';
 import { keyOf } from '@/lib/base/kube/objects';
@@ -16,7 +17,7 @@ import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
 import { findObject, isKnown } from '@/lib/state/collection';
 import { namespaceModels } from '@/lib/state/namespace-model';
 import type { Examination, NamespaceExam } from '../exam';
-import { evidenceOn, type Evidence, type Observation, type Repair } from '../finding';
+import type { Observation, Repair } from '../finding';
 import { currentClaims, resolutionEvidence } from '../resolution';
 import { isReady, troubleOfPods } from '../workloads';
 import { refusalOf } from './catalog-updates';

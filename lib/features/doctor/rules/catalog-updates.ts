@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import type { Pod } from '@/lib/base/kube/builtin';
 import { idOf, keyOf } from '@/lib/base/kube/objects';
@@ -9,7 +10,7 @@ import { objectGone } from '@/lib/changes/expectation';
 import { deleteStep } from '@/lib/changes/steps';
 import { isCatalogReady } from '@/lib/state/catalogs';
 import type { Examination } from '../exam';
-import { evidenceOn, type Observation, type Repair } from '../finding';
+import type { Observation, Repair } from '../finding';
 import { refusalOn, type PodTrouble } from '../pod-trouble';
 import { isReady, troubleOfPods } from '../workloads';
 import { PATIENCE_MINUTES } from '../clock';

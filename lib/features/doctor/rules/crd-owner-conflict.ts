@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
@@ -8,7 +9,7 @@ import { crdNamesOf } from '@/lib/state/operator';
 import { restorable } from '@/lib/state/restorable';
 import { aboutCsv, failingCsvs, phaseEvidence } from '../csv-status';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn, isSameObject, namesOf, type Repair } from '../finding';
+import { isSameObject, namesOf, type Repair } from '../finding';
 import { conversionWarning, deleteCsvStep } from '@/lib/changes/reinstall';
 
 /** Mirrors `crdOwnerConflicts`: in one namespace, only CSVs that replace each other may own the same CRD. */

@@ -1,8 +1,8 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { findObject, isKnown } from '@/lib/state/collection';
 import { findCsv } from '@/lib/state/csv';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { reinstallAll } from '../repairs/reinstall';
 
 export const csvDeleted: Rule = (exam) =>

@@ -1,10 +1,10 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
 import { firstInstall } from '@/lib/catalog/next-hop';
 import { subscribedPackage } from '@/lib/state/catalogs';
 import { waysForward } from '../catalog-entries';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { routeAtRest } from '../progress';
 import { switchChannel } from '../repairs/subscription';
 

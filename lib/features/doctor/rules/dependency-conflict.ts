@@ -1,7 +1,8 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn, namesOf, type Observation } from '../finding';
+import { namesOf, type Observation } from '../finding';
 import { channelSwitches, deleteSubscription } from '../repairs/subscription';
 import {
   blamedByOlm,

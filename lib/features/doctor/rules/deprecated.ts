@@ -1,10 +1,10 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf, trueCondition } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
 import { findBundle, findChannel } from '@/lib/catalog/model';
 import { findManifest, subscribedCatalog, subscribedPackage } from '@/lib/state/catalogs';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn } from '../finding';
 
 export const deprecated: Rule = (exam) =>
   exam.subscriptions.flatMap((subscription) => {

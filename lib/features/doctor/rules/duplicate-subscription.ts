@@ -1,7 +1,8 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Rule } from '../exam';
-import { evidenceOn, namesOf } from '../finding';
+import { namesOf } from '../finding';
 import { deleteSubscription } from '../repairs/subscription';
 import { byBlame, currentClaims, currentConflicts, resolutionEvidence } from '../resolution';
 

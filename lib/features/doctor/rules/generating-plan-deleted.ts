@@ -1,10 +1,10 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { patchStep } from '@/lib/changes/steps';
 import { findObject, isKnown } from '@/lib/state/collection';
 import { GENERATED_BY } from '@/lib/state/restorable';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { whatFollows } from '../repairs/subscription';
 
 /** OLM looks the plan up before it resolves, and gives up without a word when it is gone. */

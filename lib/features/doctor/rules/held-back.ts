@@ -1,8 +1,8 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
 import { routeOf } from '@/lib/resolver/v0/route';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { routeAtRest } from '../progress';
 import { channelSwitches } from '../repairs/subscription';
 

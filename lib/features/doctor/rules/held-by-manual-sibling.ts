@@ -1,10 +1,11 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { isKnown } from '@/lib/state/collection';
 import { isWaiting } from '@/lib/state/plan';
 import { isManual } from '@/lib/state/approval-mode';
 import type { Rule } from '../exam';
-import { evidenceOn, namesOf } from '../finding';
+import { namesOf } from '../finding';
 
 export const heldByManualSibling: Rule = ({ state, namespace, subscriptions, plans }) => {
   const manual = subscriptions.filter(isManual);

@@ -1,7 +1,7 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { ANNOTATIONS } from '@/lib/state/annotations';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { deletePlan } from '../repairs/plan';
 
 /** OLM's own plans have no status for a moment too, but their Subscriptions own them. */

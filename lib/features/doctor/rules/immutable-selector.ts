@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import type { Deployment } from '@/lib/base/kube/builtin';
 import type { LabelSelector } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
@@ -10,7 +11,7 @@ import { factsOfCsv } from '@/lib/state/csv';
 import { OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
 import { aboutCsv, phaseEvidence, recentFailures, unsettledCsvs } from '../csv-status';
 import { observeEach, type NamespaceExam, type Rule } from '../exam';
-import { evidenceOn, isSameObject, type Observation, type Repair } from '../finding';
+import { isSameObject, type Observation, type Repair } from '../finding';
 import { deploymentsOf } from '../workloads';
 
 export const SELECTOR_REFUSED = /spec\.selector.{0,2000}field is immutable/s;

@@ -1,5 +1,5 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { aboutFailure, failuresOf } from '../plan-failure';
 
 /** No repair is offered: which rights an installer gets is for an admin to decide. */

@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -6,7 +7,7 @@ import { patchStep } from '@/lib/changes/steps';
 import { restorable } from '@/lib/state/restorable';
 import { failingCsvs, phaseEvidence } from '../csv-status';
 import type { Rule } from '../exam';
-import { evidenceOn, isSameObject, type Repair } from '../finding';
+import { isSameObject, type Repair } from '../finding';
 
 /** For each key of `spec.config`, the fields of the Deployment that OLM writes it into. */
 const FIELDS: Record<string, RegExp> = {

@@ -1,7 +1,8 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { webhookFaults } from '@/lib/preflight/predictions/invalid-webhook';
 import { aboutCsv, failingCsvs, phaseEvidence } from '../csv-status';
 import type { Rule } from '../exam';
-import { evidenceOn, isSameObject } from '../finding';
+import { isSameObject } from '../finding';
 import { goBack } from '../repairs/reinstall';
 
 /** From `install/webhook.go`, and the API server's refusal of the configuration that OLM builds. */

@@ -1,8 +1,9 @@
+import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import { idOf, trueCondition } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { isRunning } from '../csv-status';
 import type { NamespaceExam } from '../exam';
-import { evidenceOn, type Evidence, type Observation } from '../finding';
+import type { Observation } from '../finding';
 import { awaitsPlan } from '../progress';
 import { nudge } from '../repairs/subscription';
 import { isOutdated } from '../resolution';

@@ -1,7 +1,8 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn, type Observation } from '../finding';
+import type { Observation } from '../finding';
 import { routeAtRest } from '../progress';
 import { deleteSubscription } from '../repairs/subscription';
 import {

@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { OperatorGroup } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -8,7 +9,7 @@ import { describeTargets, targetsOf } from '@/lib/state/install-modes';
 import { restorable } from '@/lib/state/restorable';
 import { csvsWithReason, phaseEvidence } from '../csv-status';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn, namesOf, type Repair } from '../finding';
+import { namesOf, type Repair } from '../finding';
 import { failuresOf } from '../plan-failure';
 import { misfitsOf } from '../repairs/group';
 

@@ -1,10 +1,11 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { createGroupStep } from '@/lib/changes/operator-group';
 import { isKnown } from '@/lib/state/collection';
 import { ALL_NAMESPACES, describeTargets, missingModes } from '@/lib/state/install-modes';
 import { csvsWithReason, phaseEvidence } from '../csv-status';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn, type Repair } from '../finding';
+import type { Repair } from '../finding';
 import { failuresOf } from '../plan-failure';
 import { GLOBAL_GRANT, installModesHere } from '../repairs/group';
 import { whatFollows } from '../repairs/subscription';

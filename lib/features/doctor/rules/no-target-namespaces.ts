@@ -1,10 +1,10 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { formatSelector } from '@/lib/base/kube/selectors';
 import { isKnown } from '@/lib/state/collection';
 import { targetsOf } from '@/lib/state/install-modes';
 import { csvsWithReason, groupIdOf, phaseEvidence } from '../csv-status';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { failuresOf } from '../plan-failure';
 import { retargetGroup } from '../repairs/group';
 

@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import type { Condition } from '@/lib/base/kube/objects';
 import type { OperatorCondition } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -5,7 +6,7 @@ import { patchStep } from '@/lib/changes/steps';
 import { findObject } from '@/lib/state/collection';
 import { aboutCsv, csvsWithReason, phaseEvidence } from '../csv-status';
 import type { Rule } from '../exam';
-import { evidenceOn, type Repair } from '../finding';
+import type { Repair } from '../finding';
 
 const upgradeable = (conditions: Condition[] | undefined): Condition | undefined =>
   conditions?.find(({ type }) => type === 'Upgradeable');

@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { isOfPackage } from '@/lib/state/belonging';
@@ -5,7 +6,7 @@ import { isKnown } from '@/lib/state/collection';
 import { GENERATED_BY } from '@/lib/state/restorable';
 import { hasEntry } from '../catalog-entries';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn, type Observation } from '../finding';
+import type { Observation } from '../finding';
 import { handOver } from '../repairs/reinstall';
 import { currentClaims, currentConflicts, resolutionEvidence } from '../resolution';
 

@@ -1,7 +1,8 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn, type Observation } from '../finding';
+import type { Observation } from '../finding';
 import { aboutFailure, failuresOf, TOO_LARGE } from '../plan-failure';
 import { awaitsPlan } from '../progress';
 import { goBack } from '../repairs/reinstall';

@@ -1,9 +1,10 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import type { ClusterServiceVersion, RequirementStatus } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { countOf } from '@/lib/base/text/words';
 import { aboutCsv, csvsWithReason, phaseEvidence } from '../csv-status';
 import { observeEach, type NamespaceExam, type Rule } from '../exam';
-import { evidenceOn, type Observation } from '../finding';
+import type { Observation } from '../finding';
 import { errorOfPlan } from '../plan-failure';
 import { goBack, reinstallAll } from '../repairs/reinstall';
 

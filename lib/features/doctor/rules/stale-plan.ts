@@ -1,6 +1,6 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { deletePlan } from '../repairs/plan';
 import { whatFollows } from '../repairs/subscription';
 import { waitingPlans } from '../waiting-plans';

@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { OperatorGroup } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -6,7 +7,7 @@ import { patchStep } from '@/lib/changes/steps';
 import { factsOfCsv } from '@/lib/state/csv';
 import { failingCsvs, groupIdOf, phaseEvidence } from '../csv-status';
 import type { Rule } from '../exam';
-import { evidenceOn, namesOf, type Repair } from '../finding';
+import { namesOf, type Repair } from '../finding';
 
 export const staticOperatorGroup: Rule = (exam) => {
   const failing = failingCsvs(exam, ({ reason }) => reason === 'CannotModifyStaticOperatorGroupProvidedAPIs');

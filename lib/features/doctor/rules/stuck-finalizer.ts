@@ -1,3 +1,4 @@
+import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import type { CustomResourceDefinition } from '@/lib/base/kube/builtin';
 import { idOf, keyOf, trueCondition, type Condition, type KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES, typeOfCrd, type ResourceType } from '@/lib/base/kube/resources';
@@ -13,7 +14,7 @@ import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { csvsOf, describeOperator, type Operator } from '@/lib/state/operator';
 import { PATIENCE_MINUTES, type Clock } from '../clock';
 import type { Examination, Rule } from '../exam';
-import { evidenceOn, type Evidence, type Observation, type Repair, type Unchecked } from '../finding';
+import type { Observation, Repair, Unchecked } from '../finding';
 
 const GRACE_MINUTES = 2;
 /** Each costs one list, so a cluster with more leftover CRDs than this is searched only where a namespace hangs. */

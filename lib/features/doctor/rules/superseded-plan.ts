@@ -1,7 +1,7 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { isWaiting } from '@/lib/state/plan';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { deletePlan } from '../repairs/plan';
 import { waitingPlans } from '../waiting-plans';
 

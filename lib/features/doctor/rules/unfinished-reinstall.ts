@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -10,7 +11,7 @@ import { namespaceModel, operatorOf } from '@/lib/state/namespace-model';
 import { isWaiting } from '@/lib/state/plan';
 import { awaitedCsv, notedReinstalls, type NotedReinstall } from '@/lib/state/unfinished-reinstall';
 import type { Examination, NamespaceExam } from '../exam';
-import { evidenceOn, type Observation, type Repair } from '../finding';
+import type { Observation, Repair } from '../finding';
 import { nudge } from '../repairs/subscription';
 
 /** To OLM a reinstall is a new install, and nothing is wrong. But an operator that ran is down until it is over. */

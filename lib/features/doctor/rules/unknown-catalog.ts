@@ -1,10 +1,10 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
 import { subscribedCatalog, visibleCatalogs } from '@/lib/state/catalogs';
 import { catalogKey } from '@/lib/state/cluster-state';
 import { findObject } from '@/lib/state/collection';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { catalogsWithPackage, switchCatalog } from '../repairs/other-catalogs';
 import { deleteSubscription } from '../repairs/subscription';
 import { isAtFault, resolutionEvidence, seesCatalog, sourcesFor } from '../resolution';

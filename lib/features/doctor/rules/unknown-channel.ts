@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
@@ -5,7 +6,7 @@ import { firstInstall, isAtHead } from '@/lib/catalog/next-hop';
 import { subscribedPackage } from '@/lib/state/catalogs';
 import { channelNames, waysForward } from '../catalog-entries';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn, type Repair } from '../finding';
+import type { Repair } from '../finding';
 import { editSubscription, switchChannel } from '../repairs/subscription';
 import { isAtFault, resolutionEvidence, seesCatalog } from '../resolution';
 

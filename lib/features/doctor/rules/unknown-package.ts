@@ -1,3 +1,4 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf, keyOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { nearPackageNames } from '@/lib/base/text/near-names';
@@ -5,7 +6,6 @@ import { listOf } from '@/lib/base/text/words';
 import { catalogOfManifest, contentsOf, subscribedCatalog } from '@/lib/state/catalogs';
 import { catalogKey } from '@/lib/state/cluster-state';
 import type { NamespaceExam, Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { catalogsWithPackage, switchCatalog } from '../repairs/other-catalogs';
 import { deleteSubscription, editSubscription } from '../repairs/subscription';
 import { isAtFault, resolutionEvidence, seesCatalog } from '../resolution';

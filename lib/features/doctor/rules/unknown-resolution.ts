@@ -1,9 +1,10 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { isKnown } from '@/lib/state/collection';
 import { factsOfCause } from '../causes';
 import { isRunning } from '../csv-status';
 import type { NamespaceExam } from '../exam';
-import { evidenceOn, type Observation } from '../finding';
+import type { Observation } from '../finding';
 import { awaitsPlan } from '../progress';
 import { nudge } from '../repairs/subscription';
 import { isOutdated, isSubscribed } from '../resolution';

@@ -1,8 +1,8 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
 import { entryNames } from '../catalog-entries';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { editSubscription } from '../repairs/subscription';
 import { isAtFault, resolutionEvidence, seesCatalog } from '../resolution';
 

@@ -1,9 +1,10 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf, type ObjectId } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, CsvPhaseChange } from '@/lib/base/kube/olm';
 import { PATIENCE_MINUTES } from '../clock';
 import { aboutCsv, phaseEvidence, recentFailures, unsettledCsvs } from '../csv-status';
 import type { NamespaceExam } from '../exam';
-import { evidenceOn, isSameObject, type Observation } from '../finding';
+import { isSameObject, type Observation } from '../finding';
 import { aboutFailure, planFailures, type PlanFailure } from '../plan-failure';
 import { awaitsPlan } from '../progress';
 import { deletePlan } from '../repairs/plan';

@@ -1,8 +1,8 @@
+import { evidenceOn } from '@/lib/base/check/finding';
 import { listOf } from '@/lib/base/text/words';
 import { describeTargets, missingModes, supportedModes, targetsOf } from '@/lib/state/install-modes';
 import { aboutCsv, csvsWithReason, phaseEvidence } from '../csv-status';
 import type { Rule } from '../exam';
-import { evidenceOn } from '../finding';
 import { retargetGroup } from '../repairs/group';
 
 export const unsupportedInstallMode: Rule = (exam) => {

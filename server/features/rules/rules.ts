@@ -1,0 +1,42 @@
+import type { Rule } from '@/lib/base/check/check';
+import { bySeverity } from '@/lib/base/check/finding';
+import { groupBy } from '@/lib/base/group-by';
+import { compareText } from '@/lib/base/text/words';
+
+/** The checks that judge one kind of facts, and the commands that report them. */
+export interface Family {
+  /** Its heading in docs/rules.md. */
+  title: string;
+  commands: string[];
+  checks: readonly Rule[];
+}
+
+export const FAMILIES: Family[] = [
+  // upgrades
+
+  // doctor
+
+  // install and move
+
+  // readiness
+
+  // pins
+
+  // lint
+
+  // mirror
+];
+
+export interface ListedRule extends Omit<Rule, 'about'> {
+  commands: string[];
+}
+
+/** A fault has one name, whether it is predicted or has happened, so a rule can be in several families. */
+export function listRules(): { rules: ListedRule[] } {
+  const all = FAMILIES.flatMap(({ checks, commands }) => checks.map((check) => ({ ...check, commands })));
+  const rules = [...groupBy(all, ({ rule }) => rule).values()].map((same) => {
+    const { rule, title, severity, advice } = same.toSorted(bySeverity)[0]!;
+    return { rule, title, severity, advice, commands: [...new Set(same.flatMap(({ commands }) => commands))] };
+  });
+  return { rules: rules.sort((a, b) => compareText(a.rule, b.rule)) };
+}
