@@ -1,23 +1,7 @@
-import { builtinModules } from 'node:module';
 import nextVitals from 'eslint-config-next/core-web-vitals';
 import nextTypescript from 'eslint-config-next/typescript';
 
 const TESTS = ['**/*.test.ts', '**/testing/**'];
-const layer = (name) => `^(@/|(\\.\\./)+)${name}(/|$)`;
-const NODE = `^(node:|(${builtinModules.join('|')})$)`;
-const CLUSTER_CLIENTS = '^@(kubernetes|grpc)/';
-const FRAMEWORKS = '^(react|react-dom|reactflow|next|@tanstack)(/|$)';
-
-const forbidImports = (folder, patterns) => ({
-  files: [`${folder}/**`],
-  ignores: TESTS,
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      { patterns: patterns.map((regex) => ({ regex, message: 'See the layers in docs/architecture.md.' })) },
-    ],
-  },
-});
 
 const config = [
   { ignores: ['.next', 'dist', 'next-env.d.ts', 'test-results', 'playwright-report'] },
@@ -45,9 +29,6 @@ const config = [
   },
   // Playwright's fixtures call a function named `use`, which is no React hook.
   { files: ['e2e/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
-  forbidImports('lib', [NODE, CLUSTER_CLIENTS, FRAMEWORKS, layer('server'), layer('components'), layer('app')]),
-  forbidImports('server', [layer('components'), layer('app')]),
-  forbidImports('components', [NODE, CLUSTER_CLIENTS, layer('server'), layer('app')]),
 ];
 
 export default config;

@@ -67,7 +67,8 @@ async function lanes() {
   const cache = ['--cache', '--cache-location', 'node_modules/.cache/eslint'];
   const statics = [
     { name: 'lint', command: [binOf('eslint'), '--max-warnings', '0', ...cache, '.'] },
-    { name: 'layers', command: ['scripts/check-layers.js'] },
+    { name: 'layers', command: [binOf('dependency-cruiser', 'depcruise'), 'app', 'components', 'lib', 'server'] },
+    { name: 'dead code', command: [binOf('knip')] },
     { name: 'types', command: [binOf('typescript', 'tsc'), '--strict', '--noEmit'] },
   ];
   const unit = vitest('unit tests', 'unit');
