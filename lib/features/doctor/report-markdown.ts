@@ -1,4 +1,15 @@
-import { markdownText } from '@/lib/base/text/markdown';
+import {
+  bullets,
+  code,
+  codeBlock,
+  heading,
+  item,
+  markdown,
+  paragraph,
+  section,
+  strong,
+  type Block,
+} from '@/lib/base/text/markdown';
 import { CAUSES } from './causes';
 import { describeBystanders, describeOlm, describeTotals, type Report, type ReportedFinding } from './report';
 
@@ -8,55 +19,45 @@ const MAX_NOTES = 20;
 /** A report to paste into a ticket. `subject` says which cluster, and which part of it. */
 export function reportAsMarkdown(report: Report, subject: string): string {
   const { findings, unchecked, olm } = report;
-  const problems = findings.filter(({ severity }) => severity !== 'info');
   const notes = findings.filter(({ severity }) => severity === 'info');
-  const noteLines = notes.slice(0, MAX_NOTES).map(({ namespace, summary }) => item(`${namespace}: ${summary}`));
-  const blocks = [
-    [`# OLM diagnosis of ${markdownText(subject)}`],
-    [markdownText(`${describeTotals(report)} ${describeOlm(olm)}`)],
-    ...problems.flatMap(findingBlocks),
-    ...(notes.length > 0
-      ? [
-          ['## Notes'],
-          [...noteLines, ...(notes.length > MAX_NOTES ? [item(`And ${notes.length - MAX_NOTES} more.`)] : [])],
-        ]
-      : []),
-    ['## Not checked'],
-    unchecked.length > 0
-      ? unchecked.map(({ what, reason }) => item(`${what}. ${reason}`))
-      : ['Everything that the diagnosis needs could be read.'],
-  ];
-  return blocks.map((lines) => lines.join('\n')).join('\n\n');
+  return markdown(
+    heading(1, `OLM diagnosis of ${subject}`),
+    paragraph(`${describeTotals(report)} ${describeOlm(olm)}`),
+    findings.filter(({ severity }) => severity !== 'info').map(findingBlocks),
+    section(
+      'Notes',
+      bullets([
+        ...notes.slice(0, MAX_NOTES).map(({ namespace, summary }) => `${namespace}: ${summary}`),
+        notes.length > MAX_NOTES && `And ${notes.length - MAX_NOTES} more.`,
+      ]),
+    ),
+    section(
+      'Not checked',
+      bullets(unchecked.map(({ what, reason }) => `${what}. ${reason}`)),
+      'Everything that the diagnosis needs could be read.',
+    ),
+  );
 }
 
-/** The backslash keeps text that starts like a list or a rule from becoming one. */
-const item = (text: string): string => `- ${markdownText(text.trim()).replace(/^[-+]|(?<=^\d+)[.)]/, '\\$&')}`;
-
-/** A code block within a list item, which nothing in the text can close. */
-function nested(text: string): string[] {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return ['', ...[fence, ...text.split(/\r\n?|\n/), fence].map((line) => `  ${line}`), ''];
-}
-
-function findingBlocks(finding: ReportedFinding): string[][] {
+function findingBlocks(finding: ReportedFinding): Block {
   const { severity, cause, namespace, object, summary, evidence, symptoms, repair, fixes, repairs } = finding;
   const blocked = describeBystanders(finding);
-  const fixLines = fixes.flatMap(({ summary: title, refusal }) => {
-    const { consequences = [], commands = [] } = repairs.find((each) => each.title === title) ?? {};
-    const words = [`${title}.`, ...(refusal ? [`Refused: ${refusal}`] : []), ...consequences].join(' ');
-    return [item(words), ...(commands.length > 0 ? nested(commands.join('\n')) : [])];
-  });
   return [
-    [`## ${severity === 'error' ? 'Error' : 'Warning'}: ${CAUSES[cause].title} (${markdownText(namespace)})`],
-    [`**Cause** (\`${cause}\`, on ${markdownText(object)}): ${markdownText(summary)}`],
-    ...(blocked ? [[`**Also blocks:** ${markdownText(blocked)}`]] : []),
-    ['**Evidence**'],
-    [
-      ...evidence.flatMap(({ object, note, raw }) => [item(`${object}: ${note}`), ...(raw ? nested(raw) : [])]),
-      ...symptoms.map((symptom) => item(`Symptom: ${symptom.summary}`)),
-    ],
-    [`**Repair:** ${markdownText(repair)}`],
-    ...(fixLines.length > 0 ? [fixLines] : []),
-  ].map((lines) => (lines.at(-1) === '' ? lines.slice(0, -1) : lines));
+    heading(2, `${severity === 'error' ? 'Error' : 'Warning'}: ${CAUSES[cause].title} (${namespace})`),
+    paragraph(strong('Cause'), ' (', code(cause), `, on ${object}): ${summary}`),
+    blocked && paragraph(strong('Also blocks:'), ` ${blocked}`),
+    paragraph(strong('Evidence')),
+    bullets([
+      ...evidence.map(({ object, note, raw }) => item(`${object}: ${note}`, codeBlock(raw))),
+      ...symptoms.map((symptom) => `Symptom: ${symptom.summary}`),
+    ]),
+    paragraph(strong('Repair:'), ` ${repair}`),
+    bullets(
+      fixes.map(({ summary: title, refusal }) => {
+        const { consequences = [], commands = [] } = repairs.find((each) => each.title === title) ?? {};
+        const words = [`${title}.`, ...(refusal ? [`Refused: ${refusal}`] : []), ...consequences].join(' ');
+        return item(words, codeBlock(commands.join('\n')));
+      }),
+    ),
+  ];
 }
