@@ -1,36 +1,18 @@
-import { readdirSync } from 'node:fs';
-import path from 'node:path';
 import * as z from 'zod';
-import type { Endpoint } from '@/lib/api/endpoint';
-import { root } from './project.js';
+import type { Operation } from '@/server/session/operation';
 
-export interface Declared extends Endpoint {
-  /** Its name and its file in `lib/api`. */
-  name: string;
-  file: string;
-}
+export const TABLES_START = '<!-- `npm run generate` writes the rest of this page from the table of operations. -->';
 
-export const TABLES_START = '<!-- `npm run generate` writes the rest of this page from lib/api. -->';
+const HEADINGS = { read: 'Reads (GET)', action: 'Actions (POST)', change: 'Changes (POST)' };
 
-const HEADINGS = { read: 'Reads (GET)', post: 'Actions (POST)', change: 'Changes (POST)' };
-
-export async function declaredEndpoints(): Promise<Declared[]> {
-  const folder = path.join(root, 'lib/api');
-  const declared: Declared[] = [];
-  for (const file of readdirSync(folder).filter((name) => !name.endsWith('.test.ts'))) {
-    const exported = Object.entries<Endpoint>(await import(path.join(folder, file)));
-    declared.push(...exported.flatMap(([name, value]) => (value?.about ? { ...value, name, file } : [])));
-  }
-  return declared.sort((a, b) => (a.path < b.path ? -1 : 1));
-}
-
-export function tablesOf(endpoints: Declared[]): string {
-  const row = ({ path: route, about, input, name, file }: Declared): string =>
-    `| \`${route}\` | ${fieldsOf(input)} | ${about.replaceAll('|', '\\|')} | [\`${name}\`](../lib/api/${file}) |`;
+export function tablesOf(operations: Operation[]): string {
+  const row = ({ name, about, input }: Operation): string =>
+    `| \`${name}\` | ${fieldsOf(input)} | ${about.replaceAll('|', '\\|')} |`;
+  const sorted = operations.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const table = ([kind, heading]: string[]): string[] => [
     `\n## ${heading}\n`,
-    '| Route under `/api/` | Input | What it gives or does | Declared as |\n|---|---|---|---|',
-    ...endpoints.filter((endpoint) => endpoint.kind === kind).map(row),
+    '| Route under `/api/` | Input | What it gives or does |\n|---|---|---|',
+    ...sorted.filter((operation) => operation.kind === kind).map(row),
   ];
   return `${[TABLES_START, ...Object.entries(HEADINGS).flatMap(table)].join('\n')}\n`;
 }

@@ -1,14 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { Link, ObjectLink } from '@/components/ui/link';
 import { QueryView } from '@/components/ui/query-view';
-import { getPlanHistory } from '@/lib/api/approvals';
 import type { HistoryEntry } from '@/lib/features/approvals/history';
 import { isKnown } from '@/lib/state/collection';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
@@ -27,7 +26,7 @@ const SHOWN_AT_FIRST = 8;
 
 /** With `EXTENSION_NAMESPACE`, `subscription` is the name of an extension. */
 export function ApprovalHistory({ namespace, subscription }: { namespace: string; subscription: string }): ReactNode {
-  const query = useApi(getPlanHistory, { namespace, name: subscription });
+  const query = useOperation('plans/history', { namespace, name: subscription });
   const isV0 = namespace !== EXTENSION_NAMESPACE;
   return (
     <Card

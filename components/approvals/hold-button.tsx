@@ -6,7 +6,6 @@ import { ChangeButton, useOpenChange } from '@/components/changes/change-button'
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/form';
-import { holdPlan, releasePlan } from '@/lib/api/approvals';
 import type { PlanSummary } from '@/lib/features/approvals/view';
 import { Moves } from './moves';
 
@@ -19,7 +18,7 @@ export function HoldButton({ plan, disabled }: { plan: PlanSummary; disabled: bo
   const { namespace, name, uid } = plan;
   if (plan.hold) {
     return (
-      <ChangeButton endpoint={releasePlan} input={{ namespace, name, uid }} icon={Play} disabled={disabled}>
+      <ChangeButton operation="changes/release" input={{ namespace, name, uid }} icon={Play} disabled={disabled}>
         Release
       </ChangeButton>
     );
@@ -27,7 +26,7 @@ export function HoldButton({ plan, disabled }: { plan: PlanSummary; disabled: bo
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     setAsking(false);
-    openChange({ endpoint: holdPlan, input: { namespace, name, uid, reason, at: new Date().toISOString() } });
+    openChange({ operation: 'changes/hold', input: { namespace, name, uid, reason, at: new Date().toISOString() } });
   };
   const footer = (
     <Button type="submit" form={form} variant="primary" disabled={!reason.trim()}>

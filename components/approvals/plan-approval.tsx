@@ -6,7 +6,6 @@ import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
 import { ObjectLink } from '@/components/ui/link';
 import { QueryView } from '@/components/ui/query-view';
-import { getPlanSummary } from '@/lib/api/approvals';
 import type { PlanSummary } from '@/lib/features/approvals/view';
 import { ApprovalResult, isApproved, PlanOutcome } from './approval-result';
 import { ConfirmApproval } from './confirm-approval';
@@ -18,7 +17,7 @@ import { useReviewed } from './use-reviewed';
 
 /** One plan, to approve in one click. It has no frame of its own, and fits a narrow panel. */
 export function PlanApproval({ namespace, name }: { namespace: string; name: string }): ReactNode {
-  const query = useReviewed(getPlanSummary, { namespace, name }, (plan) => [plan]);
+  const query = useReviewed('plans/summary', { namespace, name }, (plan) => [plan]);
   const approver = useApprover();
   const justMoved = useJustChanged(name);
   return (

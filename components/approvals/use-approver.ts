@@ -1,8 +1,7 @@
 'use client';
 
 import { useRef, useState } from 'react';
-import { usePost } from '@/components/data/api';
-import { approveShownPlan } from '@/lib/api/approvals';
+import { useAction } from '@/components/data/api';
 import { isFailure, messageOf } from '@/lib/base/errors';
 import type { ApprovalResult, PlanSummary } from '@/lib/features/approvals/view';
 
@@ -34,7 +33,7 @@ export interface Approver {
 export const planKey = ({ namespace, name }: PlanSummary): string => `${namespace}/${name}`;
 
 export function useApprover(): Approver {
-  const { mutateAsync } = usePost(approveShownPlan);
+  const { mutateAsync } = useAction('plans/approve');
   const inFlight = useRef(new Map<string, PlanSummary>());
   const [busy, setBusy] = useState(new Map<string, PlanSummary>());
   const [attempts, setAttempts] = useState(new Map<string, Attempt>());

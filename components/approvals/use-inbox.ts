@@ -2,11 +2,10 @@
 
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useNamespaceFilter } from '@/components/data/url-state';
-import { getWaitingPlans } from '@/lib/api/approvals';
 import type { Failure } from '@/lib/base/errors';
 import type { Inbox } from '@/lib/features/approvals/view';
 import { useReviewed } from './use-reviewed';
 
 export function useInbox(limit?: number): UseQueryResult<Inbox, Failure> {
-  return useReviewed(getWaitingPlans, { namespace: useNamespaceFilter(), limit }, ({ plans }) => plans);
+  return useReviewed('plans', { namespace: useNamespaceFilter(), limit }, ({ plans }) => plans);
 }

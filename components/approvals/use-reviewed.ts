@@ -2,9 +2,7 @@
 
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type { z } from 'zod';
-import { useApi, type QueryOf } from '@/components/data/api';
-import type { Endpoint } from '@/lib/api/endpoint';
+import { useOperation, type QueryOf, type Reads, type ReplyOf } from '@/components/data/api';
 import type { Failure } from '@/lib/base/errors';
 import type { PlanSummary } from '@/lib/features/approvals/view';
 
@@ -13,12 +11,12 @@ export const REVIEW_POLL_MS = 30_000;
 const PENDING_POLL_MS = 400;
 
 /** Reads plans, and asks again soon while the server is still reviewing one of them. */
-export function useReviewed<Schema extends z.ZodType, Data>(
-  endpoint: Endpoint<Schema, Data>,
-  params: QueryOf<Schema>,
-  plansOf: (data: Data) => PlanSummary[],
-): UseQueryResult<Data, Failure> {
-  const query = useApi(endpoint, params, { pollMs: REVIEW_POLL_MS });
+export function useReviewed<Name extends keyof Reads>(
+  name: Name,
+  params: QueryOf<Name>,
+  plansOf: (data: ReplyOf<Reads[Name]>) => PlanSummary[],
+): UseQueryResult<ReplyOf<Reads[Name]>, Failure> {
+  const query = useOperation(name, params, { pollMs: REVIEW_POLL_MS });
   const { data, dataUpdatedAt, refetch } = query;
   const isPending = data !== undefined && plansOf(data).some(({ waiting, verdict }) => waiting && !verdict);
   useEffect(() => {

@@ -1,9 +1,8 @@
 'use client';
 
-import { useApi } from '@/components/data/api';
-import { getWaitingCount } from '@/lib/api/approvals';
+import { useOperation } from '@/components/data/api';
 
 /** The plans that wait and are not held; absent while that is unknown. */
 export function useWaitingCount(enabled: boolean, namespace?: string): number | undefined {
-  return useApi(getWaitingCount, { namespace }, { enabled }).data?.count ?? undefined;
+  return useOperation('plans/count', { namespace }, { enabled }).data?.count ?? undefined;
 }

@@ -4,10 +4,9 @@ import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { saveFile } from '@/components/approvals/save-file';
-import { request, useApiUrl } from '@/components/data/api';
+import { request, useActionUrl } from '@/components/data/api';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import { backUpResources } from '@/lib/api/backup';
 import { countOf } from '@/lib/base/text/words';
 import type { Backup, Stake } from '@/lib/changes/backup';
 
@@ -45,6 +44,6 @@ export function BackupButton({ read, name, besides }: BackupButtonProps): ReactN
 export const backupName = (stakes: Stake[]): string => (stakes.length === 1 ? stakes[0]!.crd : 'resources');
 
 export function StakesButton({ stakes }: { stakes: Stake[] }): ReactNode {
-  const url = useApiUrl()(backUpResources);
+  const url = useActionUrl('backup');
   return stakes.length > 0 && <BackupButton name={backupName(stakes)} read={() => request(url, { stakes })} />;
 }

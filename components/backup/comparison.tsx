@@ -2,9 +2,8 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useId, type ReactNode } from 'react';
-import { request, useApiUrl } from '@/components/data/api';
+import { request, useActionUrl } from '@/components/data/api';
 import { Notice } from '@/components/ui/notice';
-import { takeInventory } from '@/lib/api/backup';
 import { countOf } from '@/lib/base/text/words';
 import type { Backup } from '@/lib/changes/backup';
 import { lostSince } from '@/lib/changes/inventory';
@@ -16,7 +15,7 @@ const POLL_MS = 3000;
 /** What the cluster has lost since the backup that was read just before a write. OLM takes its time, so it keeps looking. */
 export function Comparison({ backup }: { backup: Backup }): ReactNode {
   const stakes = backup.inventory.map(({ stake }) => stake);
-  const url = useApiUrl()(takeInventory);
+  const url = useActionUrl('backup/inventory');
   const { data, error } = useQuery({
     queryKey: [url, useId()],
     queryFn: () => request(url, { stakes }),

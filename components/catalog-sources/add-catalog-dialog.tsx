@@ -8,7 +8,6 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Field, Input, Select } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
-import { addCatalog } from '@/lib/api/catalog-sources';
 import { newCatalog } from '@/lib/changes/catalog-source-requests';
 import { PRACTICE_CATALOG_IMAGE } from '@/lib/features/catalog-sources/practice-image';
 import { IntervalField } from './poll-dialog';
@@ -33,7 +32,7 @@ export function AddCatalogDialog({
     const fields = Object.fromEntries(new FormData(event.currentTarget));
     const { data, error } = newCatalog.safeParse({ ...fields, pollInterval: fields.pollInterval || undefined });
     setFaults(error?.issues.map(({ message }) => message) ?? []);
-    if (data) openChange({ endpoint: addCatalog, input: data, onApplied: onClose });
+    if (data) openChange({ operation: 'changes/add-catalog', input: data, onApplied: onClose });
   };
   return (
     <Dialog

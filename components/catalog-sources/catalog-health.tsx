@@ -2,7 +2,7 @@
 
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { useNamespaceFilter } from '@/components/data/url-state';
 import { ClusterCatalogList, useClusterCatalogs } from '@/components/extensions/cluster-catalogs';
 import { GenerationBadge, useGenerations } from '@/components/extensions/generation';
@@ -12,7 +12,6 @@ import { Card } from '@/components/ui/card';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { Link } from '@/components/ui/link';
 import { Empty, QueryView } from '@/components/ui/query-view';
-import { getCatalogSources } from '@/lib/api/catalog-sources';
 import type { Failure } from '@/lib/base/errors';
 import { countOf } from '@/lib/base/text/words';
 import type { CatalogRow, CatalogsView } from '@/lib/features/catalog-sources/rows';
@@ -22,7 +21,7 @@ import { isKnown } from '@/lib/state/collection';
 const MAX_ROWS = 8;
 
 export function useCatalogSources(): UseQueryResult<CatalogsView, Failure> {
-  return useApi(getCatalogSources, { namespace: useNamespaceFilter() });
+  return useOperation('catalog-sources', { namespace: useNamespaceFilter() });
 }
 
 export function ConnectionBadge({ row: { connection, from, message } }: { row: CatalogRow }): ReactNode {

@@ -17,7 +17,6 @@ import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
 import { Term } from '@/components/ui/term';
-import { editCatalog } from '@/lib/api/catalog-sources';
 import { countOf } from '@/lib/base/text/words';
 import type { CatalogRow } from '@/lib/features/catalog-sources/rows';
 import { catalogKey } from '@/lib/state/cluster-state';
@@ -149,14 +148,14 @@ function Actions({ row: { namespace, name, from }, onPoll }: { row: CatalogRow; 
         <ChangeButton
           {...look(`Refresh ${name}`)}
           icon={RefreshCw}
-          endpoint={editCatalog}
+          operation="changes/edit-catalog"
           input={{ namespace, name, action: 'refresh' }}
         />
       )}
       <ChangeButton
         {...look(`Remove ${name}`)}
         icon={Trash2}
-        endpoint={editCatalog}
+        operation="changes/edit-catalog"
         input={{ namespace, name, action: 'remove' }}
       />
     </>

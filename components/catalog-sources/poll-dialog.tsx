@@ -4,7 +4,6 @@ import { useState, type ComponentProps, type ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
 import { Dialog } from '@/components/ui/dialog';
 import { Field, Select } from '@/components/ui/form';
-import { editCatalog } from '@/lib/api/catalog-sources';
 import type { CatalogRow } from '@/lib/features/catalog-sources/rows';
 
 const INTERVALS = ['10m', '15m', '30m', '45m', '60m', '4h', '24h'];
@@ -37,7 +36,7 @@ export function PollDialog({
       footer={
         <ChangeButton
           variant="primary"
-          endpoint={editCatalog}
+          operation="changes/edit-catalog"
           input={{ namespace, name, action: 'poll', interval }}
           disabled={interval === pollInterval}
           onApplied={onClose}

@@ -2,13 +2,12 @@
 
 import { useState, type ReactNode } from 'react';
 import { useApiUrl } from '@/components/data/api';
-import { getPackageIcon } from '@/lib/api/catalog';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import { packageParams } from './use-package';
 
 /** Always an `img`, in which an SVG cannot run script. Initials stand in until it loads, and where there is none. */
 export function PackageIcon({ catalog, name }: { catalog: CatalogId; name: string }): ReactNode {
-  const url = useApiUrl()(getPackageIcon, packageParams(catalog, name));
+  const url = useApiUrl()('packages/icon', packageParams(catalog, name));
   const [loaded, setLoaded] = useState<string>();
   return (
     <div

@@ -2,9 +2,8 @@
 
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useMemo } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import type { Params } from '@/components/data/url-state';
-import { getPackage, getPackageInstalls } from '@/lib/api/catalog';
 import type { Failure } from '@/lib/base/errors';
 import type { Install } from '@/lib/features/catalog/installs';
 import type { PackageView } from '@/lib/features/catalog/package-view';
@@ -28,8 +27,8 @@ export function usePackage(
 ): UseQueryResult<LivePackage, Failure> {
   const params = packageParams(catalog, name);
   const enabled = Boolean(catalog && name);
-  const view = useApi(getPackage, { ...params, release }, { enabled, live: 'catalogs' });
-  const { data: installs, isPending } = useApi(getPackageInstalls, params, { enabled });
+  const view = useOperation('packages/view', { ...params, release }, { enabled, live: 'catalogs' });
+  const { data: installs, isPending } = useOperation('packages/installs', params, { enabled });
   const data = useMemo(() => {
     if (!view.data || isPending) return undefined;
     return { ...view.data, installs: installs ?? [], markers: (installs ?? []).flatMap(({ markers }) => markers) };

@@ -1,7 +1,7 @@
 'use client';
 
 import { createContext, useContext, useState, type ComponentProps, type ReactNode } from 'react';
-import type { z } from 'zod';
+import type { Changes } from '@/components/data/api';
 import { Button } from '@/components/ui/button';
 import { ChangeDialog, type ChangeRequest } from './change-dialog';
 
@@ -18,14 +18,14 @@ export function ChangeHost({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-export function useOpenChange(): <Schema extends z.ZodType>(request: ChangeRequest<Schema>) => void {
+export function useOpenChange(): <Name extends keyof Changes>(request: ChangeRequest<Name>) => void {
   return useContext(OpenChange);
 }
 
-export function ChangeButton<Schema extends z.ZodType>(
-  props: ChangeRequest<Schema> & Omit<ComponentProps<typeof Button>, 'onClick'>,
+export function ChangeButton<Name extends keyof Changes>(
+  props: ChangeRequest<Name> & Omit<ComponentProps<typeof Button>, 'onClick'>,
 ): ReactNode {
-  const { endpoint, input, onApplied, ...button } = props;
+  const { operation, input, onApplied, ...button } = props;
   const open = useOpenChange();
-  return <Button {...button} onClick={() => open({ endpoint, input, onApplied })} />;
+  return <Button {...button} onClick={() => open({ operation, input, onApplied })} />;
 }

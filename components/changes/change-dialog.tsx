@@ -3,27 +3,25 @@
 import { useQuery } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
-import type { z } from 'zod';
 import { Comparison } from '@/components/backup/comparison';
 import { DataAtStake } from '@/components/backup/data-at-stake';
-import { request, useApiUrl, usePost } from '@/components/data/api';
+import { request, useChangeUrl, usePost, type Changes, type InputOf } from '@/components/data/api';
 import { usePermission } from '@/components/data/use-shell';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { ErrorNotice, QueryView } from '@/components/ui/query-view';
-import type { ChangeEndpoint, Endpoint } from '@/lib/api/endpoint';
 import { isFailure } from '@/lib/base/errors';
-import type { Change, ChangePreview, ChangeResult } from '@/lib/changes/change';
+import type { Change, ChangeResult } from '@/lib/changes/change';
 import { ChangeOutcome } from './change-outcome';
 import { ChangeViews } from './change-views';
 import { useObservations } from './followed-outcome';
 import { ChangeNoteFields, Objections, type ChangeNote } from './objections';
 
-export interface ChangeRequest<Schema extends z.ZodType = z.ZodType> {
-  endpoint: ChangeEndpoint<Schema>;
-  input: NoInfer<z.input<Schema>>;
+export interface ChangeRequest<Name extends keyof Changes = keyof Changes> {
+  operation: Name;
+  input: NoInfer<InputOf<Changes[Name]>>;
   /** Called when the user closes the dialog of a change that went through. */
   onApplied?: (change: Change) => void;
 }
@@ -46,19 +44,19 @@ function scrollIntoView(element: HTMLElement | null): void {
 
 /** Every write but an approval goes through here: words, YAML and kubectl, then a dry run or the real thing. */
 export function ChangeDialog({
-  endpoint,
+  operation,
   input,
   onApplied,
   onClose,
 }: ChangeRequest & { onClose: () => void }): ReactNode {
-  const url = useApiUrl()(endpoint as Endpoint<z.ZodType, ChangePreview>);
+  const url = useChangeUrl(operation);
   // Never live: what is applied must be what was read.
   const preview = useQuery({
     queryKey: [url, useId()],
     queryFn: () => request(url, { mode: 'preview', input }),
     gcTime: 0,
   });
-  const submit = usePost(endpoint as Endpoint<z.ZodType<unknown, Submission>, ChangeResult>);
+  const submit = usePost<ChangeResult, Submission>(url);
   const [typed, setTyped] = useState('');
   const [note, setNote] = useState<ChangeNote>({ reason: '', ticket: '' });
   // What the user had read before the cluster changed under the preview.

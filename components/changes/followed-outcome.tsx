@@ -3,12 +3,11 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { useEffect, useId, useState, type ReactNode } from 'react';
-import { request, useApiUrl } from '@/components/data/api';
+import { request, useActionUrl } from '@/components/data/api';
 import { planReviewPath } from '@/components/data/paths';
 import { Link, ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { TONE_ICON, TONE_TEXT, type Tone } from '@/components/ui/tone';
-import { observeChange } from '@/lib/api/changes';
 import { overallStatus, sinceChange, type Expectation, type Observation } from '@/lib/changes/expectation';
 import { FOLLOW_LIMIT_MINUTES, FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 
@@ -27,7 +26,7 @@ const STALLED = { tone: 'warn', summary: `Nothing more has happened in ${FOLLOW_
 
 /** What the cluster shows of each expectation. With `follow` it keeps looking, since no outcome is final. */
 export function useObservations(expected: Expectation[], follow: boolean): UseQueryResult<Observation[]> {
-  const url = useApiUrl()(observeChange);
+  const url = useActionUrl('changes/outcome');
   return useQuery({
     queryKey: [url, useId(), expected],
     queryFn: () => request(url, { expected }),

@@ -11,9 +11,10 @@ import {
 } from '@tanstack/react-query';
 import { useCallback } from 'react';
 import type { z } from 'zod';
-import type { Endpoint } from '@/lib/api/endpoint';
 import { Failure } from '@/lib/base/errors';
+import type { ChangePreview } from '@/lib/changes/change';
 import { REVISION_HEADER } from '@/lib/state/changes-since';
+import type { Actions, Changes, Reads } from '@/server/operations/table';
 import { BASE_PATH } from './base-path';
 import { held } from './live-queries';
 import { useClusterContext, useNamespaceFilter, withParams, type Params } from './url-state';
@@ -31,33 +32,52 @@ export interface ApiOptions {
   keepPrevious?: boolean;
 }
 
-/** A part may be missing while the page is still finding it out, with `enabled` off. */
-export type QueryOf<Schema extends z.ZodType> = Partial<z.input<Schema>>;
+export type { Changes, Reads };
 
-/** The address of an endpoint. It carries the reply's type, so that `request` needs no assertion. */
+type Declared = { input: z.ZodType; run(...args: never): unknown };
+export type InputOf<Operation extends Declared> = z.input<Operation['input']>;
+export type ReplyOf<Operation extends Declared> = Awaited<ReturnType<Operation['run']>>;
+
+/** A part may be missing while the page is still finding it out, with `enabled` off. */
+export type QueryOf<Name extends keyof Reads> = Partial<InputOf<Reads[Name]>>;
+
+/** The address of an operation. It carries the reply's type, so that `request` needs no assertion. */
 export type ApiUrl<Reply> = string & { reply?: Reply };
 
-/** Builds the address of an endpoint, for an image, a download or a stream. */
-export function useApiUrl(): <Schema extends z.ZodType, Reply>(
-  endpoint: Endpoint<Schema, Reply>,
-  params?: QueryOf<Schema>,
-) => ApiUrl<Reply> {
+function useAddress(): (name: string, params?: object) => string {
   const context = useClusterContext();
   const scope = useNamespaceFilter();
   return useCallback(
-    ({ path }, params) =>
-      `${BASE_PATH}/api/${path}?${withParams(new URLSearchParams(), { ...(params as Params), context, scope })}`,
+    (name, params) =>
+      `${BASE_PATH}/api/${name}?${withParams(new URLSearchParams(), { ...(params as Params), context, scope })}`,
     [context, scope],
   );
 }
 
-/** Reads an endpoint, and keeps the result up to date. */
-export function useApi<Schema extends z.ZodType, Result>(
-  endpoint: Endpoint<Schema, Result>,
-  params?: QueryOf<Schema>,
+/** Builds the address of a read, for an image, a download or a stream. */
+export function useApiUrl(): <Name extends keyof Reads>(
+  name: Name,
+  params?: QueryOf<Name>,
+) => ApiUrl<ReplyOf<Reads[Name]>> {
+  return useAddress();
+}
+
+export function useActionUrl<Name extends keyof Actions>(name: Name): ApiUrl<ReplyOf<Actions[Name]>> {
+  return useAddress()(name);
+}
+
+export function useChangeUrl(name: keyof Changes): ApiUrl<ChangePreview> {
+  return useAddress()(name);
+}
+
+/** Reads an operation, and keeps the result up to date. */
+export function useOperation<Name extends keyof Reads>(
+  name: Name,
+  params?: QueryOf<Name>,
   options: ApiOptions = {},
-): UseQueryResult<Result, Failure> {
-  const url = useApiUrl()(endpoint, params);
+): UseQueryResult<ReplyOf<Reads[Name]>, Failure> {
+  type Result = ReplyOf<Reads[Name]>;
+  const url = useApiUrl()(name, params);
   return useQuery({
     queryKey: [url],
     queryFn: ({ client, queryKey, signal }) => reread(url, client.getQueryCache().find<Result>({ queryKey }), signal),
@@ -68,14 +88,17 @@ export function useApi<Schema extends z.ZodType, Result>(
   });
 }
 
-/** Posts to an endpoint. It is never retried: a write whose reply was lost may have happened. */
-export function usePost<Schema extends z.ZodType, Result>(
-  endpoint: Endpoint<Schema, Result>,
-): UseMutationResult<Result, Failure, z.input<Schema>> {
-  const url = useApiUrl()(endpoint);
+export function useAction<Name extends keyof Actions>(
+  name: Name,
+): UseMutationResult<ReplyOf<Actions[Name]>, Failure, InputOf<Actions[Name]>> {
+  return usePost(useActionUrl(name));
+}
+
+/** It is never retried: a write whose reply was lost may have happened. */
+export function usePost<Result, Body>(url: string): UseMutationResult<Result, Failure, Body> {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: (input) => request(url, input),
+    mutationFn: (input) => request<Result>(url, input),
     onSettled: () => void client.invalidateQueries({ predicate: ({ meta }) => meta?.live === 'all' }),
   });
 }

@@ -1,19 +1,18 @@
 'use client';
 
 import type { UseQueryResult } from '@tanstack/react-query';
-import { getShell } from '@/lib/api/shell';
 import type { Failure } from '@/lib/base/errors';
 import type { Permission } from '@/lib/base/kube/access';
 import type { ShellView } from '@/lib/state/connection';
 import { kubectlContextOf } from '@/lib/state/source-info';
-import { useApi } from './api';
+import { useOperation } from './api';
 import { useLostSince } from './providers';
 import { useNamespaceFilter } from './url-state';
 
 /** The source, the user and the namespaces. */
 export function useShell(): UseQueryResult<ShellView, Failure> {
   const namespace = useNamespaceFilter();
-  return useApi(getShell, { namespace }, { live: namespace ? 'all' : 'cluster', keepPrevious: true });
+  return useOperation('shell', { namespace }, { live: namespace ? 'all' : 'cluster', keepPrevious: true });
 }
 
 /** The context for a kubectl command that is built in the page. */

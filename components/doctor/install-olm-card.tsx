@@ -9,7 +9,6 @@ import { ExternalLink } from '@/components/ui/external-link';
 import { Field, Input, Textarea } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { ErrorNotice } from '@/components/ui/query-view';
-import { installOlm } from '@/lib/api/doctor';
 import { Failure } from '@/lib/base/errors';
 import { RELEASES } from '@/lib/features/doctor/olm/next-steps';
 import { readPairs } from '@/lib/features/doctor/olm/pairs';
@@ -72,7 +71,7 @@ export function InstallOlmCard({ isPartial }: { isPartial: boolean }): ReactNode
           variant="primary"
           className="self-start"
           disabled={!files.data?.length || Boolean(problem)}
-          endpoint={installOlm}
+          operation="changes/install-olm"
           input={{ files: files.data ?? [], labels: labels.pairs, annotations: annotations.pairs }}
         >
           Preview the install…

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { useKubectlContext } from '@/components/data/use-shell';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
@@ -15,7 +15,6 @@ import { QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
 import type { Tone } from '@/components/ui/tone';
 import { BeToldCard } from '@/components/watch/be-told-card';
-import { getOlmHealth } from '@/lib/api/doctor';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { OlmReport } from '@/lib/features/doctor/olm/inspect';
 import { describeGenerations, mayInstall, nextSteps, VERDICT_WORDS } from '@/lib/features/doctor/olm/next-steps';
@@ -57,7 +56,7 @@ const COLUMNS: Column<Part>[] = [
 ];
 
 export function OlmPage(): ReactNode {
-  const query = useApi(getOlmHealth);
+  const query = useOperation('olm');
   const verdict = query.data?.verdict;
   return (
     <>

@@ -3,15 +3,14 @@
 import { Ban, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { Notice } from '@/components/ui/notice';
-import { applyRepair, getFixes } from '@/lib/api/doctor';
 import type { FindingView } from '@/lib/features/doctor/views';
 
 /** The repairs are checked only once a finding is opened. The dialog checks again, so a button need not wait for that. */
 export function RepairButtons({ finding, children }: { finding: FindingView; children?: ReactNode }): ReactNode {
   const { id, repairs } = finding;
-  const { data: fixes = [] } = useApi(getFixes, { finding: id }, { enabled: repairs.length > 0 });
+  const { data: fixes = [] } = useOperation('problems/fixes', { finding: id }, { enabled: repairs.length > 0 });
   const refused = fixes.filter((fix) => fix.refusal && repairs.some((repair) => repair.id === fix.id));
   if (repairs.length === 0 && !children) return null;
   return (
@@ -23,7 +22,7 @@ export function RepairButtons({ finding, children }: { finding: FindingView; chi
             small
             icon={refused.some((fix) => fix.id === repair.id) ? Ban : Wrench}
             className="max-w-full"
-            endpoint={applyRepair}
+            operation="changes/repair"
             input={{ finding: id, repair: repair.id }}
           >
             <span className="truncate">{repair.title}…</span>

@@ -2,12 +2,11 @@
 
 import { FileText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { Button } from '@/components/ui/button';
 import { CodeBlock } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';
 import { QueryView } from '@/components/ui/query-view';
-import { getProblemsReport } from '@/lib/api/doctor';
 
 interface Scope {
   namespace?: string;
@@ -32,7 +31,7 @@ export function ReportButton(scope: Scope): ReactNode {
 
 function Report(scope: Scope): ReactNode {
   return (
-    <QueryView query={useApi(getProblemsReport, scope)}>
+    <QueryView query={useOperation('problems/report', scope)}>
       {({ markdown }) => (
         <>
           <p className="text-muted">

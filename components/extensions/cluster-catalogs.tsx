@@ -1,14 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { useUrlParam } from '@/components/data/url-state';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import type { Tone } from '@/components/ui/tone';
-import { getClusterCatalogs } from '@/lib/api/extensions';
 import { CLUSTER_CATALOGS } from '@/lib/base/kube/olm-v1';
 import type { ClusterCatalogRow } from '@/lib/features/extensions/views';
 import { GenerationBadge } from './generation';
@@ -21,7 +20,7 @@ const LOOKS: Record<ClusterCatalogRow['status'], [Tone, string]> = {
 };
 
 export function useClusterCatalogs(read?: string): ClusterCatalogRow[] {
-  return useApi(getClusterCatalogs, { read }, { keepPrevious: true }).data?.catalogs ?? [];
+  return useOperation('cluster-catalogs', { read }, { keepPrevious: true }).data?.catalogs ?? [];
 }
 
 export function ClusterCatalogList({ rows }: { rows: ClusterCatalogRow[] }): ReactNode {

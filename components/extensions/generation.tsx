@@ -1,17 +1,16 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { Badge } from '@/components/ui/badge';
-import { getGenerations } from '@/lib/api/extensions';
 import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import type { Generations } from '@/lib/state/extensions';
 
 export function useGenerations(): Generations | undefined {
-  return useApi(getGenerations, {}, { live: 'cluster' }).data;
+  return useOperation('generations', {}, { live: 'cluster' }).data;
 }
 
 /** Where a cluster has only v0, there is nothing to tell it from, so nothing shows. */

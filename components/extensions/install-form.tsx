@@ -4,7 +4,7 @@ import { Download } from 'lucide-react';
 import { useRouter, useSearchParams } from 'next/navigation';
 import { useId, type ComponentProps, type ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { packagePath } from '@/components/data/paths';
 import { setUrlParams, useHref } from '@/components/data/url-state';
 import { Card } from '@/components/ui/card';
@@ -12,7 +12,6 @@ import { Choice, Field, Input, Select } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { ErrorNotice, Loading } from '@/components/ui/query-view';
-import { getExtensionInstall, installExtension } from '@/lib/api/extensions';
 import { CLUSTER_CATALOG_NAMESPACE, clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { listOf } from '@/lib/base/text/words';
 import { extensionNameFor } from '@/lib/features/extensions/move';
@@ -52,7 +51,7 @@ function InstallForm({ catalog, packageName }: { catalog: string; packageName: s
     data: view,
     error,
     isPlaceholderData,
-  } = useApi(getExtensionInstall, { ...request, adopt }, { keepPrevious: true });
+  } = useOperation('extensions/install', { ...request, adopt }, { keepPrevious: true });
   const versions = useId();
   const router = useRouter();
   const page = useHref()(extensionPath(request.name));
@@ -113,7 +112,7 @@ function InstallForm({ catalog, packageName }: { catalog: string; packageName: s
             <ChangeButton
               variant="primary"
               icon={Download}
-              endpoint={installExtension}
+              operation="changes/install-extension"
               input={{ ...request, version: view?.range, adopt }}
               disabled={Boolean(error) || isPlaceholderData || !view?.version}
               onApplied={() => router.push(page)}

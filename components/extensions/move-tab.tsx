@@ -4,14 +4,13 @@ import { ArrowRightLeft } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { useHref } from '@/components/data/url-state';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { QueryView } from '@/components/ui/query-view';
 import type { Tone } from '@/components/ui/tone';
-import { getMove, moveToV1 } from '@/lib/api/extensions';
 import type { MoveView } from '@/lib/features/extensions/views';
 import { extensionPath } from './use-extension';
 
@@ -23,7 +22,7 @@ const LOOKS: Record<MoveView['verdict'], { tone: Tone; title: string }> = {
 
 export function MoveTab(): ReactNode {
   return (
-    <QueryView query={useApi(getMove, usePathParams<'namespace' | 'name'>())}>
+    <QueryView query={useOperation('operator/move', usePathParams<'namespace' | 'name'>())}>
       {(view) => <Move view={view} />}
     </QueryView>
   );
@@ -37,7 +36,7 @@ function Move({ view }: { view: MoveView }): ReactNode {
     <ChangeButton
       variant="primary"
       icon={ArrowRightLeft}
-      endpoint={moveToV1}
+      operation="changes/move-to-v1"
       input={{ namespace, name }}
       onApplied={() => router.push(page)}
     >

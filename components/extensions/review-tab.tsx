@@ -3,14 +3,13 @@
 import { Fragment, type ReactNode } from 'react';
 import { AffectsNotice } from '@/components/approvals/review/affects-notice';
 import { BundleCards } from '@/components/approvals/review/bundle-cards';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { useUrlParam } from '@/components/data/url-state';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
 import { Notice } from '@/components/ui/notice';
 import { Empty, QueryView } from '@/components/ui/query-view';
-import { getExtensionReview } from '@/lib/api/extensions';
 import { listOf } from '@/lib/base/text/words';
 import type { HopReview } from '@/lib/preflight/v1/extension-preflight';
 import { useExtension } from './use-extension';
@@ -21,7 +20,7 @@ export function ExtensionReviewTab(): ReactNode {
   const { name } = usePathParams<'name'>();
   const [version] = useUrlParam('to');
   const view = useExtension().data;
-  const query = useApi(getExtensionReview, { name, version });
+  const query = useOperation('extension/review', { name, version });
   return (
     <>
       {!version && <WaitingExtensions only={name} isReview />}

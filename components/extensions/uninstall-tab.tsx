@@ -4,7 +4,7 @@ import { Trash2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { useHref, useUrlParam } from '@/components/data/url-state';
 import { Card } from '@/components/ui/card';
@@ -13,14 +13,13 @@ import { Choice } from '@/components/ui/form';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { Notice } from '@/components/ui/notice';
 import { QueryView } from '@/components/ui/query-view';
-import { getExtensionUninstall, uninstallExtension } from '@/lib/api/extensions';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { ExtensionUninstallView } from '@/lib/features/extensions/views';
 
 export function ExtensionUninstallTab(): ReactNode {
   const { name } = usePathParams<'name'>();
   return (
-    <QueryView query={useApi(getExtensionUninstall, { name })}>
+    <QueryView query={useOperation('extension/uninstall', { name })}>
       {(view) => <Uninstall name={name} view={view} />}
     </QueryView>
   );
@@ -74,7 +73,7 @@ function Uninstall({
           <ChangeButton
             variant="danger"
             icon={Trash2}
-            endpoint={uninstallExtension}
+            operation="changes/uninstall-extension"
             input={{ name, keepCrds }}
             onApplied={() => router.push(installed)}
           >

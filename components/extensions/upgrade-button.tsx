@@ -3,7 +3,6 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { useOpenChange } from '@/components/changes/change-button';
 import { Button } from '@/components/ui/button';
-import { upgradeExtension } from '@/lib/api/extensions';
 import { needsOverride, type WindowStatus } from '@/lib/state/window';
 import { ReasonDialog } from './reason-dialog';
 
@@ -19,7 +18,10 @@ export function UpgradeButton({ upgrade, window, onOpen, ...button }: UpgradeBut
   const openChange = useOpenChange();
   const open = (windowOverride?: string): void => {
     onOpen?.();
-    openChange({ endpoint: upgradeExtension, input: { ...upgrade, windowOverride, at: new Date().toISOString() } });
+    openChange({
+      operation: 'changes/upgrade-extension',
+      input: { ...upgrade, windowOverride, at: new Date().toISOString() },
+    });
   };
   return (
     <>

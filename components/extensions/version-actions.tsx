@@ -3,9 +3,8 @@
 import { ArrowUpToLine } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePackage } from '@/components/catalog/use-package';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { ButtonLink } from '@/components/ui/button';
-import { getExtension } from '@/lib/api/extensions';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { findBundle } from '@/lib/catalog/model';
 import type { ExtensionView } from '@/lib/features/extensions/views';
@@ -14,7 +13,7 @@ import { extensionReviewPath } from './use-extension';
 
 /** What can be done about one version on the graph, for one extension. */
 export function ExtensionVersionActions({ name, bundle }: { name: string; bundle: string }): ReactNode {
-  const view = useApi(getExtension, { name }).data;
+  const view = useOperation('extension', { name }).data;
   const pkg = usePackage(view?.catalog ? clusterCatalogId(view.catalog) : undefined, view?.filter.packageName).data
     ?.pkg;
   const version = pkg && findBundle(pkg, bundle)?.version;

@@ -7,7 +7,7 @@ import { NoteFields } from '@/components/approvals/note-fields';
 import { VerdictLine } from '@/components/approvals/verdict-line';
 import { ChangeButton, useOpenChange } from '@/components/changes/change-button';
 import { FollowedOutcome } from '@/components/changes/followed-outcome';
-import { usePost } from '@/components/data/api';
+import { useAction } from '@/components/data/api';
 import { usePermission } from '@/components/data/use-shell';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -15,7 +15,6 @@ import { Mono } from '@/components/ui/code';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Empty, ErrorNotice } from '@/components/ui/query-view';
-import { approveExtension, holdExtension, releaseExtension } from '@/lib/api/extensions';
 import { extensionRuns } from '@/lib/changes/v1/extension';
 import type { WaitingExtension } from '@/lib/features/extensions/views';
 import type { Note } from '@/lib/state/annotations';
@@ -37,7 +36,7 @@ interface WaitingExtensionsProps {
 export function WaitingExtensions({ only, limit, isReview }: WaitingExtensionsProps): ReactNode {
   const { data, error } = useWaitingExtensions();
   // An approved extension leaves the list, so its outcome is kept here.
-  const approval = usePost(approveExtension);
+  const approval = useAction('extension/approve');
   const all = (data?.extensions ?? []).filter(({ name }) => !only || name === only);
   const gaps = only ? [] : (data?.gaps ?? []);
   const isWholeInbox = useGenerations() === 'v1' && !only && data !== undefined;
@@ -179,7 +178,7 @@ function HoldButton({
   const openChange = useOpenChange();
   if (hold) {
     return (
-      <ChangeButton endpoint={releaseExtension} input={{ name, uid }} icon={Play} disabled={disabled}>
+      <ChangeButton operation="changes/release-extension" input={{ name, uid }} icon={Play} disabled={disabled}>
         Release
       </ChangeButton>
     );
@@ -194,7 +193,10 @@ function HoldButton({
           title={`Why hold ${name}?`}
           hint="Whoever comes to upgrade the extension sees it, with your name."
           onGiven={(reason) =>
-            openChange({ endpoint: holdExtension, input: { name, uid, reason, at: new Date().toISOString() } })
+            openChange({
+              operation: 'changes/hold-extension',
+              input: { name, uid, reason, at: new Date().toISOString() },
+            })
           }
           onClose={() => setIsAsking(false)}
         />

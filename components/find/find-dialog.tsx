@@ -5,12 +5,11 @@ import { Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { useEffect, useState, type ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { operatorPath, packagePath } from '@/components/data/paths';
 import { setUrlParams, useHref } from '@/components/data/url-state';
 import { Mono } from '@/components/ui/code';
 import { ErrorNotice } from '@/components/ui/query-view';
-import { getFound } from '@/lib/api/find';
 import { catalogKey } from '@/lib/state/cluster-state';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 
@@ -33,7 +32,7 @@ export function FindDialog({ initialText, onType, onClose }: FindDialogProps): R
     const timer = setTimeout(() => setAsked(text.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [text]);
-  const query = useApi(getFound, { q: asked }, { enabled: asked !== '', keepPrevious: true, live: 'catalogs' });
+  const query = useOperation('find', { q: asked }, { enabled: asked !== '', keepPrevious: true, live: 'catalogs' });
   const found = asked && !query.error ? query.data : undefined;
   const isCurrent = asked === text.trim() && !query.isPlaceholderData;
   const [router, hrefOf] = [useRouter(), useHref()];

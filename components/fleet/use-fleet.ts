@@ -4,7 +4,6 @@ import { useQueries, useQuery, type UseQueryResult } from '@tanstack/react-query
 import { request, useApiUrl, type ApiUrl } from '@/components/data/api';
 import { useClusterContext, useNamespaceFilter, useUrlParam } from '@/components/data/url-state';
 import { useShell } from '@/components/data/use-shell';
-import { getFleetCluster, getPromotion } from '@/lib/api/fleet';
 import type { ClusterSummary } from '@/lib/features/fleet/cluster-summary';
 import type { Promotion, Wanted } from '@/lib/features/fleet/promotion';
 
@@ -12,7 +11,7 @@ import type { Promotion, Wanted } from '@/lib/features/fleet/promotion';
 const POLL_MS = 5000;
 const LOADING_POLL_MS = 1000;
 
-/** A path of the dashboard, or an endpoint's address, in another cluster. */
+/** A path of the dashboard, or an operation's address, in another cluster. */
 export function inCluster<Reply>(address: ApiUrl<Reply>, context: string): ApiUrl<Reply> {
   const url = new URL(address, 'http://olmscope');
   url.searchParams.set('context', context);
@@ -35,7 +34,7 @@ export function useChosenClusters(): { all: string[]; chosen: string[]; choose: 
 
 /** One request for each cluster, so that a slow one delays no other. */
 export function useClusterSummaries(contexts: string[]): UseQueryResult<ClusterSummary>[] {
-  const address = useApiUrl()(getFleetCluster, { namespace: useNamespaceFilter() });
+  const address = useApiUrl()('fleet/cluster', { namespace: useNamespaceFilter() });
   return useQueries({
     queries: contexts.map((context) => ({
       queryKey: [inCluster(address, context)],
@@ -47,6 +46,6 @@ export function useClusterSummaries(contexts: string[]): UseQueryResult<ClusterS
 }
 
 export function usePromotion(context: string, wanted: Wanted): UseQueryResult<Promotion> {
-  const url = inCluster(useApiUrl()(getPromotion, wanted), context);
+  const url = inCluster(useApiUrl()('fleet/promotion', wanted), context);
   return useQuery({ queryKey: [url], queryFn: () => request(url), gcTime: 0 });
 }

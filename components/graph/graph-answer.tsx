@@ -2,10 +2,9 @@ import clsx from 'clsx';
 import { ArrowDown, ArrowRightLeft, Route } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { Button } from '@/components/ui/button';
 import { TONE_FILL, TONE_ICON, TONE_TEXT } from '@/components/ui/tone';
-import { editSubscription, getSubscriptionSettings } from '@/lib/api/pins';
 import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
 import { findChannel } from '@/lib/catalog/model';
@@ -109,14 +108,14 @@ function SwitchChannel({
   install: Install;
   channel: string;
 }): ReactNode {
-  const { data } = useApi(getSubscriptionSettings, { namespace, name });
+  const { data } = useOperation('subscription-settings', { namespace, name });
   return (
     data && (
       <ChangeButton
         small
         variant="primary"
         icon={ArrowRightLeft}
-        endpoint={editSubscription}
+        operation="changes/subscription-settings"
         input={{ namespace, name, channel, approval: data.saved.approval, pin: data.saved.pin }}
       >
         Switch {namespace} to {channel}…

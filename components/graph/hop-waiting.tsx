@@ -7,7 +7,6 @@ import { useReviewed } from '@/components/approvals/use-reviewed';
 import { VERDICT_TONES } from '@/components/approvals/verdict-line';
 import { useWaitingExtensions } from '@/components/extensions/use-extension';
 import { TONE_ICON, TONE_TEXT } from '@/components/ui/tone';
-import { getPlanSummary } from '@/lib/api/approvals';
 import { labelOf } from '@/lib/catalog/labels';
 import type { Install } from '@/lib/features/catalog/installs';
 import type { Headline } from '@/lib/preflight/headline';
@@ -35,7 +34,7 @@ export function WaitingHop({ bundle, children }: { bundle: string; children: Rea
 
 function WaitingPlan(waiter: Waiter): ReactNode {
   const { namespace, waiting } = waiter.install;
-  const { data, error } = useReviewed(getPlanSummary, { namespace, name: waiting!.plan }, (plan) => [plan]);
+  const { data, error } = useReviewed('plans/summary', { namespace, name: waiting!.plan }, (plan) => [plan]);
   const plan = error ? undefined : data;
   return (
     <Verdict {...waiter} verdict={plan?.verdict} isHeld={Boolean(plan?.hold)} mayApprove={plan?.permission.allowed} />

@@ -2,9 +2,8 @@
 
 import { useMemo, type ReactNode } from 'react';
 import { usePackage } from '@/components/catalog/use-package';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { QueryView } from '@/components/ui/query-view';
-import { getSubscribedPackage } from '@/lib/api/catalog';
 import type { Install } from '@/lib/features/catalog/installs';
 import { catalogKey } from '@/lib/state/cluster-state';
 import { PackageGraph, type PackageGraphProps } from './package-graph';
@@ -17,7 +16,7 @@ interface OperatorGraphProps extends Omit<PackageGraphProps, 'pkg' | 'edges' | '
 
 /** The graph of a Subscription's package, with that operator alone marked on it. */
 export function OperatorGraph({ namespace, subscription, actions, ...rest }: OperatorGraphProps): ReactNode {
-  const install = useApi(getSubscribedPackage, { namespace, name: subscription });
+  const install = useOperation('packages/subscribed', { namespace, name: subscription });
   const query = usePackage(install.data?.catalog, install.data?.package);
   const installs = useMemo(() => install.data && [install.data], [install.data]);
   return (

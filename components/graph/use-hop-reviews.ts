@@ -2,14 +2,11 @@
 
 import { useQueries, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { request, useApiUrl, type ApiUrl } from '@/components/data/api';
-import { getRouteReview } from '@/lib/api/approvals';
-import { getExtensionReview } from '@/lib/api/extensions';
-import { getHopReviews, MAX_HOPS_ASKED } from '@/lib/api/hops';
 import { findBundle } from '@/lib/catalog/model';
 import type { RouteReview } from '@/lib/features/approvals/route-review';
 import type { Install } from '@/lib/features/catalog/installs';
 import type { ExtensionReviewView } from '@/lib/features/extensions/views';
-import type { HopEnds, ReviewedHop } from '@/lib/features/hops/review';
+import { MAX_HOPS_ASKED, type HopEnds, type ReviewedHop } from '@/lib/features/hops/review';
 import { pathOf, type ChosenHop, type HopSetting } from './hop-context';
 
 /** A review on the cluster dry-runs every hop up to its own, so the picture asks for only so many. */
@@ -29,8 +26,8 @@ export function useClusterReviews(
     const { namespace, subscription: name, generation } = install;
     const path = pathOf(install);
     const last = path[Math.min(Math.max(path.indexOf(hop.to), HOPS_REVIEWED_AHEAD), path.length - 1)];
-    const route = apiUrl(getRouteReview, { namespace, name, to: last });
-    const extension = apiUrl(getExtensionReview, { name, version: findBundle(pkg, last)?.version });
+    const route = apiUrl('plans/route-review', { namespace, name, to: last });
+    const extension = apiUrl('extension/review', { name, version: findBundle(pkg, last)?.version });
     return {
       queryKey: [generation ? extension : route, 'hops'],
       queryFn: () => (generation ? hopsOfExtension(extension) : hopsOfRoute(route)),
@@ -59,7 +56,7 @@ export function useCatalogReview(
   const apiUrl = useApiUrl();
   const urlOf = (hops: HopEnds[]): ApiUrl<ReviewedHop[]> => {
     const [from, to] = (['from', 'to'] as const).map((end) => hops.map((each) => each[end]).join('\n'));
-    return apiUrl(getHopReviews, {
+    return apiUrl('packages/hops', {
       catalog,
       package: pkg.name,
       release,

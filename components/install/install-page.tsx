@@ -3,7 +3,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { packagePath } from '@/components/data/paths';
 import { setUrlParams, useUrlParam } from '@/components/data/url-state';
 import { usePermission } from '@/components/data/use-shell';
@@ -12,7 +12,6 @@ import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
-import { getInstallForm, installOperator } from '@/lib/api/install';
 import { keyOf } from '@/lib/base/kube/objects';
 import type { Change } from '@/lib/changes/change';
 import type { InstallRequest } from '@/lib/features/install/request';
@@ -41,7 +40,7 @@ export function InstallPage(): ReactNode {
 }
 
 function InstallForm({ request }: { request: InstallRequest }): ReactNode {
-  const query = useApi(getInstallForm, request, { keepPrevious: true });
+  const query = useOperation('install', request, { keepPrevious: true });
   const trail = [
     { label: 'Catalog', href: '/catalog' },
     { label: request.package, href: packagePath(catalogOfRequest(request), request.package) },
@@ -89,7 +88,7 @@ function InstallButton({
       <ChangeButton
         variant="primary"
         icon={Download}
-        endpoint={installOperator}
+        operation="changes/install"
         input={input}
         disabled={!permission.allowed || checks.some(({ level }) => level === 'blocker')}
         onApplied={follow}

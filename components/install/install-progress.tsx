@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { Circle, CircleAlert, CircleCheck, CircleDot } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PlanApproval } from '@/components/approvals/plan-approval';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { operatorPath } from '@/components/data/paths';
 import { Findings } from '@/components/doctor/findings';
 import { ButtonLink } from '@/components/ui/button';
@@ -13,7 +13,6 @@ import { ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
-import { getInstallProgress } from '@/lib/api/install';
 import type { Stage } from '@/lib/features/install/progress';
 
 const LOOKS = {
@@ -24,7 +23,7 @@ const LOOKS = {
 };
 
 export function InstallProgress({ namespace, name }: { namespace: string; name: string }): ReactNode {
-  const query = useApi(getInstallProgress, { namespace, name });
+  const query = useOperation('install/progress', { namespace, name });
   const isRunning = query.data?.isRunning;
   const hasFailed = query.data?.stages.some(({ status }) => status === 'failed');
   return (

@@ -2,12 +2,11 @@
 
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { operatorPath } from '@/components/data/paths';
 import { extensionPath, extensionReviewPath } from '@/components/extensions/use-extension';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import { getObjects } from '@/lib/api/objects';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import type { Lesson } from './course';
 import { LessonList } from './lesson-list';
@@ -50,7 +49,7 @@ export function ExtensionCourse({ onLeave }: { onLeave: () => void }): ReactNode
   const [progress, setProgress] = useStoredProgress('v1');
   const { done, skipped } = progress;
   const path = usePathname();
-  const list = useApi(getObjects, { kind: CLUSTER_EXTENSIONS.plural }).data;
+  const list = useOperation('objects', { kind: CLUSTER_EXTENSIONS.plural }).data;
   const field = (name: string, column: string): string | undefined =>
     list?.rows.find((row) => row.name === name)?.fields[list.columns.indexOf(column)];
   const reached: Record<Step, unknown> = {

@@ -2,15 +2,14 @@
 
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { usePost } from '@/components/data/api';
+import { useAction } from '@/components/data/api';
 import { loadAfresh } from '@/components/data/base-path';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { ErrorNotice } from '@/components/ui/query-view';
-import { restartSandbox } from '@/lib/api/lab';
 
 export function ResetSandbox(): ReactNode {
-  const reset = usePost(restartSandbox);
+  const reset = useAction('sandbox/reset');
   const [isAsking, setAsking] = useState(false);
   const startOver = (): void => {
     sessionStorage.clear();

@@ -2,10 +2,9 @@
 
 import { usePathname, useSearchParams } from 'next/navigation';
 import { useEffect, useState } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { installPath } from '@/components/data/paths';
 import { useClusterContext } from '@/components/data/url-state';
-import { getLabFacts, getLabSubscriptions } from '@/lib/api/lab';
 import { jsonItemsIn } from '@/lib/base/documents/json-items';
 import {
   advance,
@@ -47,12 +46,12 @@ export function useLabProgress(track: Track, isSandbox: boolean): Lab {
   const segments = usePathname().split('/').slice(1).map(decodeURIComponent);
   const params = useSearchParams();
   const { operator } = progress;
-  const { data, error, isFetchedAfterMount } = useApi(
-    getLabFacts,
+  const { data, error, isFetchedAfterMount } = useOperation(
+    'lab',
     { ...operator, track },
     { enabled: Boolean(operator) },
   );
-  const subscriptions = useApi(getLabSubscriptions, {}, { enabled: track === 'own' }).data;
+  const subscriptions = useOperation('lab/subscriptions', {}, { enabled: track === 'own' }).data;
 
   const screen = screenOf(segments, operator);
   const facts = operator && !error && isFetchedAfterMount ? data : undefined;

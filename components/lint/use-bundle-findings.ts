@@ -3,7 +3,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { request, useApiUrl } from '@/components/data/api';
 import { useUrlParam } from '@/components/data/url-state';
-import { getBundleFindings } from '@/lib/api/lint';
 import type { Finding } from '@/lib/catalog/finding';
 import type { Catalog, CatalogPackage } from '@/lib/catalog/model';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
@@ -22,7 +21,7 @@ export function useBundleFindings(
   isEdited: boolean,
 ): BundleFindings {
   const [release] = useUrlParam('release');
-  const url = useApiUrl()(getBundleFindings, { catalog: key, package: pkg?.name, release });
+  const url = useApiUrl()('lint/bundles', { catalog: key, package: pkg?.name, release });
   const isOnServer = origin !== 'dropped';
   const { data, error } = useQuery({
     queryKey: [url],

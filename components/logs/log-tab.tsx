@@ -2,7 +2,7 @@
 
 import { Lock } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useApi, useApiUrl } from '@/components/data/api';
+import { useOperation, useApiUrl } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { useUrlParam } from '@/components/data/url-state';
 import { useKubectlContext } from '@/components/data/use-shell';
@@ -13,14 +13,13 @@ import { Select } from '@/components/ui/form';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { Notice } from '@/components/ui/notice';
 import { Empty, QueryView } from '@/components/ui/query-view';
-import { getOperatorLog, getOperatorPods } from '@/lib/api/logs';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { kubectl } from '@/lib/changes/kubectl';
 import type { PodsView } from '@/lib/features/logs/views';
 import { KEPT_LINES, useLog } from './use-log';
 
 export function LogTab(): ReactNode {
-  const query = useApi(getOperatorPods, usePathParams<'namespace' | 'name'>());
+  const query = useOperation('operator/pods', usePathParams<'namespace' | 'name'>());
   return <QueryView query={query}>{(view) => <PodLog view={view} />}</QueryView>;
 }
 
@@ -39,7 +38,7 @@ function PodLog({ view: { pods, runsIn, freshness, permission } }: { view: PodsV
     return <Empty>The operator has no Pod in namespace {runsIn}.</Empty>;
   }
   const { pod, container } = source;
-  const url = apiUrl(getOperatorLog, { ...operator, pod, container });
+  const url = apiUrl('operator/log', { ...operator, pod, container });
   const ref = { type: RESOURCES.pods, namespace: runsIn, name: pod };
   const picker = (
     <Select aria-label="Pod and container" value={source.key} onChange={({ target }) => choose(target.value)}>

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { setUrlParams, useUrlParam } from '@/components/data/url-state';
 import { Badge } from '@/components/ui/badge';
@@ -10,7 +10,6 @@ import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { ObjectLink } from '@/components/ui/link';
 import { QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
-import { getObjectMap } from '@/lib/api/object-map';
 import type { Moment } from '@/lib/features/object-map/timeline';
 import type { MapView } from '@/lib/features/object-map/views';
 import { describeTargets } from '@/lib/state/install-modes';
@@ -46,7 +45,7 @@ function whereabouts({ runsIn, watches, isCopy }: MapView): string {
 }
 
 export function MapTab(): ReactNode {
-  const query = useApi(getObjectMap, usePathParams<'namespace' | 'name'>());
+  const query = useOperation('operator/map', usePathParams<'namespace' | 'name'>());
   const [part, open] = useUrlParam('part');
   const opened = query.data?.nodes.find((node) => node.part === part);
   return (

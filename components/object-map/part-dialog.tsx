@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { useUrlParam } from '@/components/data/url-state';
 import { InspectionView } from '@/components/objects/inspection-view';
@@ -11,7 +11,6 @@ import { Select } from '@/components/ui/form';
 import { ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Empty, QueryView } from '@/components/ui/query-view';
-import { getMapObject } from '@/lib/api/object-map';
 import type { MapNode, MapObject } from '@/lib/features/object-map/object-map';
 import { memberKey } from '@/lib/state/operator-objects/member';
 import { PARTS } from '@/lib/state/operator-objects/parts';
@@ -42,7 +41,7 @@ export function PartDialog({ node, onClose }: { node: MapNode; onClose: () => vo
 
 function Member({ object }: { object: MapObject }): ReactNode {
   const operator = usePathParams<'namespace' | 'name'>();
-  const query = useApi(getMapObject, { ...operator, member: memberKey(object) });
+  const query = useOperation('operator/map/object', { ...operator, member: memberKey(object) });
   return (
     <>
       <div className="flex flex-wrap items-center gap-2 font-medium">

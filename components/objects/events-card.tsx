@@ -1,14 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { Empty, QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
-import { getObjectEvents } from '@/lib/api/objects';
 import type { EventRow } from '@/lib/features/objects/events';
 import { isKnown } from '@/lib/state/collection';
 
@@ -38,7 +37,7 @@ const COLUMNS: Column<EventRow>[] = [
 export function EventsCard(subject: { kind?: string; namespace: string; name: string }): ReactNode {
   return (
     <Card title="Events" flush>
-      <QueryView query={useApi(getObjectEvents, subject)}>
+      <QueryView query={useOperation('object-events', subject)}>
         {({ freshness, events }) => (
           <>
             <FreshnessNotice of={freshness} what="Events" className="m-2" />

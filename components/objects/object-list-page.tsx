@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { useNamespaceFilter, useUrlParam } from '@/components/data/url-state';
 import { Age } from '@/components/ui/age';
@@ -13,7 +13,6 @@ import { Empty, QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
 import { Tabs } from '@/components/ui/tabs';
 import { UrlSearch } from '@/components/ui/url-search';
-import { getObjects } from '@/lib/api/objects';
 import { OLM_KINDS } from '@/lib/base/kube/olm-kinds';
 import type { ResourceType } from '@/lib/base/kube/resources';
 import { GLOSSARY, type GlossaryWord } from '@/lib/base/text/glossary';
@@ -26,7 +25,7 @@ type Row = ObjectListView['rows'][number];
 export function ObjectListPage(): ReactNode {
   const { kind = OLM_KINDS.subscriptions.plural } = usePathParams<'kind'>();
   const namespace = useNamespaceFilter();
-  const query = useApi(getObjects, { kind, namespace });
+  const query = useOperation('objects', { kind, namespace });
   const type = olmKindByPlural(kind)?.type;
   const tabs = Object.values(OLM_KINDS).map(({ kind: label, plural, group }) => ({
     label: `${label}s${group === OLM_KINDS.clusterExtensions.group ? ' (v1)' : ''}`,

@@ -1,8 +1,7 @@
 'use client';
 
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useApi } from '@/components/data/api';
-import { getObject } from '@/lib/api/objects';
+import { useOperation } from '@/components/data/api';
 import type { Failure } from '@/lib/base/errors';
 import type { ObjectId } from '@/lib/base/kube/objects';
 import { OLM_KINDS } from '@/lib/base/kube/olm-kinds';
@@ -11,5 +10,5 @@ import type { ObjectView } from '@/lib/features/objects/views';
 /** `kind` may be a kind or its plural, as in a path. */
 export function useObject({ kind, namespace, name }: ObjectId): UseQueryResult<ObjectView, Failure> {
   const plural = Object.values(OLM_KINDS).find((type) => type.kind === kind)?.plural ?? kind;
-  return useApi(getObject, { kind: plural, namespace, name });
+  return useOperation('object', { kind: plural, namespace, name });
 }

@@ -3,13 +3,12 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { setUrlParams } from '@/components/data/url-state';
 import { InspectionView } from '@/components/objects/inspection-view';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { QueryView } from '@/components/ui/query-view';
-import { deleteOperand, getOperandObject } from '@/lib/api/operands';
 import { keyOf } from '@/lib/base/kube/objects';
 import type { ApiView, Instance } from '@/lib/features/operands/views';
 import { useDrafts } from './drafts';
@@ -20,7 +19,7 @@ import { useOperandScope } from './use-operand-scope';
 
 export function InstanceDetail({ api, instance }: { api: ApiView; instance: Instance }): ReactNode {
   const input = { ...useOperandScope(), api: api.key, instance: instance.name, instanceNamespace: instance.namespace };
-  const query = useApi(getOperandObject, input);
+  const query = useOperation('operands/object', input);
   const key = keyOf({ metadata: instance });
   const [drafts] = useDrafts(api.key);
   const [isEditing, setEditing] = useState(key in drafts);
@@ -36,7 +35,13 @@ export function InstanceDetail({ api, instance }: { api: ApiView; instance: Inst
       <Button small icon={Pencil} disabled={!data.mayEdit.allowed} onClick={edit}>
         Edit
       </Button>
-      <ChangeButton small icon={Trash2} endpoint={deleteOperand} input={input} disabled={!data.mayDelete.allowed}>
+      <ChangeButton
+        small
+        icon={Trash2}
+        operation="changes/delete-operand"
+        input={input}
+        disabled={!data.mayDelete.allowed}
+      >
         Delete {instance.name}…
       </ChangeButton>
     </>

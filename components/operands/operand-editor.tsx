@@ -4,15 +4,13 @@ import dynamic from 'next/dynamic';
 import { useState, type ReactNode } from 'react';
 import type { z } from 'zod';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePermission } from '@/components/data/use-shell';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Select } from '@/components/ui/form';
 import { Loading, QueryView } from '@/components/ui/query-view';
 import { Tabs } from '@/components/ui/tabs';
-import type { ChangeEndpoint } from '@/lib/api/endpoint';
-import { createOperand, editOperand, getOperandDraft } from '@/lib/api/operands';
 import type { Permission } from '@/lib/base/kube/access';
 import type { Change } from '@/lib/changes/change';
 import type { apiName } from '@/lib/features/operands/inputs';
@@ -73,7 +71,7 @@ export function OperandEditor({ initial, instance, input, permission: granted, o
       <div className="flex flex-wrap items-center gap-2">
         <ChangeButton
           variant="primary"
-          endpoint={(isNew ? createOperand : editOperand) as ChangeEndpoint}
+          operation={isNew ? 'changes/create-operand' : 'changes/edit-operand'}
           input={{ ...input, shown, yaml }}
           disabled={!permission.allowed || problem !== undefined}
           onApplied={close}
@@ -96,7 +94,7 @@ export function OperandEditor({ initial, instance, input, permission: granted, o
 
 export function NewOperand({ api, onClose }: { api: ApiView; onClose: EditorProps['onClose'] }): ReactNode {
   const input = { ...useOperandScope(), api: api.key };
-  const query = useApi(getOperandDraft, input);
+  const query = useOperation('operands/draft', input);
   const [chosen, choose] = useState(0);
   const [drafts, keepDraft] = useDrafts(api.key);
   const [wanted, setWanted] = useState<number>();

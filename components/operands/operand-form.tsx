@@ -2,11 +2,10 @@
 
 import clsx from 'clsx';
 import { useId, useMemo, useState, type ChangeEvent, type ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { Field, Input, Select, Textarea } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { QueryView } from '@/components/ui/query-view';
-import { getOperandForm } from '@/lib/api/operands';
 import { withValueAt } from '@/lib/base/documents/paths';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { messageOf } from '@/lib/base/errors';
@@ -50,7 +49,7 @@ type Opened = Omit<FormProps, 'yaml'> & { object: KubeObject };
 function LoadedForm(props: Opened): ReactNode {
   const { input, object } = props;
   const params = { ...input, version: gvkOf(object).version, into: object.metadata.namespace };
-  const query = useApi(getOperandForm, params, { live: 'never' });
+  const query = useOperation('operands/form', params, { live: 'never' });
   return query.data ? <Inputs view={query.data} {...props} /> : <QueryView query={query}>{() => null}</QueryView>;
 }
 

@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { setUrlParams, useUrlParam } from '@/components/data/url-state';
 import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
@@ -14,7 +14,6 @@ import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { Notice } from '@/components/ui/notice';
 import { Empty, QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
-import { getOperands } from '@/lib/api/operands';
 import { keyOf } from '@/lib/base/kube/objects';
 import type { Change } from '@/lib/changes/change';
 import type { ApiView, Instance } from '@/lib/features/operands/views';
@@ -28,7 +27,7 @@ import { useOperandScope } from './use-operand-scope';
 const instanceKey = (instance: Instance): string => keyOf({ metadata: instance });
 
 export function OperandsTab(): ReactNode {
-  const query = useApi(getOperands, useOperandScope());
+  const query = useOperation('operands', useOperandScope());
   const [chosen] = useUrlParam('api');
   return (
     <QueryView query={query}>

@@ -4,7 +4,7 @@ import { CornerDownRight, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { z } from 'zod';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { useUrlParam } from '@/components/data/url-state';
 import { HealthBadge } from '@/components/object-map/health-badge';
 import { InspectionView } from '@/components/objects/inspection-view';
@@ -16,7 +16,6 @@ import { Choice } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { Empty, QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
-import { deleteOperand, getOperandObject, getOperandTree } from '@/lib/api/operands';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { instanceName, operandObjectName } from '@/lib/features/operands/inputs';
 import type { OwnedObject } from '@/lib/features/operands/views';
@@ -27,7 +26,7 @@ export function OwnedTree({ instance }: { instance: z.input<typeof instanceName>
   const everyKind = search === 'all';
   const input = { ...instance, everyKind };
   const live = everyKind ? 'never' : 'all';
-  const query = useApi(getOperandTree, input, { live });
+  const query = useOperation('operands/tree', input, { live });
   const opened = query.data?.owned.find(({ uid }) => uid === openUid);
   const columns: Column<OwnedObject>[] = [
     {
@@ -89,14 +88,14 @@ function OwnedDialog({
   input: z.input<typeof operandObjectName>;
   onClose: () => void;
 }): ReactNode {
-  const query = useApi(getOperandObject, input, { live: input.everyKind ? 'never' : 'all' });
+  const query = useOperation('operands/object', input, { live: input.everyKind ? 'never' : 'all' });
   const mayDelete = query.data?.mayDelete;
   const footer = mayDelete && (
     <>
       {!mayDelete.allowed && <span className="text-xs text-muted">{mayDelete.reason}</span>}
       <ChangeButton
         icon={Trash2}
-        endpoint={deleteOperand}
+        operation="changes/delete-operand"
         input={input}
         disabled={!mayDelete.allowed}
         onApplied={onClose}

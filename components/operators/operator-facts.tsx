@@ -1,12 +1,11 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { packagePath } from '@/components/data/paths';
 import { Facts } from '@/components/ui/facts';
 import { Link, ObjectLink } from '@/components/ui/link';
 import { Term } from '@/components/ui/term';
-import { getOperatorCopies } from '@/lib/api/operators';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { describeTargets } from '@/lib/state/install-modes';
 import type { OperatorView } from '@/lib/features/operators/views';
@@ -74,7 +73,7 @@ export function OperatorFacts({ view: { row, provider, objects } }: { view: Oper
 
 function Copies({ namespace, name }: { namespace: string; name: string }): ReactNode {
   const [enabled, setEnabled] = useState(false);
-  const { data, error } = useApi(getOperatorCopies, { namespace, name }, { enabled, live: 'never' });
+  const { data, error } = useOperation('operator/copies', { namespace, name }, { enabled, live: 'never' });
   if (!enabled) {
     return (
       <button type="button" className="link" onClick={() => setEnabled(true)}>

@@ -10,14 +10,13 @@ import { CodeBlock } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
 import { ErrorNotice } from '@/components/ui/query-view';
-import { getPinExport } from '@/lib/api/pins';
 import { formatExport } from '@/lib/features/pins/export';
 
 const FILE_NAME = 'pinned-operators.yaml';
 
 /** Saves what runs now as pinned manifests. It says more only when something was left out. */
 export function ExportPinsButton(): ReactNode {
-  const url = useApiUrl()(getPinExport, { namespace: useNamespaceFilter() });
+  const url = useApiUrl()('pins/export', { namespace: useNamespaceFilter() });
   const { mutate, data, error, isPending, reset } = useMutation({
     mutationFn: () => request(url),
     onSuccess: (exported) => exported.objects.length > 0 && save(formatExport(exported)),

@@ -4,7 +4,7 @@ import { Settings2 } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { usePackage } from '@/components/catalog/use-package';
 import { useOpenChange } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePermission } from '@/components/data/use-shell';
 import { PackageGraph } from '@/components/graph/package-graph';
 import { Button } from '@/components/ui/button';
@@ -12,7 +12,6 @@ import { Dialog } from '@/components/ui/dialog';
 import { Field, Input, Select } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { ErrorNotice, QueryView } from '@/components/ui/query-view';
-import { editSubscription, getSubscriptionSettings } from '@/lib/api/pins';
 import type { Approval } from '@/lib/base/kube/olm';
 import { compareVersionText } from '@/lib/base/versions/version';
 import { findBundle, type CatalogPackage } from '@/lib/catalog/model';
@@ -42,14 +41,14 @@ export function SubscriptionSettings(id: SubscriptionId): ReactNode {
 
 function SettingsDialog({ namespace, name, onClose }: SubscriptionId & { onClose: () => void }): ReactNode {
   const [draft, setDraft] = useState<Settings>();
-  const query = useApi(getSubscriptionSettings, { namespace, name, ...draft }, { keepPrevious: true });
+  const query = useOperation('subscription-settings', { namespace, name, ...draft }, { keepPrevious: true });
   const permission = usePermission(query.data?.permission ?? { allowed: true });
   const openChange = useOpenChange();
   const saved = query.data?.saved;
   const isChanged = draft && saved && changedSettings(saved, draft).length > 0;
   const review = (): void => {
     onClose();
-    if (draft) openChange({ endpoint: editSubscription, input: { namespace, name, ...draft } });
+    if (draft) openChange({ operation: 'changes/subscription-settings', input: { namespace, name, ...draft } });
   };
   // The change dialog is offered without the right too: it has the YAML to commit, and disables Apply itself.
   const footer = (

@@ -1,12 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import { RouteReviewView } from '@/components/approvals/route/route-review-view';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Choice, Field, Input } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { QueryView } from '@/components/ui/query-view';
-import { getRouteReview } from '@/lib/api/approvals';
 import { countOf } from '@/lib/base/text/words';
 import type { UpgradeOffer, UpgradeRequest } from '@/lib/features/pins/view';
 import { needsOverride } from '@/lib/state/window';
@@ -28,7 +27,11 @@ export function UpgradeDialog({ namespace, subscription, offer, onClose }: Props
   const [ticket, setTicket] = useState('');
   const [windowOverride, setWindowOverride] = useState('');
   const [agreed, setAgreed] = useState<UpgradeRequest>();
-  const review = useApi(getRouteReview, { namespace, name: subscription, to: version }, { enabled: !agreed });
+  const review = useOperation(
+    'plans/route-review',
+    { namespace, name: subscription, to: version },
+    { enabled: !agreed },
+  );
   const run = useUpgradeRun(agreed);
   const isPaused = !run || run.status === 'stopped';
   const go = (): void =>

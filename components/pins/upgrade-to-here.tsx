@@ -2,10 +2,9 @@
 
 import { FastForward } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePermission } from '@/components/data/use-shell';
 import { Button } from '@/components/ui/button';
-import { getUpgradeOffer } from '@/lib/api/pins';
 import { countOf } from '@/lib/base/text/words';
 import type { UpgradeOffer } from '@/lib/features/pins/view';
 import { UpgradeDialog } from './upgrade-dialog';
@@ -20,7 +19,7 @@ interface UpgradeProps {
 
 /** For a version on the graph. It shows nothing for one that is installed or behind. Keep it mounted while it runs. */
 export function UpgradeToHere({ namespace, subscription, bundle, isOffered }: UpgradeProps): ReactNode {
-  const { data } = useApi(getUpgradeOffer, { namespace, subscription, bundle });
+  const { data } = useOperation('pins/upgrade', { namespace, subscription, bundle });
   const permission = usePermission(data?.permission ?? { allowed: true });
   // The dialog keeps the hops as they were when it opened: those are what the person agrees to.
   const [shown, setShown] = useState<UpgradeOffer>();

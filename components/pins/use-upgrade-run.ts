@@ -1,8 +1,7 @@
 'use client';
 
 import { useEffect, useState } from 'react';
-import { request, useApiUrl } from '@/components/data/api';
-import { continueUpgrade } from '@/lib/api/pins';
+import { request, useActionUrl } from '@/components/data/api';
 import { messageOf } from '@/lib/base/errors';
 import { FOLLOW_LIMIT_MINUTES, FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 import type { UpgradeProgress, UpgradeRequest } from '@/lib/features/pins/view';
@@ -21,7 +20,7 @@ export interface UpgradeRun extends Pick<UpgradeProgress, 'plan' | 'notShown'> {
 
 /** Drives an upgrade from this tab for as long as the component is mounted. Each new `input` starts or resumes it. */
 export function useUpgradeRun(input: UpgradeRequest | undefined): UpgradeRun | undefined {
-  const url = useApiUrl()(continueUpgrade);
+  const url = useActionUrl('pins/upgrade');
   const [latest, setLatest] = useState<UpgradeRun & { input: UpgradeRequest }>();
 
   useEffect(() => {

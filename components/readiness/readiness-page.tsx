@@ -1,14 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { useNamespaceFilter, useUrlParam } from '@/components/data/url-state';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Empty, QueryView } from '@/components/ui/query-view';
-import { getReadiness } from '@/lib/api/readiness';
 import { countOf } from '@/lib/base/text/words';
 import type { Readiness } from '@/lib/features/readiness/views';
 import { StageCard } from './stage-card';
@@ -19,7 +18,7 @@ export function ReadinessPage(): ReactNode {
   const [openshift] = useUrlParam('openshift');
   const [kubernetes] = useUrlParam('kubernetes');
   const [next] = useUrlParam('next');
-  const query = useApi(getReadiness, { openshift, kubernetes, next, namespace });
+  const query = useOperation('readiness', { openshift, kubernetes, next, namespace });
   const readiness = query.error ? undefined : query.data?.readiness;
   const badge = readiness && (
     <span role="status" aria-label="Readiness">

@@ -1,12 +1,11 @@
 'use client';
 
 import type { FormEvent, ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { setUrlParams, useUrlParam } from '@/components/data/url-state';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Field, Input, Select } from '@/components/ui/form';
-import { getCatalogChoices } from '@/lib/api/workbench';
 import { catalogTitle, type ReadinessView } from '@/lib/features/readiness/views';
 
 /** `view` is absent while the answer loads, and where the target is refused. */
@@ -52,7 +51,7 @@ export function TargetForm({ view }: { view?: ReadinessView }): ReactNode {
 
 function NextCatalogs({ followed }: { followed: string[] }): ReactNode {
   const [next = '', setNext] = useUrlParam('next');
-  const choices = useApi(getCatalogChoices, {}, { live: 'catalogs' }).data?.choices ?? [];
+  const choices = useOperation('workbench/catalogs', {}, { live: 'catalogs' }).data?.choices ?? [];
   const chosen = new Map(
     next
       .split(',')

@@ -3,7 +3,7 @@
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
@@ -11,7 +11,6 @@ import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Empty, QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
-import { deleteLeftoverCrd, getLeftoverCrds } from '@/lib/api/uninstall';
 import type { LeftoversView } from '@/lib/features/uninstall/views';
 
 const COLUMNS: Column<NonNullable<LeftoversView['crds']>[number]>[] = [
@@ -29,7 +28,7 @@ const COLUMNS: Column<NonNullable<LeftoversView['crds']>[number]>[] = [
       reasonToKeep ? (
         <span className="text-xs text-muted">{reasonToKeep}</span>
       ) : (
-        <ChangeButton small endpoint={deleteLeftoverCrd} input={{ name }} aria-label={`Delete ${name}`}>
+        <ChangeButton small operation="changes/delete-leftover-crd" input={{ name }} aria-label={`Delete ${name}`}>
           Delete…
         </ChangeButton>
       ),
@@ -37,7 +36,7 @@ const COLUMNS: Column<NonNullable<LeftoversView['crds']>[number]>[] = [
 ];
 
 export function LeftoverCrdsPage(): ReactNode {
-  const query = useApi(getLeftoverCrds);
+  const query = useOperation('leftover-crds');
   return (
     <>
       <PageHeader title="Leftover CRDs">

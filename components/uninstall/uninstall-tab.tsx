@@ -4,7 +4,7 @@ import { Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
 import { FollowedOutcome } from '@/components/changes/followed-outcome';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { useUrlParam } from '@/components/data/url-state';
 import { usePermission } from '@/components/data/use-shell';
@@ -13,7 +13,6 @@ import { Choice } from '@/components/ui/form';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { QueryView } from '@/components/ui/query-view';
-import { getUninstall, uninstallOperator } from '@/lib/api/uninstall';
 import { isFailure } from '@/lib/base/errors';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { Change } from '@/lib/changes/change';
@@ -26,7 +25,7 @@ export function UninstallTab(): ReactNode {
   const { namespace, name } = usePathParams<'namespace' | 'name'>();
   const [chosen] = useUrlParam('also');
   const also = chosen === 'crds' || chosen === 'operands' ? chosen : undefined;
-  const query = useApi(getUninstall, { namespace, name, also }, { keepPrevious: true });
+  const query = useOperation('uninstall', { namespace, name, also }, { keepPrevious: true });
   const [applied, setApplied] = useState<Change>();
   const leftovers = (
     <p>
@@ -131,7 +130,7 @@ function Choices(props: {
           <ChangeButton
             variant="danger"
             icon={Trash2}
-            endpoint={uninstallOperator}
+            operation="changes/uninstall"
             input={{ namespace, name, operands, crds }}
             disabled={!permission.allowed}
             onApplied={onApplied}

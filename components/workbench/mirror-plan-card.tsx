@@ -1,6 +1,6 @@
 import { CircleCheck, PencilLine } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { operatorPath } from '@/components/data/paths';
 import { useNamespaceFilter, useUrlParam } from '@/components/data/url-state';
 import { Button } from '@/components/ui/button';
@@ -10,14 +10,13 @@ import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Empty, QueryView } from '@/components/ui/query-view';
 import { Tabs } from '@/components/ui/tabs';
-import { getMirrorPlan } from '@/lib/api/mirror';
 import { countOf } from '@/lib/base/text/words';
 import type { MirroredPackage, MirrorPlan } from '@/lib/features/mirror/plan';
 import { Rows } from './long-list';
 
 export function MirrorPlanCard({ onEdit }: { onEdit: (imageSet: string) => void }): ReactNode {
   const namespace = useNamespaceFilter();
-  const query = useApi(getMirrorPlan, { namespace });
+  const query = useOperation('mirror/plan', { namespace });
   return (
     <Card
       flush

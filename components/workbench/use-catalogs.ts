@@ -1,8 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { useCallback, useMemo } from 'react';
-import { request, useApi, useApiUrl } from '@/components/data/api';
+import { request, useOperation, useApiUrl } from '@/components/data/api';
 import { useUrlParam } from '@/components/data/url-state';
-import { getCatalogChoices, getWorkbenchCatalog } from '@/lib/api/workbench';
 import { atRelease } from '@/lib/catalog/at-release';
 import type { Catalog } from '@/lib/catalog/model';
 import type { BenchCatalog, CatalogChoice } from '@/lib/features/workbench/views';
@@ -16,7 +15,7 @@ const FORGOTTEN: BenchCatalog = {
 };
 
 export function useCatalogChoices(): { choices: CatalogChoice[]; freshness?: Freshness; error: Error | null } {
-  const { data, error } = useApi(getCatalogChoices, {}, { live: 'catalogs' });
+  const { data, error } = useOperation('workbench/catalogs', {}, { live: 'catalogs' });
   const dropped = useDroppedCatalogs();
   const choices = useMemo(() => {
     const choiceOf = (key: string): CatalogChoice => ({ key, label: key.slice(DROPPED.length), origin: 'dropped' });
@@ -33,7 +32,7 @@ export function useCatalogs(keyList: string): BenchCatalog[] {
   const [release] = useUrlParam('release');
   const queries = keys.map((key) => {
     const here = dropped.get(key);
-    const url = apiUrl(getWorkbenchCatalog, { catalog: key, release });
+    const url = apiUrl('workbench/catalog', { catalog: key, release });
     const queryFn = async (): Promise<BenchCatalog> =>
       here ? { status: 'ready', catalog: await atRelease(here, release) } : request(url);
     const enabled = here ? release !== undefined : !key.startsWith(DROPPED);

@@ -1,8 +1,7 @@
 import { useMemo } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { useNamespaceFilter } from '@/components/data/url-state';
 import { useShell } from '@/components/data/use-shell';
-import { getSubscribers } from '@/lib/api/workbench';
 import type { ExtensionInputs } from '@/lib/features/workbench/diff/extensions';
 import type { NamespaceInputs } from '@/lib/state/catalog-swap';
 import { readyCatalog, useCatalogs } from './use-catalogs';
@@ -15,7 +14,7 @@ export function useHasCluster(): boolean {
 /** The cluster's namespaces with their catalogs' contents. Forecasts run here, since dropped files stay in the browser. */
 export function useNamespaceInputs(): NamespaceInputs & ExtensionInputs & { isLoading: boolean; error: Error | null } {
   const enabled = useHasCluster();
-  const { data, error } = useApi(getSubscribers, { namespace: useNamespaceFilter() }, { enabled });
+  const { data, error } = useOperation('workbench/subscribers', { namespace: useNamespaceFilter() }, { enabled });
   const bare = data?.namespaces;
   const keyList = useMemo(
     () => [...new Set(bare?.flatMap(({ input }) => input.catalogs.flatMap(({ key }) => key || [])))].join('\n'),

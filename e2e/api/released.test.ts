@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import path from 'node:path';
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { lacksShared, projectRoot, sharedPath } from '@/server/testing/shared';
+import { OPERATIONS } from '@/server/operations/table';
+import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { until } from '../cluster';
 import { runCli, runJson, startApp } from '../support/app';
 import { fieldsOf } from '../support/fields';
@@ -15,14 +15,7 @@ describe('what release c91b1e8 offered', () => {
   });
 
   it('keeps every route', () => {
-    const folder = path.join(projectRoot, 'app/api');
-    const routes = readdirSync(folder, { recursive: true })
-      .filter((file) => file.endsWith('route.ts'))
-      .flatMap((file) =>
-        [...readFileSync(path.join(folder, file), 'utf8').matchAll(/const (GET|POST)/g)].map(
-          ([, method]) => `${method} ${path.dirname(file)}`,
-        ),
-      );
+    const routes = OPERATIONS.map(({ kind, name }) => `${kind === 'read' ? 'GET' : 'POST'} ${name}`);
     expect(released.routes.filter((route) => !routes.includes(route))).toEqual([]);
   });
 });

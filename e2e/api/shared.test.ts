@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { OPERATIONS } from '@/server/operations/table';
 import { add } from '@/server/sources/sandbox/olm-install';
 import { lacks, projectRoot } from '@/server/testing/shared';
 import { findProgram } from '../../scripts/tools.js';
@@ -17,13 +17,9 @@ const READ_OLM = [{ apiGroups: ['operators.coreos.com'], resources: ['*'], verbs
 const packageRoute = (catalog, name = 'tidepool-operator') =>
   `packages/view?catalogNamespace=olm&catalog=${catalog}&package=${name}`;
 const soon = { timeout: 60_000, interval: 200 };
-const API_FOLDER = path.join(projectRoot, 'app/api');
 /** Every view that the app has, so that a new one is covered without being listed. */
-const VIEWS = readdirSync(API_FOLDER, { recursive: true })
-  .filter(
-    (file) => file.endsWith('route.ts') && readFileSync(path.join(API_FOLDER, file), 'utf8').includes('const GET'),
-  )
-  .map((file) => path.dirname(file))
+const VIEWS = OPERATIONS.filter(({ kind }) => kind === 'read')
+  .map(({ name }) => name)
   .filter((route) => !['events', 'operator/log'].includes(route));
 
 /** Reads an event stream, one message at each call. */

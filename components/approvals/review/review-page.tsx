@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { planReviewPath } from '@/components/data/paths';
 import { ButtonLink } from '@/components/ui/button';
@@ -9,7 +9,6 @@ import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
-import { getPlanReview } from '@/lib/api/approvals';
 import type { OperatorReview, PlanReview, PlanSummary } from '@/lib/features/approvals/view';
 import { describePredecessor } from '@/lib/preflight/words';
 import { ConfirmApproval } from '../confirm-approval';
@@ -26,7 +25,7 @@ import { StepsCard } from './steps-card';
 
 export function ReviewPage(): ReactNode {
   const { namespace, name } = usePathParams<'namespace' | 'name'>();
-  const query = useApi(getPlanReview, { namespace, name }, { pollMs: REVIEW_POLL_MS });
+  const query = useOperation('plans/review', { namespace, name }, { pollMs: REVIEW_POLL_MS });
   const approver = useApprover();
   return (
     <>

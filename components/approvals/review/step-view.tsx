@@ -2,12 +2,11 @@
 
 import clsx from 'clsx';
 import { Fragment, type ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { useUrlParam } from '@/components/data/url-state';
 import { CodeBlock } from '@/components/ui/code';
 import { QueryView } from '@/components/ui/query-view';
 import { Tabs } from '@/components/ui/tabs';
-import { getPlanStep } from '@/lib/api/approvals';
 import type { PlanSummary } from '@/lib/features/approvals/view';
 import type { Hunk } from '@/lib/preflight/step-diff';
 
@@ -23,7 +22,7 @@ export function StepView({
   plan: PlanSummary;
   index: number;
 }): ReactNode {
-  const query = useApi(getPlanStep, { namespace, name, index, fingerprint }, { live: 'never' });
+  const query = useOperation('plans/step', { namespace, name, index, fingerprint }, { live: 'never' });
   const [view, setView] = useUrlParam('view');
   return (
     <QueryView query={query}>

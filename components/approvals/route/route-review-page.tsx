@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/api';
+import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { operatorPath } from '@/components/data/paths';
 import { useUrlParam } from '@/components/data/url-state';
@@ -9,7 +9,6 @@ import { Select } from '@/components/ui/form';
 import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
-import { getRouteReview } from '@/lib/api/approvals';
 import { REVIEW_POLL_MS } from '../use-reviewed';
 import { RouteReviewView } from './route-review-view';
 
@@ -17,8 +16,8 @@ export function RouteReviewPage(): ReactNode {
   const { namespace, name } = usePathParams<'namespace' | 'name'>();
   const [to, setTo] = useUrlParam('to');
   const [channel] = useUrlParam('channel');
-  const query = useApi(
-    getRouteReview,
+  const query = useOperation(
+    'plans/route-review',
     { namespace, name, to, channel },
     { pollMs: REVIEW_POLL_MS, keepPrevious: true },
   );

@@ -5,10 +5,9 @@ import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { BackupButton } from '@/components/backup/backup-button';
 import { ChangeButton } from '@/components/changes/change-button';
-import { request, useApi, useApiUrl } from '@/components/data/api';
+import { request, useOperation, useApiUrl } from '@/components/data/api';
 import { Card } from '@/components/ui/card';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';
-import { getBackup, getGoBackOffer, goBack } from '@/lib/api/approvals';
 import { describeWayBack, type WayBack } from '@/lib/features/approvals/way-back';
 
 const TONES: Record<WayBack['verdict'], Tone> = { works: 'ok', blocked: 'bad', unknown: 'neutral' };
@@ -35,13 +34,13 @@ export function WayBackCard({ wayBack, namespace, subscription }: { wayBack: Way
 }
 
 function OperatorBackup({ namespace, subscription }: Operator): ReactNode {
-  const url = useApiUrl()(getBackup, { namespace, name: subscription });
+  const url = useApiUrl()('plans/backup', { namespace, name: subscription });
   return <BackupButton name={`${namespace}-${subscription}`} besides="the Subscription" read={() => request(url)} />;
 }
 
 /** After an upgrade: the button where the old version can return, and otherwise why it cannot. */
 export function GoBack({ namespace, subscription: name }: Operator): ReactNode {
-  const { to, refusal } = useApi(getGoBackOffer, { namespace, name }).data ?? {};
+  const { to, refusal } = useOperation('plans/way-back', { namespace, name }).data ?? {};
   if (!to) return null;
   return refusal ? (
     <details className="text-muted">
@@ -50,7 +49,7 @@ export function GoBack({ namespace, subscription: name }: Operator): ReactNode {
     </details>
   ) : (
     <div className="flex flex-wrap items-center gap-2">
-      <ChangeButton small icon={Undo2} endpoint={goBack} input={{ namespace, name, csv: to.csv }}>
+      <ChangeButton small icon={Undo2} operation="changes/go-back" input={{ namespace, name, csv: to.csv }}>
         Go back to {to.version}…
       </ChangeButton>
       <OperatorBackup namespace={namespace} subscription={name} />

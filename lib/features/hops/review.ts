@@ -12,6 +12,9 @@ import { checkCrdSafety, checkSupport } from '@/lib/preflight/v1/checks';
 import { crdsAsApplied } from '@/lib/preflight/v1/crd-report';
 import type { HopReview } from '@/lib/preflight/v1/extension-preflight';
 
+/** The most that one request reviews. */
+export const MAX_HOPS_ASKED = 12;
+
 /** The names of two bundles. */
 export interface HopEnds {
   from: string;

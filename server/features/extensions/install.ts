@@ -1,4 +1,3 @@
-import type { ExtensionInstallRequest } from '@/lib/api/extensions';
 import { Failure } from '@/lib/base/errors';
 import type { CatalogFilter } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
@@ -22,6 +21,7 @@ import { preflightExtension } from '@/server/preflight/v1/preflight-extension';
 import { checkNewcomer } from '@/server/session/crd-ownership';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
+import type { ExtensionInstallRequest } from './install-request';
 
 /** The selector keeps another catalog from tying with this one, or from blocking the extension while it is down. */
 function filterOf({ package: packageName, version, channel, catalog }: ExtensionInstallRequest): CatalogFilter {

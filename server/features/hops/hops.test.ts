@@ -1,5 +1,4 @@
 import { describe, expect, test, vi } from 'vitest';
-import { getHopReviews } from '@/lib/api/hops';
 import { known, unknown } from '@/lib/base/check/fact';
 import { chain, kettle } from '@/lib/catalog/testing/packages';
 import { broughtBy } from '@/lib/features/hops/brings';
@@ -7,7 +6,7 @@ import { reviewInCatalog } from '@/lib/features/hops/review';
 import { BundleFinder } from '@/server/catalogs/bundle-finder';
 import { bundleManifests } from '@/server/sources/sandbox/bundle-manifests';
 import { CURATED } from '@/server/sources/sandbox/recipes';
-import { reviewHops } from './hops';
+import { hopsQuery, reviewHops } from './hops';
 
 const HOP = { from: 'kettle.v1.0.0', to: 'kettle.v1.1.0' };
 const mayGet = (...resources) => ({ clusterRules: [{ apiGroups: [''], resources, verbs: ['get'] }] });
@@ -73,7 +72,7 @@ describe('what a hop brings', () => {
 });
 
 describe('the reviews of hops', () => {
-  const ask = (fields) => getHopReviews.input.safeParse({ catalog: 'olm/main', package: 'kettle', ...HOP, ...fields });
+  const ask = (fields) => hopsQuery.safeParse({ catalog: 'olm/main', package: 'kettle', ...HOP, ...fields });
 
   test('pull no image for the picture', async () => {
     const pull = vi.fn();

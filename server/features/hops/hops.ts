@@ -1,12 +1,35 @@
-import type { HopsQuery } from '@/lib/api/hops';
+import * as z from 'zod';
 import { Failure } from '@/lib/base/errors';
+import { objectName } from '@/lib/base/inputs';
 import { atRelease } from '@/lib/catalog/at-release';
 import { requirePackage } from '@/lib/catalog/routes/endpoints';
-import { contentsFrom, reviewInCatalog, type ReviewedHop } from '@/lib/features/hops/review';
+import { contentsFrom, MAX_HOPS_ASKED, reviewInCatalog, type ReviewedHop } from '@/lib/features/hops/review';
 import type { BundleContents } from '@/lib/preflight/rollout';
 import { catalogIdOfKey } from '@/lib/state/cluster-state';
 import { findBundleContents } from '@/server/preflight/bundle-contents';
 import type { Session } from '@/server/session/session';
+
+const names = z
+  .string()
+  .transform((text) => text.split('\n'))
+  .pipe(z.array(objectName).max(MAX_HOPS_ASKED));
+
+export const hopsQuery = z
+  .object({
+    catalog: z.string().max(400),
+    package: z.string().min(1),
+    release: z.string().optional(),
+    generation: z.enum(['v0', 'v1']).default('v0'),
+    /** Bundle names, one a line. The two lists pair up. */
+    from: names,
+    to: names,
+    /** Also looks in the cluster and, under `--pull`, in the registry. */
+    thorough: z.stringbool().default(false),
+  })
+  .refine(({ from, to }) => from.length === to.length, '`from` and `to` must name as many bundles.')
+  .refine(({ from, thorough }) => !thorough || from.length === 1, '`thorough` takes one hop.');
+
+type HopsQuery = z.output<typeof hopsQuery>;
 
 /** Drawing a graph pulls no image and reads no ConfigMap, since a package may have hundreds. Opening one hop does. */
 export async function reviewHops(session: Session, query: HopsQuery): Promise<ReviewedHop[]> {

@@ -1,5 +1,0 @@
-import { getOperatorLog } from '@/lib/api/logs';
-import { logStream } from '@/server/features/logs/operator-log';
-import { route } from '@/server/http/route';
-
-export const GET = route(getOperatorLog, logStream);

@@ -1,0 +1,103 @@
+import * as z from 'zod';
+import { namespacedName, objectName, reasonText } from '@/lib/base/inputs';
+import { action, change, read } from '@/server/session/operation';
+import { approvePlan } from './approve';
+import { readBackup } from './backup';
+import { buildGoBack, readGoBackOffer } from './go-back';
+import { readHistory } from './history';
+import { buildHold, buildRelease } from './hold';
+import { countWaiting, readInbox, readPlanReview, readPlanSummary } from './inbox';
+import { readRouteReview } from './route-review';
+import { readStepDetail } from './step-detail';
+
+export default [
+  read({
+    name: 'plans',
+    about: 'The plans that wait for approval or, with `limit`, the first of those that are not held',
+    input: z.object({ namespace: z.string().optional(), limit: z.coerce.number<number>().int().min(1).optional() }),
+    run: (session, { namespace, limit }) => readInbox(session, namespace, limit),
+  }),
+  read({
+    name: 'plans/count',
+    about: 'How many plans wait and are not held',
+    input: z.object({ namespace: z.string().optional() }),
+    run: countWaiting,
+  }),
+  read({
+    name: 'plans/summary',
+    about: 'One plan, with its verdict',
+    input: namespacedName,
+    run: (session, { namespace, name }) => readPlanSummary(session, namespace, name),
+  }),
+  read({
+    name: 'plans/review',
+    about: "One plan's full review",
+    input: namespacedName,
+    run: (session, { namespace, name }) => readPlanReview(session, namespace, name),
+  }),
+  read({
+    name: 'plans/step',
+    about: 'What one step of a plan changes',
+    input: namespacedName.extend({
+      index: z.coerce.number().int().min(0),
+      // It only gives each version of the plan an address of its own.
+      fingerprint: z.string().optional(),
+    }),
+    run: (session, { namespace, name, index }) => readStepDetail(session, namespace, name, index),
+  }),
+  read({
+    name: 'plans/history',
+    about: "Who approved or changed an operator, and when. With the namespace `-`, the name is an extension's",
+    input: namespacedName,
+    run: (session, { namespace, name }) => readHistory(session, namespace, name),
+  }),
+  action({
+    name: 'plans/approve',
+    about: 'Approves a plan, exactly as it was shown',
+    input: namespacedName.extend({
+      uid: z.string(),
+      fingerprint: z.string(),
+      reason: reasonText.optional(),
+      ticket: reasonText.optional(),
+      windowOverride: reasonText.optional(),
+      acknowledged: z.array(z.string()).max(1000).optional(),
+    }),
+    run: approvePlan,
+  }),
+  read({
+    name: 'plans/route-review',
+    about: "The review of every hop on a Subscription's route",
+    input: namespacedName.extend({ to: objectName.optional(), channel: objectName.optional() }),
+    run: readRouteReview,
+  }),
+  read({
+    name: 'plans/backup',
+    about: "An operator's Subscription and custom resources, as YAML",
+    input: namespacedName,
+    run: (session, { namespace, name }) => readBackup(session, namespace, name),
+  }),
+  read({
+    name: 'plans/way-back',
+    about: 'Whether an operator can go back to its previous version',
+    input: namespacedName,
+    run: (session, { namespace, name }) => readGoBackOffer(session, namespace, name),
+  }),
+  change({
+    name: 'changes/go-back',
+    about: 'Reinstalls the version from which an operator was last upgraded',
+    input: namespacedName.extend({ csv: objectName }),
+    run: buildGoBack,
+  }),
+  change({
+    name: 'changes/hold',
+    about: 'Puts a waiting plan on hold',
+    input: namespacedName.extend({ uid: z.string(), reason: reasonText.min(1), at: z.iso.datetime() }),
+    run: buildHold,
+  }),
+  change({
+    name: 'changes/release',
+    about: 'Ends a hold',
+    input: namespacedName.extend({ uid: z.string() }),
+    run: buildRelease,
+  }),
+];

@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { expectation } from '@/lib/changes/expectation';
+import { lintCatalog } from '@/lib/features/lint/lint';
+import { operandScope } from '@/lib/features/operands/inputs';
+import { observeExtension } from '@/server/changes/observe-extension';
+import { observeOutcome } from '@/server/changes/observe-outcome';
+import { readPlanSummary } from '@/server/features/approvals/inbox';
+import { observeProblem } from '@/server/features/doctor/observe-problem';
+import { labFacts } from '@/server/features/lab/lab';
+import { planMirror } from '@/server/features/mirror/plan';
+import { ownedUids } from '@/server/features/operands/owned-uids';
+import { listChoices, pageSize } from '@/server/features/operators/operations';
+import { waitingPlansShown } from '@/server/features/operators/operators';
+import { action, read } from '@/server/session/operation';
+
+/** The most that one request follows. */
+const MAX_EXPECTATIONS = 500;
+
+/** Features do not import each other, so the operations that need two of them are here. */
+export default [
+  action({
+    name: 'changes/outcome',
+    about: 'What the cluster shows of the outcome that a change expects. It writes nothing',
+    input: z.object({ expected: z.array(expectation).max(MAX_EXPECTATIONS) }),
+    run: (session, { expected }) =>
+      observeOutcome(session, expected, { 'problem-gone': observeProblem, 'extension-runs': observeExtension }),
+  }),
+  read({
+    name: 'lab',
+    about: 'What a trainee has done so far',
+    input: operandScope.extend({ track: z.enum(['own', 'installed']).optional() }),
+    run: (session, input) => labFacts(session, input, () => ownedUids(session, input, input.track === 'own')),
+  }),
+  read({
+    name: 'mirror/plan',
+    about: 'What must be mirrored for every Subscription to reach its pin or head',
+    input: z.object({ namespace: z.string().optional() }),
+    run: (session, { namespace }) => planMirror(session, namespace, lintCatalog),
+  }),
+  read({
+    name: 'operators/plans',
+    about: 'The waiting plans of one page of operators, each with its verdict',
+    input: listChoices.extend({ pageSize }),
+    run: async (session, choices) => {
+      const plans = await waitingPlansShown(session, choices);
+      return Promise.all(plans.map(({ namespace, name }) => readPlanSummary(session, namespace, name)));
+    },
+  }),
+];

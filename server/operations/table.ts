@@ -1,0 +1,56 @@
+import approvals from '@/server/features/approvals/operations';
+import backup from '@/server/features/backup/operations';
+import catalogSources from '@/server/features/catalog-sources/operations';
+import catalog from '@/server/features/catalog/operations';
+import doctor from '@/server/features/doctor/operations';
+import extensions from '@/server/features/extensions/operations';
+import find from '@/server/features/find/operations';
+import fleet from '@/server/features/fleet/operations';
+import hops from '@/server/features/hops/operations';
+import install from '@/server/features/install/operations';
+import lab from '@/server/features/lab/operations';
+import lint from '@/server/features/lint/operations';
+import logs from '@/server/features/logs/operations';
+import objectMap from '@/server/features/object-map/operations';
+import objects from '@/server/features/objects/operations';
+import operands from '@/server/features/operands/operations';
+import operators from '@/server/features/operators/operations';
+import pins from '@/server/features/pins/operations';
+import readiness from '@/server/features/readiness/operations';
+import shell from '@/server/features/shell/operations';
+import uninstall from '@/server/features/uninstall/operations';
+import workbench from '@/server/features/workbench/operations';
+import joined from './joined';
+
+/** Everything that olmscope can be asked, or told to do. */
+export const OPERATIONS = [
+  ...approvals,
+  ...backup,
+  ...catalogSources,
+  ...catalog,
+  ...doctor,
+  ...extensions,
+  ...find,
+  ...fleet,
+  ...hops,
+  ...install,
+  ...lab,
+  ...lint,
+  ...logs,
+  ...objectMap,
+  ...objects,
+  ...operands,
+  ...operators,
+  ...pins,
+  ...readiness,
+  ...shell,
+  ...uninstall,
+  ...workbench,
+  ...joined,
+];
+
+type Named<Kind> = { [Each in Extract<(typeof OPERATIONS)[number], { kind: Kind }> as Each['name']]: Each };
+
+export type Reads = Named<'read'>;
+export type Actions = Named<'action'>;
+export type Changes = Named<'change'>;
