@@ -15,7 +15,6 @@ import {
   namespaceModels,
   type NamespaceModel,
 } from '@/lib/state/namespace-model';
-import { isPinnedByDigest } from './catalog-source';
 import type { Change } from './change';
 import { restartsIn, type Restart } from './restarts';
 
@@ -84,7 +83,7 @@ export function sequelsOf(
   const catalog = reloads ?? (remove[0] && catalogIdOf(remove[0]));
   const source = reloads && findObject(state.catalogSources, reloads.namespace, reloads.name);
   const apply = source ? [{ ...source, status: { connectionState: { lastObservedState: 'READY' } } }] : [];
-  const mayHoldAnything = reloads !== undefined && (!source || !isPinnedByDigest(reloads.image));
+  const mayHoldAnything = reloads !== undefined && (!source || reloads.contents === 'unread');
   const isLocal = state.globalNamespace !== undefined && catalog?.namespace !== state.globalNamespace;
   const uses = (subscription: NamespaceModel['subscriptions'][number]): boolean =>
     catalog !== undefined && catalogKey(subscribedCatalog(subscription)) === catalogKey(catalog);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { namespaceName } from '@/lib/base/kube/names';
+import { imageReferenceFault } from '@/lib/catalog/image-reference';
 
 /** Go's `time.ParseDuration`, in the units that make sense for a poll. */
 const pollInterval = z
@@ -37,10 +38,22 @@ export const newCatalog = z
 
 export type NewCatalog = z.infer<typeof newCatalog>;
 
+export const catalogImage = z
+  .string()
+  .trim()
+  .max(1024)
+  .superRefine((text, context) => {
+    const fault = text.includes('://') ? 'leave out the scheme, such as https://' : imageReferenceFault(text);
+    if (fault) context.addIssue(`That is not an image: ${fault}.`);
+  });
+
 export const catalogEdit = z.object({
+  /** For a ClusterCatalog, `CLUSTER_CATALOG_NAMESPACE`. */
   namespace: z.string(),
   name: z.string(),
-  action: z.enum(['poll', 'refresh', 'remove']),
+  action: z.enum(['image', 'poll', 'refresh', 'remove']),
+  /** For `image`. */
+  image: catalogImage.optional(),
   /** For `poll`; without it, polling stops. */
   interval: pollInterval.optional(),
 });

@@ -1,7 +1,7 @@
 import { Failure } from '@/lib/base/errors';
 import { groupBy } from '@/lib/base/group-by';
 import type { Pod } from '@/lib/base/kube/builtin';
-import { keyOf, type LabelSelector } from '@/lib/base/kube/objects';
+import { keyOf, type KubeObject, type LabelSelector } from '@/lib/base/kube/objects';
 import type { CatalogSource, Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
@@ -40,15 +40,15 @@ export function isPinnedByDigest(image: string | undefined): boolean {
 }
 
 export function reloadOf(source: CatalogSource): Change['reloads'] {
-  return { ...catalogIdOf(source), image: source.spec?.image };
+  return { ...catalogIdOf(source), contents: isPinnedByDigest(source.spec?.image) ? 'same' : 'unread' };
 }
 
 const NEVER_CHANGES =
-  'The image is pinned by digest, so its contents cannot change. To get new versions, change spec.image.';
+  'The image is pinned by digest, so its contents cannot change. To get new versions, change its image.';
 
-function managerWarning({ metadata }: CatalogSource): string[] {
+export function managerWarning({ kind, metadata }: KubeObject): string[] {
   const manager = metadata.annotations?.['operatorframework.io/managed-by'];
-  return manager ? [`${manager} manages this CatalogSource, and will undo the change.`] : [];
+  return manager ? [`${manager} manages this ${kind}, and will undo the change.`] : [];
 }
 
 export function addChange(state: ClusterState, request: NewCatalog): Change {
@@ -73,14 +73,14 @@ export function addChange(state: ClusterState, request: NewCatalog): Change {
       ),
     ],
     consequences: [
-      `Until it is READY, OLM installs and upgrades nothing in ${where}.`,
+      `Until it is served, OLM installs and upgrades nothing in ${where}.`,
       'OLM may take dependencies from it, so add only a catalog that you trust.',
       ...(waiting ? [`These Subscriptions already name it, and OLM will act on them: ${waiting}.`] : []),
       'What OLM will install from it cannot be forecast until it is served.',
       ...(pollInterval && isPinnedByDigest(location) ? [NEVER_CHANGES] : []),
     ],
     reloads: reloadOf(source),
-    expected: [{ kind: 'catalog-ready', words: `Catalog ${name} becomes READY.`, namespace, name }],
+    expected: [{ kind: 'catalog-ready', words: `Catalog ${name} is served.`, namespace, name }],
   };
 }
 

@@ -64,8 +64,8 @@ export interface Change {
   expected?: Expectation[];
   /** After the last step, the server approves this plan and waits for the operator to run. */
   approves?: AwaitedPlan;
-  /** A catalog that OLM reads anew because of it. Unless its image is a digest, it may then hold anything. */
-  reloads?: CatalogId & { image?: string };
+  /** A catalog that OLM reads anew because of it. It then holds the `same`, what has been `read` ahead, or anything. */
+  reloads?: CatalogId & { contents: 'same' | 'read' | 'unread' };
   /** Operators that it may restart although its steps do not show it, as through a catalog. */
   restarts?: Restart[];
   /** The reason to override a maintenance window, where the change's own input holds one. */

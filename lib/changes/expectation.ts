@@ -25,7 +25,7 @@ export const expectation = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('operator-runs'), words, namespace: name, csv: name, notUid: name.optional() }),
   z.object({ kind: z.literal('plan-waits'), words, namespace: name, csv: name }),
   z.object({ kind: z.literal('operator-gone'), words, namespace: name, package: name.optional(), csvs: z.array(name) }),
-  z.object({ kind: z.literal('catalog-ready'), words, namespace: name, name }),
+  z.object({ kind: z.literal('catalog-ready'), words, namespace: name, name, image: words.optional() }),
   z.object({ kind: z.literal('gone'), words, target, uid: name.optional() }),
   z.object({ kind: z.literal('condition'), words, target, condition: name }),
   z.object({

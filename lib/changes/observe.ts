@@ -1,5 +1,5 @@
 import { idOf, isRecord, trueCondition, type Condition, type KubeObject } from '@/lib/base/kube/objects';
-import type { CatalogSource, ClusterServiceVersion, InstallPlan, Subscription } from '@/lib/base/kube/olm';
+import type { ClusterServiceVersion, InstallPlan, Subscription } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
 import { factsOfCsv, isCopy } from '@/lib/state/csv';
 import { comparePlans, isWaiting } from '@/lib/state/plan';
@@ -118,16 +118,6 @@ export function observeOperatorGone(objects: NamespaceObjects, expected: Expecta
   if (plan && isOwned) return seen('failed', `Approving plan ${plan.metadata.name} would bring it back.`, plan);
   const leaving = left[0] ?? subscription;
   return leaving ? observeGone(leaving) : seen('met', 'It has no Subscription and no CSV there.');
-}
-
-export function observeCatalog(source: CatalogSource | undefined): Observation {
-  if (!source) return seen('failed', 'The CatalogSource does not exist.');
-  const { connectionState, message } = source.status ?? {};
-  const state = connectionState?.lastObservedState;
-  if (state === 'READY') return seen('met', 'It is READY.', source);
-  if (message) return seen('failed', `OLM reports: ${message}`, source);
-  // A catalog's Pod that is merely starting gives TRANSIENT_FAILURE too.
-  return seen('pending', state ? `OLM's connection to it is in state ${state}.` : 'OLM has not connected yet.', source);
 }
 
 export function observeGone(object: KubeObject | undefined, uid?: string): Observation {

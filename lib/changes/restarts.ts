@@ -40,7 +40,7 @@ export function restartOfOperator(model: NamespaceModel, operator: InstalledOper
   };
 }
 
-function restartOfExtension({ namespace, name, filter, extension, hold }: ExtensionModel): Restart {
+export function restartOfExtension({ namespace, name, filter, extension, hold }: ExtensionModel): Restart {
   return { generation: 'v1', namespace, name, package: filter.packageName, window: windowTextOf(extension), hold };
 }
 

@@ -19,6 +19,8 @@ interface BundlePlaces {
   objectsOf?: (image: string) => KubeObject[] | undefined;
   /** Absent without `--pull`. */
   pull?: Pull;
+  /** For an image that the user has typed. Absent where the server may not pull for its users. */
+  pullNamed?: Pull;
 }
 
 /** The one way to a bundle's manifests, short of a plan's own steps. */
@@ -67,6 +69,12 @@ export class BundleFinder {
   async pull(image: string): Promise<Catalog> {
     if (!this.pullIfAllowed) throw new Failure('unknown', `The image ${image} is read only with --pull.`);
     return this.pullIfAllowed(image);
+  }
+
+  /** A catalog image that the user has named. */
+  async pullNamed(image: string): Promise<Catalog> {
+    if (this.places.pullNamed) return this.places.pullNamed(image);
+    throw new Failure('forbidden', 'This server reads images only from the registries that its administrator lists.');
   }
 
   private async fromImage(image: string): Promise<BundleManifests> {

@@ -2,7 +2,6 @@ import { isFailure } from '@/lib/base/errors';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Expectation, ExpectationOf, Observation } from '@/lib/changes/expectation';
 import {
-  observeCatalog,
   observeCondition,
   observeGone,
   observeOperatorGone,
@@ -13,6 +12,7 @@ import {
 import type { Session } from '@/server/session/session';
 import type { Cluster } from '@/server/sources/cluster';
 import { findLive } from './find-live';
+import { observeCatalog } from './observe-catalog';
 
 /** What only a feature can judge. */
 export type FeatureObservers = {
@@ -44,7 +44,7 @@ export function observeOutcome(
       case 'operator-gone':
         return observeOperatorGone(await objectsIn(expected.namespace), expected);
       case 'catalog-ready':
-        return observeCatalog(await findLive(cluster, { ...expected, type: RESOURCES.catalogSources }));
+        return observeCatalog(cluster, expected);
       case 'gone':
         return observeGone(await findLive(cluster, expected.target), expected.uid);
       case 'condition':

@@ -5,7 +5,8 @@ import type { Change } from '@/lib/changes/change';
 import { operatorRuns, planWaits } from '@/lib/changes/expectation';
 import { describeHarms } from '@/lib/features/doctor/repairs/judge';
 import type { PlannedBundle } from '@/lib/resolver/v0/result';
-import { catalogIdOfKey, type ClusterState } from '@/lib/state/cluster-state';
+import { contentsOf } from '@/lib/state/catalogs';
+import { catalogIdOfKey, catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { preflight, type BundleRequest } from '@/server/preflight/preflight';
 import type { Session } from '@/server/session/session';
 
@@ -14,6 +15,21 @@ const MAX_NAMED = 50;
 
 export function requestFor({ bundle, package: name, catalog, replaces }: PlannedBundle): BundleRequest {
   return { csv: bundle, package: name, catalog: catalogIdOfKey(catalog), replaces: replaces?.name };
+}
+
+/** The session does not know a catalog that is not served yet, so its bundles are looked up here. */
+async function withManifestsReadAhead(
+  session: Session,
+  state: ClusterState,
+  { reloads }: Change,
+  bundle: BundleRequest,
+): Promise<BundleRequest & { isUnseen?: boolean }> {
+  if (reloads?.contents !== 'read' || catalogKey(bundle.catalog!) !== catalogKey(reloads)) return bundle;
+  const found = await session.bundles.manifests(
+    { packageName: bundle.package, name: bundle.csv },
+    contentsOf(state, reloads),
+  );
+  return found.known ? { ...bundle, objects: found.value.objects } : { ...bundle, isUnseen: true };
 }
 
 /**
@@ -33,7 +49,14 @@ export async function withUnblockedPlans(
     first ? { namespace, waits, bundles: first.map(requestFor) } : [],
   );
   const due = planned.filter(({ waits }) => !waits);
-  const judged = await Promise.all(due.slice(0, MAX_PLANS_CHECKED).map((request) => preflight(session, request)));
+  const requests = await Promise.all(
+    due.slice(0, MAX_PLANS_CHECKED).map(async ({ namespace, bundles }) => ({
+      namespace,
+      bundles: await Promise.all(bundles.map((bundle) => withManifestsReadAhead(session, state, change, bundle))),
+    })),
+  );
+  const judged = await Promise.all(requests.map((request) => preflight(session, request)));
+  const unseen = requests.flatMap(({ bundles }) => bundles.flatMap(({ csv, isUnseen }) => (isUnseen ? csv : [])));
   const harms = judged.map(describeHarms);
   const unforeseen = sequels.flatMap(({ namespace, unforeseen }) =>
     unforeseen.map((name) => `${name} in ${namespace}`),
@@ -45,6 +68,9 @@ export async function withUnblockedPlans(
           `olmscope cannot know what OLM will then find in its catalogs. Approval is Automatic for ${listOf(unforeseen, MAX_NAMED)}, so OLM may install or upgrade ${unforeseen.length > 1 ? 'them' : 'it'} at once, without asking.`,
         ]
       : []),
+    ...(unseen.length > 0
+      ? [`The manifests of ${listOf([...new Set(unseen)])} could not be read, so those upgrades are not reviewed.`]
+      : []),
     ...(hasGap
       ? [
           'olmscope cannot know which upgrades follow, since you may not read every Subscription that can see this catalog.',
@@ -53,13 +79,16 @@ export async function withUnblockedPlans(
   ];
   const unjudged = sequels.filter(({ waits }) => !waits).flatMap(({ plans }) => plans).length - judged.length;
   const word = catalog?.name ?? sequels[0]!.namespace;
+  // A forecast of the new contents is the answer, and so comes first.
+  const lead = Number(change.reloads?.contents === 'read');
   const followed: Change = {
     ...change,
     restarts: sequels.flatMap(({ restarts }) => restarts),
     confirmByTyping: change.confirmByTyping ?? (doubts.length > 0 ? word : undefined),
     consequences: [
+      ...(change.consequences ?? []).slice(0, lead),
       ...doubts,
-      ...(change.consequences ?? []),
+      ...(change.consequences ?? []).slice(lead),
       ...describeSequels(sequels),
       ...(unjudged > 0 ? [`Nothing was checked about ${countOf(unjudged, 'later plan')} of these.`] : []),
       ...(doubts.length + due.length === 0 ? ['No operator is upgraded without approval because of this.'] : []),

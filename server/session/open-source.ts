@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { Failure, isFailure } from '@/lib/base/errors';
 import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
+import { parseImageReference } from '@/lib/catalog/image-reference';
 import type { Catalog } from '@/lib/catalog/model';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
 import type { SourceInfo } from '@/lib/state/source-info';
 import { BundleFinder } from '@/server/catalogs/bundle-finder';
-import { imagePuller, requireRegistryList, type PullFlags } from '@/server/catalogs/image-puller';
+import { imagePuller, requireRegistryList, type Pull, type PullFlags } from '@/server/catalogs/image-puller';
 import type { Report } from '@/server/catalogs/images/image-tree';
 import { catalogSourceAt, refuseSecondStandardInput } from '@/server/catalogs/locations';
 import { loadKubeconfig } from '@/server/sources/kubeconfig/load';
@@ -106,11 +107,15 @@ export function withOptions(source: Source, options: SourceOptions, report?: Rep
   };
   // The sandbox's images are invented, and in no registry.
   const pull = kind === 'sandbox' ? undefined : imagePuller(options, { cluster: source.cluster, shared, report });
+  // Whoever runs olmscope for themselves may name an image. That allows no other, not even a mirror of it.
+  const pullOnly: Pull = (image) =>
+    imagePuller({ pullFrom: [parseImageReference(image).name] }, { cluster: source.cluster, report })!(image);
   const bundles = new BundleFinder({
     others: source.others,
     supplied: () => source.supplied.map(({ catalog }) => catalog),
     objectsOf: source.bundleObjects,
     pull,
+    pullNamed: source.catalogInImage ?? pull ?? (shared ? undefined : pullOnly),
   });
   const readCatalog: Source['readCatalog'] = async (id, readOptions) => {
     try {
@@ -224,6 +229,9 @@ async function openSandbox(as: SourceOptions['sandboxAs']): Promise<BareSource> 
     info: { kind: 'sandbox', context: as?.context ?? 'sandbox', shared: false },
     cluster: sandbox.cluster,
     bundleObjects: (image) => registry.manifests(image),
+    catalogInImage: async (image) =>
+      registry.catalog({ apiVersion: '', kind: '', metadata: { name: '' }, spec: { image } }) ??
+      Promise.reject(new Failure('not-found', `The sandbox's registry has no image ${image}.`)),
     reset: () => sandbox.reset(),
     close: () => sandbox.stop(),
     readCatalog: async (id) =>

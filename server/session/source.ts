@@ -16,6 +16,7 @@ export interface Source {
   others?: Catalog[];
   /** The sandbox's own registry. */
   bundleObjects?: (image: string) => KubeObject[] | undefined;
+  catalogInImage?: (image: string) => Promise<Catalog>;
   /** Set by `withOptions`. */
   bundles?: BundleFinder;
   /** Only the sandbox can go back to how it began. */

@@ -1,12 +1,12 @@
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { Catalog, CatalogPackage, Channel, ChannelEntry } from '@/lib/catalog/model';
-import { PRACTICE_CATALOG_IMAGE } from '@/lib/features/catalog-sources/practice-image';
+import { nextPracticeImage, PRACTICE_CATALOG_IMAGE } from '@/lib/features/catalog-sources/practice-image';
 import { REGISTRY_PORT } from '@/server/sources/olm-model/catalog-sources';
 import { GLOBAL_NAMESPACE, type Registry } from '@/server/sources/olm-model/registry';
 import { bundleManifests } from './bundle-manifests';
 import { EXTENSION_RECIPES, EXTENSIONS_CATALOG } from './extension-recipes';
 import { csvNameOf, groupOf, packageOf, type Recipe, type Traits } from './recipe';
-import { ADDED, COMMUNITY, CURATED } from './recipes';
+import { ADDED, COMMUNITY, CURATED, inNextRelease } from './recipes';
 
 export const CATALOGS = {
   'curated-operators': { displayName: 'Curated Operators', recipes: CURATED },
@@ -26,6 +26,11 @@ export function sandboxRegistry(): Registry {
   );
   byImage.set(PRACTICE_CATALOG_IMAGE, build('added', ADDED));
   byImage.set(catalogImage(EXTENSIONS_CATALOG), build(EXTENSIONS_CATALOG, EXTENSION_RECIPES));
+  for (const [name, recipes] of Object.entries({
+    'curated-operators': CURATED,
+    [EXTENSIONS_CATALOG]: EXTENSION_RECIPES,
+  }))
+    byImage.set(nextPracticeImage(catalogImage(name))!, build(name, recipes.map(inNextRelease)));
   const byAddress = new Map(
     Object.keys(CATALOGS).map((name) => [
       `${name}.${GLOBAL_NAMESPACE}.svc:${REGISTRY_PORT}`,

@@ -288,3 +288,16 @@ export const ADDED: Recipe[] = [
     versions: { '1.0.0': {} },
   }),
 ];
+
+/** What the next release of a catalog changes. It drops Buoy's only version, and has no edge from it. */
+const NEXT_RELEASE: Record<string, Partial<Recipe>> = {
+  seal: { versions: { '1.16.0': {} } },
+  sextant: { versions: { '1.4.0': {} } },
+  ballast: { versions: { '1.2.0': {} } },
+  buoy: { versions: { '0.6.0': {} }, channels: { stable: ['0.6.0'] } },
+};
+
+export function inNextRelease(recipe: Recipe): Recipe {
+  const next = NEXT_RELEASE[recipe.name];
+  return { ...recipe, ...next, versions: { ...recipe.versions, ...next?.versions } };
+}
