@@ -3,6 +3,8 @@ import { refOf, type ResourceType } from '@/lib/base/kube/resources';
 import type { Step } from './change';
 import { overwrittenBy } from './merge-patch';
 
+export type PatchStep = Extract<Step, { action: 'patch' }>;
+
 export function manifestOf<T extends KubeObject>(type: ResourceType<T>, metadata: ObjectMeta, spec?: T['spec']): T {
   return { apiVersion: apiVersionOf(type), kind: type.kind, metadata, ...(spec ? { spec } : {}) } as T;
 }
@@ -12,7 +14,12 @@ export function createStep(type: ResourceType, object: KubeObject, words: string
 }
 
 /** Applies only to the object that was shown, not to a later one of the same name, and overwrites nobody's edit. */
-export function patchStep(type: ResourceType, object: KubeObject, patch: Record<string, unknown>, words: string): Step {
+export function patchStep(
+  type: ResourceType,
+  object: KubeObject,
+  patch: Record<string, unknown>,
+  words: string,
+): PatchStep {
   const preconditions = { uid: object.metadata.uid };
   return {
     action: 'patch',

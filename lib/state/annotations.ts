@@ -17,6 +17,8 @@ export const ANNOTATIONS = {
   windowOverride: 'olmscope/window-override',
   /** On a ClusterExtension: the version that its approval note is about. */
   approvedVersion: 'olmscope/approved-version',
+  /** On a ClusterExtension: the version that ran when that was approved. */
+  approvedFrom: 'olmscope/approved-from',
   /** On a ClusterExtension: the version for which its CRD safety check was turned off. */
   crdSafetyOffFor: 'olmscope/crd-safety-off-for',
   movingToV1: 'olmscope/moving-to-v1',

@@ -1,3 +1,4 @@
+import { Failure } from '@/lib/base/errors';
 import { trueCondition, type Condition } from '@/lib/base/kube/objects';
 import {
   CLUSTER_CATALOG_NAMESPACE,
@@ -18,7 +19,7 @@ import {
   type Choice,
   type ExtensionResolution,
 } from '@/lib/resolver/v1/resolve';
-import { holdOf, type Note } from './annotations';
+import { ANNOTATIONS, holdOf, type Note } from './annotations';
 import { catalogIdOfKey, catalogKey, type ClusterState } from './cluster-state';
 import { isKnown, type Collection } from './collection';
 
@@ -79,6 +80,12 @@ export function installedOf({ status }: ClusterExtension): Installed | undefined
 export function installedBundle({ filter, catalogs, installed }: ExtensionModel): Bundle | undefined {
   const bundles = packagesFor(filter, catalogs).flatMap(({ pkg }) => pkg.bundles);
   return installed && bundles.find((bundle) => isSameVersion(bundle, installed));
+}
+
+/** The version from which the last approved upgrade started, while the extension is where that upgrade took it. */
+export function previousVersionOf({ extension, installed }: ExtensionModel): string | undefined {
+  const { [ANNOTATIONS.approvedFrom]: from, [ANNOTATIONS.approvedVersion]: to } = extension.metadata.annotations ?? {};
+  return installed && installed.version === to ? from : undefined;
 }
 
 export function isServing({ status }: ClusterCatalog): boolean {
@@ -152,6 +159,17 @@ export function countWaitingExtensions(state: ClusterState, namespace?: string):
 export function findExtension(state: ClusterState, name: string): ExtensionModel | undefined {
   const extension = extensionsIn(state).items.find(({ metadata }) => metadata.name === name);
   return extension && extensionModel(state, extension);
+}
+
+export function requireExtension(state: ClusterState, name: string): ExtensionModel {
+  const model = findExtension(state, name);
+  if (model) return model;
+  const { status, reason } = extensionsIn(state);
+  if (isKnown(extensionsIn(state))) throw new Failure('not-found', `There is no ClusterExtension ${name}.`);
+  throw new Failure(
+    status === 'forbidden' ? 'forbidden' : 'unknown',
+    reason ?? 'ClusterExtensions are still being read.',
+  );
 }
 
 const modelsOf = memoize<AvailableCatalog[], WeakMap<ClusterExtension, ExtensionModel>>(() => new WeakMap());

@@ -87,8 +87,8 @@ export function recordsOfPlan(plan: InstallPlan, moves: Move[]): Records {
 export function recordsOfExtension({ extension, name, namespace, filter }: ExtensionModel): Records {
   const { at: time, ...note } = approvalOf(extension) ?? {};
   if (!time) return {};
-  const to = extension.metadata.annotations?.[ANNOTATIONS.approvedVersion];
-  const approval = { ...note, time, action: 'approve', namespace, package: filter.packageName ?? name, to };
+  const { [ANNOTATIONS.approvedFrom]: from, [ANNOTATIONS.approvedVersion]: to } = extension.metadata.annotations ?? {};
+  const approval = { ...note, time, action: 'approve', namespace, package: filter.packageName ?? name, from, to };
   return { [recordKey(name, time)]: { ...approval, outcome: 'done' } };
 }
 

@@ -1,14 +1,22 @@
+import { Failure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
-import type { ClusterServiceVersion, CsvSummary, Subscription } from '@/lib/base/kube/olm';
+import type { ClusterServiceVersion, CsvSummary, InstallPlan, Subscription } from '@/lib/base/kube/olm';
+import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
 import { memoizeAll } from '@/lib/base/memoize-all';
+import { listOf } from '@/lib/base/text/words';
 import { csvsOfOperator } from './belonging';
-import type { ClusterState } from './cluster-state';
+import { subscribedCatalog } from './catalogs';
+import type { CatalogId, ClusterState } from './cluster-state';
+import { isKnown, type Collection } from './collection';
 import { factsOfCsv, isCopy } from './csv';
-import { extensionModels, installedBundle, type ExtensionModel } from './extensions';
-import { watchedBy } from './find-operator';
+import { packageOfExtension } from './extension-graph';
+import { EXTENSION_NAMESPACE } from './extension-objects';
+import { extensionModels, extensionsIn, installedBundle, requireExtension, type ExtensionModel } from './extensions';
+import { findOperator, requireOperator, watchedBy, type OperatorName } from './find-operator';
 import { ALL_NAMESPACES } from './install-modes';
+import { isWaiting } from './plan';
 
 export type Generation = 'v0' | 'v1';
 
@@ -25,6 +33,9 @@ export interface Operator extends OperatorId {
   package?: string;
   /** Absent before the first install. */
   version?: string;
+  /** Where its upgrades come from. An extension names none, so this is the one that OLM v1 picks from. */
+  catalog?: CatalogId;
+  channel?: string;
   /** Absent where that cannot be told. */
   watches?: string[];
   /** Its Subscription or its ClusterExtension, and its CSVs. */
@@ -49,6 +60,8 @@ function ofCsvs(state: ClusterState, csvs: ClusterServiceVersion[], subscription
     name,
     package: subscription?.spec?.name ?? (newest && factsOfCsv(newest).packageName),
     version: newest?.spec?.version,
+    catalog: subscription && subscribedCatalog(subscription),
+    channel: subscription?.spec?.channel,
     watches: watchedBy(state, { namespace, csvs }),
     objects: subscription ? [subscription, ...csvs] : csvs,
     crds: { owned: declared('owned'), required: declared('required') },
@@ -61,12 +74,15 @@ const ofExtension = memoize((model: ExtensionModel): Operator => {
   const owned = crdNamesOf(summary);
   // What it is about to install is not its own yet, but it is counting on it.
   const required = crdNamesOf(incoming?.bundle.csv).filter((crd) => !owned.includes(crd));
+  const catalog = packageOfExtension(model)?.catalog;
   return {
     generation: 'v1',
     namespace,
     name,
     package: filter.packageName,
     version: installed?.version,
+    catalog: catalog ? clusterCatalogId(catalog) : undefined,
+    channel: filter.channels?.join(', '),
     watches: [model.watchNamespace ?? ALL_NAMESPACES],
     objects: [extension],
     crds: installed && !summary ? undefined : { owned, required },
@@ -93,6 +109,80 @@ const v1Operators = memoize((state: ClusterState): Operator[] => extensionModels
 /** The operators of one OLM that can be seen. */
 export function operatorsUnder(state: ClusterState, generation: Generation): Operator[] {
   return generation === 'v0' ? v0Operators(state) : v1Operators(state);
+}
+
+export interface PackageChoice {
+  package: string;
+  namespace?: string;
+}
+
+/** Those of either OLM that can be seen. A Subscription stands for any stray CSV of its package beside it. */
+export function operatorsOfPackage(state: ClusterState, { package: name, namespace }: PackageChoice): Operator[] {
+  const found = [...v0Operators(state), ...v1Operators(state)].filter(
+    (operator) => operator.package === name && (!namespace || operator.namespace === namespace),
+  );
+  const subscribed = new Set(found.filter(subscriptionOfOperator).map((operator) => operator.namespace));
+  return found.filter(
+    (each) => each.generation === 'v1' || subscriptionOfOperator(each) || !subscribed.has(each.namespace),
+  );
+}
+
+/** The one operator that a command's `--package` means. */
+export function operatorOfPackage(state: ClusterState, choice: PackageChoice): Operator {
+  const { package: name, namespace } = choice;
+  const found = operatorsOfPackage(state, choice);
+  if (found.length === 1) return found[0]!;
+  if (found.length > 1) {
+    const isApart = new Set(found.map((each) => each.namespace)).size > 1;
+    const advice = isApart ? 'Choose one with --namespace.' : 'Uninstall all but one, on their pages.';
+    throw new Failure(
+      'invalid',
+      `${name} is installed more than once: ${listOf(found.map(describeOperator))}. ${advice}`,
+    );
+  }
+  const where = namespace ? ` in namespace ${namespace}` : '';
+  const kinds: [string, Collection][] = [
+    ['Subscriptions', state.subscriptions],
+    ['CSVs', state.csvs],
+    ['ClusterExtensions', extensionsIn(state)],
+  ];
+  // A snapshot leaves no trace of a kind that has no objects.
+  const [what, unread] = kinds.find(([, kind]) => kind.status !== 'unknown' && !isKnown(kind, namespace)) ?? [];
+  if (unread) {
+    const isRefused = unread.status === 'forbidden' || unread.namespaces !== undefined;
+    const hint = isRefused && !namespace ? 'Name its namespace with --namespace.' : undefined;
+    const lead = `Whether ${name} is installed${where} is unknown, since the ${what} cannot be read.`;
+    throw new Failure(isRefused ? 'forbidden' : 'unknown', [lead, unread.reason, hint].filter(Boolean).join(' '));
+  }
+  const elsewhere = operatorsOfPackage(state, { package: name }).map(describeOperator);
+  const hint = elsewhere.length > 0 ? ` There is ${listOf(elsewhere)}.` : '';
+  throw new Failure('not-found', `No operator of the package ${name} is installed${where}.${hint}`);
+}
+
+/** How a page's URL and a route name an operator. */
+export function addressOf({ generation, namespace, name }: Partial<OperatorId> & OperatorName): OperatorName {
+  return { namespace: generation === 'v1' ? EXTENSION_NAMESPACE : namespace, name };
+}
+
+/** The operator at an address. Under OLM v0, the name of any of its CSVs will do too. */
+export function operatorNamed(state: ClusterState, address: OperatorName): Operator {
+  const { namespace, name } = address;
+  if (namespace === EXTENSION_NAMESPACE) return ofExtension(requireExtension(state, name));
+  const { subscription, csvs } = requireOperator(state, address);
+  return ofCsvs(state, subscription ? csvsOfOperator(state, subscription) : csvs, subscription);
+}
+
+export function subscriptionOfOperator({ objects }: Operator): Subscription | undefined {
+  return objects.find(({ kind }) => kind === RESOURCES.subscriptions.kind) as Subscription | undefined;
+}
+
+/** The plan that moves an operator of OLM v0, while it waits for approval. */
+export function waitingPlanOf(
+  state: ClusterState,
+  { generation, namespace, name }: OperatorId,
+): InstallPlan | undefined {
+  const plan = generation === 'v0' ? findOperator(state, namespace, name)?.activePlan : undefined;
+  return plan && isWaiting(plan) ? plan : undefined;
 }
 
 export function csvsOf({ objects }: Operator): ClusterServiceVersion[] {

@@ -10,9 +10,9 @@ import {
   clusterCatalogsIn,
   extensionModel,
   extensionsIn,
-  findExtension,
   isEnabled,
   isServing,
+  requireExtension,
   type ExtensionModel,
 } from '@/lib/state/extensions';
 import { getNamed } from '@/server/sources/naming';
@@ -25,17 +25,6 @@ export async function stateWithClusterCatalogs(session: Session): Promise<Cluste
   const served = clusterCatalogsIn(await session.state()).items.filter((each) => isEnabled(each) && isServing(each));
   await Promise.all(served.map(({ metadata }) => session.catalog(clusterCatalogId(metadata.name), { wait: true })));
   return session.state();
-}
-
-export function requireExtension(state: ClusterState, name: string): ExtensionModel {
-  const model = findExtension(state, name);
-  if (model) return model;
-  const { status, reason } = extensionsIn(state);
-  if (isKnown(extensionsIn(state))) throw new Failure('not-found', `There is no ClusterExtension ${name}.`);
-  throw new Failure(
-    status === 'forbidden' ? 'forbidden' : 'unknown',
-    reason ?? 'ClusterExtensions are still being read.',
-  );
 }
 
 /** Past the cache, for a change. With `uid`, it must be the extension that was shown. */

@@ -1,10 +1,11 @@
 import { CLUSTER_EXTENSIONS, type CatalogFilter, type ClusterExtension } from '@/lib/base/kube/olm-v1';
-import { ANNOTATIONS } from '@/lib/state/annotations';
+import type { Way } from '@/lib/resolver/v1/route';
+import { ANNOTATIONS, approvalAnnotations, type Note } from '@/lib/state/annotations';
 import { crdSafetyOffFor } from '@/lib/state/crd-safety';
-import { CATALOG_NAME_LABEL } from '@/lib/state/extensions';
+import { CATALOG_NAME_LABEL, type ExtensionModel } from '@/lib/state/extensions';
 import type { Step } from '../change';
 import type { Expectation } from '../expectation';
-import { manifestOf, patchStep } from '../steps';
+import { manifestOf, patchStep, type PatchStep } from '../steps';
 
 /** A null removes the field. */
 export type FilterPatch = { [Field in keyof CatalogFilter]?: CatalogFilter[Field] | null };
@@ -23,7 +24,7 @@ export function filterStep(
   catalog: FilterPatch,
   words: string,
   annotations?: object,
-): Step {
+): PatchStep {
   const offFor = crdSafetyOffFor(extension);
   const ending = offFor !== undefined && offFor !== catalog.version ? crdSafetyPatch() : undefined;
   const notes = ending ? { ...ending.metadata.annotations, ...annotations } : annotations;
@@ -34,6 +35,30 @@ export function filterStep(
     patch,
     ending ? `${words} Turn its CRD safety check on again.` : words,
   );
+}
+
+/** One write does it all: OLM v1 walks the edges by itself, and the range ends at the target. */
+export function approvalStep({ name, extension, installed }: ExtensionModel, way: Way, note: Note): PatchStep {
+  const words = `Set the version of ClusterExtension ${name} to "${way.version}", and note who approved it.`;
+  return filterStep(extension, { version: way.version }, words, {
+    ...approvalAnnotations(note),
+    [ANNOTATIONS.approvedFrom]: installed?.version ?? null,
+    [ANNOTATIONS.approvedVersion]: way.hops.at(-1)!.bundle.version,
+  });
+}
+
+/** No edge leads back, so OLM v1 is told to ignore the edges for this one move. */
+export function goBackSteps(extension: ClusterExtension, version: string): Step[] {
+  const { name } = extension.metadata;
+  const policy = extension.spec?.source?.catalog?.upgradeConstraintPolicy ?? 'CatalogProvided';
+  const words = `Set the version of ClusterExtension ${name} to "${version}", and let it leave the catalog's edges.`;
+  const back = filterStep(extension, { version, upgradeConstraintPolicy: 'SelfCertified' }, words);
+  if (policy === 'SelfCertified') return [back];
+  const restore = { spec: { source: { catalog: { upgradeConstraintPolicy: policy } } } };
+  return [
+    { ...back, until: { path: ['status', 'install', 'bundle', 'version'], value: version } },
+    patchStep(CLUSTER_EXTENSIONS, extension, restore, `Once ${version} is installed, have it follow the edges again.`),
+  ];
 }
 
 export function onlyCatalog(name: string): CatalogFilter['selector'] {

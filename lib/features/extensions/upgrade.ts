@@ -1,10 +1,8 @@
 import { Failure } from '@/lib/base/errors';
-import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { listOf } from '@/lib/base/text/words';
 import { withDataLoss } from '@/lib/changes/backup';
 import type { Change } from '@/lib/changes/change';
-import { patchStep } from '@/lib/changes/steps';
-import { extensionRuns, filterStep } from '@/lib/changes/v1/extension';
+import { approvalStep, extensionRuns } from '@/lib/changes/v1/extension';
 import { installerSteps } from '@/lib/changes/v1/installer';
 import {
   allChecks,
@@ -17,7 +15,7 @@ import {
 import { isSameVersion, resolveExtension } from '@/lib/resolver/v1/resolve';
 import { rangeReaching, type Way } from '@/lib/resolver/v1/route';
 import { isPin } from '@/lib/resolver/v1/version-range';
-import { ANNOTATIONS, approvalAnnotations, holdPatch, type Note } from '@/lib/state/annotations';
+import type { Note } from '@/lib/state/annotations';
 import type { ExtensionModel } from '@/lib/state/extensions';
 
 /** How the extension gets to a version. A bundle one edge away that OLM v1 refuses is still a way, so that its review says why. */
@@ -51,21 +49,18 @@ export function afterOwnSteps(preflight: ExtensionPreflight): ExtensionPreflight
   return extendsInstaller(preflight) ? withoutChecks(preflight, INSTALLER_CAUSES) : preflight;
 }
 
-/** One write does it all: OLM v1 walks the edges by itself, and the range ends at the target. */
 export function upgradeChange(model: ExtensionModel, way: Way, preflight: ExtensionPreflight, note: Note): Change {
-  const { name, extension, filter, installed, hold } = model;
+  const { name, filter, installed, hold } = model;
   const { installer, deletedCrds, otherOwners } = preflight;
   const versions = way.hops.map(({ bundle }) => bundle.version);
   const target = versions.at(-1)!;
-  const annotations = { ...approvalAnnotations(note), [ANNOTATIONS.approvedVersion]: target };
   const rights =
     installer?.needs.known && extendsInstaller(preflight) ? installerSteps(name, installer, installer.needs.value) : [];
-  const words = `Set the version of ClusterExtension ${name} to "${way.version}", and note who approved it.`;
   const checked = afterOwnSteps(preflight);
   const change = {
     title: `Upgrade ${name} to ${target}`,
     windowOverride: note.windowOverride,
-    steps: [...rights, filterStep(extension, { version: way.version }, words, annotations)],
+    steps: [...rights, approvalStep(model, way, note)],
     refusal: hold
       ? `Extension ${name} is held${hold.by ? ` by ${hold.by}` : ''} (${hold.reason}). Release it first.`
       : otherOwners.refusal,
@@ -86,23 +81,4 @@ export function upgradeChange(model: ExtensionModel, way: Way, preflight: Extens
     expected: [extensionRuns(name, target)],
   };
   return withDataLoss(change, allChecks(checked), name);
-}
-
-export function holdExtensionChange({ name, extension }: ExtensionModel, note: Note): Change {
-  const words = `Note on ClusterExtension ${name} that its upgrades are held: ${note.reason}`;
-  return {
-    title: `Hold ${name}`,
-    steps: [patchStep(CLUSTER_EXTENSIONS, extension, holdPatch(note), words)],
-    consequences: [
-      'olmscope approves no version of it until the hold is released. OLM v1 knows nothing of holds: it still follows an edit by kubectl, and any new version within the range.',
-    ],
-  };
-}
-
-export function releaseExtensionChange({ name, extension, hold }: ExtensionModel): Change {
-  const words = `Remove the hold from ClusterExtension ${name}.`;
-  return {
-    title: `Release ${name}`,
-    steps: hold ? [patchStep(CLUSTER_EXTENSIONS, extension, holdPatch({}), words)] : [],
-  };
 }

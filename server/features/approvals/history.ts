@@ -2,8 +2,8 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { historyOf, historyOfExtension, type HistoryView } from '@/lib/features/approvals/history';
 import { freshnessOf } from '@/lib/state/collection';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
+import { requireExtension } from '@/lib/state/extensions';
 import { HISTORY, recordsIn } from '@/lib/state/history';
-import { requireExtension } from '@/server/session/extensions';
 import { requireObject } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 

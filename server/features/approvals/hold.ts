@@ -2,7 +2,7 @@ import { Failure } from '@/lib/base/errors';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Change } from '@/lib/changes/change';
-import { holdChange, releaseChange } from '@/lib/features/approvals/hold';
+import { holdPlanChange, releaseChange } from '@/lib/changes/hold';
 import type { ShownPlan } from '@/lib/features/approvals/view';
 import { holdersOf } from '@/lib/state/plan';
 import type { Session } from '@/server/session/session';
@@ -14,12 +14,12 @@ export async function buildHold(
   { reason, at, ...id }: PlanId & { reason: string; at: string },
 ): Promise<Change> {
   const by = await session.cluster.whoAmI().catch(() => undefined);
-  return holdChange(await readPlan(session, id), { reason, at, by });
+  return holdPlanChange(await readPlan(session, id), { reason, at, by });
 }
 
 export async function buildRelease(session: Session, id: PlanId): Promise<Change> {
   const plan = await readPlan(session, id);
-  return releaseChange(plan, holdersOf(await session.state(), plan));
+  return releaseChange(id.name, [plan, ...holdersOf(await session.state(), plan)]);
 }
 
 /** Past the cache, so that a plan approved a moment ago is not reported as held. */

@@ -2,14 +2,9 @@ import { isFailure } from '@/lib/base/errors';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import type { Change } from '@/lib/changes/change';
 import { gitOpsWarning } from '@/lib/changes/gitops-manager';
+import { holdOperatorChange, releaseChange } from '@/lib/changes/hold';
 import { warnWhereManaged } from '@/lib/changes/managed';
-import {
-  afterOwnSteps,
-  holdExtensionChange,
-  releaseExtensionChange,
-  upgradeChange,
-  wayTo,
-} from '@/lib/features/extensions/upgrade';
+import { afterOwnSteps, upgradeChange, wayTo } from '@/lib/features/extensions/upgrade';
 import type {
   ApprovalOutcome,
   ExtensionReviewView,
@@ -20,13 +15,13 @@ import { dataLossIn, summarizeLosses } from '@/lib/preflight/data-loss';
 import { headlineOf } from '@/lib/preflight/headline';
 import { allChecks, checksOf, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
 import { isPin } from '@/lib/resolver/v1/version-range';
-import { extensionModels, extensionsIn, type ExtensionModel } from '@/lib/state/extensions';
+import { requireExtension, extensionModels, extensionsIn, type ExtensionModel } from '@/lib/state/extensions';
 import { needsOverride } from '@/lib/state/window';
 import { applyChange } from '@/server/changes/apply-change';
 import { forgetReads } from '@/server/preflight/reads';
 import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
 import { readWindowOf } from '@/server/preflight/window';
-import { readExtension, requireExtension, stateWithClusterCatalogs } from '@/server/session/extensions';
+import { readExtension, stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 
 const MAX_ATTEMPTS = 3;
@@ -188,9 +183,13 @@ export async function approve(session: Session, request: Upgrade & { generation:
 
 export async function buildHold(session: Session, request: Shown & { reason: string; at: string }): Promise<Change> {
   const by = await session.cluster.whoAmI().catch(() => undefined);
-  return holdExtensionChange(await readExtension(session, request), { reason: request.reason, at: request.at, by });
+  return holdOperatorChange((await readExtension(session, request)).extension, {
+    reason: request.reason,
+    at: request.at,
+    by,
+  });
 }
 
 export async function buildRelease(session: Session, request: Shown): Promise<Change> {
-  return releaseExtensionChange(await readExtension(session, request));
+  return releaseChange(request.name, [(await readExtension(session, request)).extension]);
 }

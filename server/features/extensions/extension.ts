@@ -5,10 +5,10 @@ import { reportExtension, type ExtensionReport } from '@/lib/features/extensions
 import { afterOwnSteps } from '@/lib/features/extensions/upgrade';
 import type { ClusterCatalogRow, ExtensionView } from '@/lib/features/extensions/views';
 import { extensionStateOf } from '@/lib/state/extension-state';
-import { extensionModels } from '@/lib/state/extensions';
+import { requireExtension, extensionModels } from '@/lib/state/extensions';
 import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
 import { readWindowOf } from '@/server/preflight/window';
-import { extensionDeployments, requireExtension, stateWithClusterCatalogs } from '@/server/session/extensions';
+import { extensionDeployments, stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 
 export async function extensionView(session: Session, { name }: { name: string }): Promise<ExtensionView> {

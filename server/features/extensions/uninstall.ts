@@ -17,13 +17,13 @@ import type { ExtensionUninstallView } from '@/lib/features/extensions/views';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
 import { freshnessOf, isKnown } from '@/lib/state/collection';
 import { INSTALLED_BY_V1, ownedBy, RELEASE_SECRETS, releaseSecretsOf } from '@/lib/state/extension-objects';
-import { installedBundle, type ExtensionModel } from '@/lib/state/extensions';
+import { requireExtension, installedBundle, type ExtensionModel } from '@/lib/state/extensions';
 import { crdNamesOf } from '@/lib/state/operator';
 import { withDependents } from '@/server/changes/dependents';
 import { itemsOf } from '@/server/preflight/reads';
 import { readCrdOwnership } from '@/server/session/crd-ownership';
 import { readOwnedObjects, type OwnedObjects } from '@/server/session/extension-objects';
-import { readExtension, requireExtension } from '@/server/session/extensions';
+import { readExtension } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 
 export async function resourcesOf(session: Session, crd: Crd, how: 'read' | 'watched'): Promise<Fact<KubeObject[]>> {

@@ -1,6 +1,6 @@
 import { summarizeCluster, type ClusterSummary } from '@/lib/features/fleet/cluster-summary';
 import { promotionOf, type Promotion, type Wanted } from '@/lib/features/fleet/promotion';
-import { installedRows } from '@/server/session/installed-rows';
+import { installedRows } from '@/server/engines/engines';
 import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import { stateWithCatalogs } from '@/server/session/state-with-catalogs';

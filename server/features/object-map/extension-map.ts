@@ -10,14 +10,13 @@ import { timelineOf } from '@/lib/features/object-map/timeline';
 import type { MapView } from '@/lib/features/object-map/views';
 import { packagesFor } from '@/lib/resolver/v1/resolve';
 import { freshnessOf, isKnown } from '@/lib/state/collection';
-import { clusterCatalogsIn, type ExtensionModel } from '@/lib/state/extensions';
+import { requireExtension, clusterCatalogsIn, type ExtensionModel } from '@/lib/state/extensions';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { EXTENSION_PARTS, type ExtensionPart } from '@/lib/state/operator-objects/extension-parts';
 import { here, there } from '@/lib/state/operator-objects/gather';
 import { memberKey, OWNER_REFERENCE, type Member, type Relation } from '@/lib/state/operator-objects/member';
 import { kubectlContextOf } from '@/lib/state/source-info';
 import { readOwnedObjects } from '@/server/session/extension-objects';
-import { requireExtension } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 import { getNamed } from '@/server/sources/naming';
 

@@ -9,7 +9,7 @@ import { COPIED_FROM } from '@/lib/state/csv';
 import { namespaceModel } from '@/lib/state/namespace-model';
 import { objectsOf, requireOperator, type OperatorName } from '@/lib/state/find-operator';
 import { operatorRowOf } from '@/lib/state/operator-row';
-import { installedRows } from '@/server/session/installed-rows';
+import { installedRows } from '@/server/engines/engines';
 import type { Session } from '@/server/session/session';
 import { whyNotEmpty } from './readable';
 

@@ -1,0 +1,65 @@
+import { Failure } from '@/lib/base/errors';
+import { toObjectName } from '@/lib/base/kube/names';
+import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
+import { holdOperatorChange, releaseChange } from '@/lib/changes/hold';
+import { extensionNameFor } from '@/lib/features/extensions/move';
+import { extensionRowOf } from '@/lib/state/extension-row';
+import { availableCatalogs, extensionModels, type ExtensionModel } from '@/lib/state/extensions';
+import { buildInstall } from '@/server/features/extensions/install';
+import { buildUninstall } from '@/server/features/extensions/uninstall';
+import { extensionDeployments, readExtension } from '@/server/session/extensions';
+import type { Engine, Pending } from '../engine';
+import { approveExtension } from './approve';
+import { buildExtensionGoBack } from './go-back';
+
+export const v1: Engine = {
+  async rows(session, state, namespace) {
+    const models = extensionModels(state).filter(
+      (model) => !namespace || model.namespace === namespace || (model.watchNamespace ?? namespace) === namespace,
+    );
+    if (models.length === 0) return [];
+    const deployments = await extensionDeployments(session, state);
+    return models.map((model) => extensionRowOf(model, deployments));
+  },
+
+  pending: (state, namespace) =>
+    extensionModels(state, namespace)
+      .filter(({ isWaiting }) => isWaiting)
+      .map(pendingOfExtension),
+
+  approve: approveExtension,
+
+  async hold(session, operator, note) {
+    const by = await session.cluster.whoAmI().catch(() => undefined);
+    return holdOperatorChange((await readExtension(session, operator)).extension, { ...note, by });
+  },
+
+  release: async (session, operator) =>
+    releaseChange(operator.name, [(await readExtension(session, operator)).extension]),
+
+  goBack: buildExtensionGoBack,
+
+  catalogs: (state) => availableCatalogs(state).map(({ name }) => clusterCatalogId(name)),
+
+  install(session, catalog, { approval, mode, targets, namespace, adopt = false, ...order }) {
+    if (approval) throw new Failure('invalid', 'OLM v1 has no approval mode. It follows any version in its range.');
+    if (targets || (mode && mode !== 'AllNamespaces'))
+      throw new Failure('invalid', 'An extension that olmscope installs watches every namespace.');
+    const [name, into] = [extensionNameFor(order.package), namespace ?? toObjectName(order.package)];
+    return buildInstall(session, { ...order, catalog: catalog.name, name, into, adopt });
+  },
+
+  uninstall(session, { name }, { operands, crds }) {
+    if (operands && !crds)
+      throw new Failure('invalid', "An extension's resources are deleted with its CRDs, or else both stay.");
+    return buildUninstall(session, { name, keepCrds: !crds });
+  },
+};
+
+function pendingOfExtension({ name, namespace, extension, installed, available, hold }: ExtensionModel): Pending {
+  const { uid = '', generation = 0 } = extension.metadata;
+  const { bundle, pkg, catalog } = available!;
+  const move = { csv: bundle.name, package: pkg.name, to: bundle.version, catalog: clusterCatalogId(catalog) };
+  const moves = [{ ...move, replaces: installed!.name, from: installed!.version }];
+  return { generation: 'v1', namespace, name, uid, fingerprint: String(generation), moves, hold };
+}

@@ -1,0 +1,62 @@
+import { Failure } from '@/lib/base/errors';
+import { withDataLoss } from '@/lib/changes/backup';
+import type { Change } from '@/lib/changes/change';
+import { warnWhereManaged } from '@/lib/changes/managed';
+import { extensionRuns, goBackSteps } from '@/lib/changes/v1/extension';
+import { installerSteps } from '@/lib/changes/v1/installer';
+import { afterOwnSteps, extendsInstaller } from '@/lib/features/extensions/upgrade';
+import { allChecks, checksOf, describeDangers, describeUnchecked } from '@/lib/preflight/v1/extension-preflight';
+import { explainFailure } from '@/lib/resolver/v1/explain';
+import { resolveExtension } from '@/lib/resolver/v1/resolve';
+import { previousVersionOf } from '@/lib/state/extensions';
+import { forgetReads } from '@/server/preflight/reads';
+import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
+import { readExtension } from '@/server/session/extensions';
+import type { Session } from '@/server/session/session';
+
+/** OLM v1 can downgrade in place, but holds the old CRDs to the same safety check as any new ones. */
+export async function buildExtensionGoBack(session: Session, { name }: { name: string }): Promise<Change> {
+  const model = await readExtension(session, { name });
+  const { namespace, extension, filter, catalogs, installed } = model;
+  const version = previousVersionOf(model);
+  if (!version || !installed)
+    throw new Failure('not-found', `No approval says from which version ${name} was upgraded.`);
+  const title = `Go back to ${name} ${version}`;
+  const refused = (reason: string): string =>
+    `${reason} Nothing is changed. Upgrade to a later version instead, or clear the obstacle first.`;
+  const old = { ...filter, version };
+  const picked = resolveExtension(old, catalogs);
+  if (picked.outcome === 'unknown') throw new Failure('unknown', picked.reason);
+  if (picked.outcome === 'failed')
+    return { title, steps: [], refusal: refused(explainFailure(old, catalogs, undefined, picked).summary) };
+
+  forgetReads(session);
+  const preflight = await preflightExtension(session, requestFor(model, [picked.choice], true));
+  const checked = afterOwnSteps(preflight);
+  const { installer, otherOwners } = preflight;
+  const failures = checksOf(checked, 'fails').flatMap(({ messages }) => messages);
+  const unread = preflight.hops[0]?.unread;
+  const obstacle =
+    failures.length > 0
+      ? `${version} could not return. ${failures.join(' ')}`
+      : unread
+        ? `Whether ${version} could return is unknown. ${unread}`
+        : otherOwners.refusal;
+  const rights =
+    installer?.needs.known && extendsInstaller(preflight) ? installerSteps(name, installer, installer.needs.value) : [];
+  const change: Change = {
+    title,
+    steps: [...rights, ...goBackSteps(extension, version)],
+    refusal: obstacle && refused(obstacle),
+    consequences: [
+      `OLM v1 replaces ${installed.version} with ${version}, and the extension stays pinned there.`,
+      ...describeDangers(checked),
+      'Whatever the newer version changed in the workloads and data that it manages is not undone.',
+      ...describeUnchecked(checked),
+    ],
+    confirmByTyping: name,
+    record: { action: 'go-back', namespace, package: filter.packageName ?? name, from: installed.version, to: version },
+    expected: [extensionRuns(name, version)],
+  };
+  return warnWhereManaged(await session.state(), withDataLoss(change, allChecks(checked), name));
+}
