@@ -4,7 +4,7 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { headsOf } from '@/lib/catalog/channel-order';
 import { findBundle, type Catalog } from '@/lib/catalog/model';
-import { propertiesOf } from '@/server/sources/olm-model/plan-writing';
+import { bundlePropertiesOf } from '@/server/sources/olm-model/plan-writing';
 import { listen } from './processes';
 
 /** For the methods that give one reply: which of its fields the request's fields, in order, select by. */
@@ -81,7 +81,7 @@ function encodedReplies({ packages }: Catalog, method: string): Buffer[] {
         .filter(({ name }) => method !== 'GetBundleForChannel' || name === headOf(channel))
         .map(({ name, replaces, skips, skipRange }) => {
           const bundle = findBundle(pkg, name);
-          const properties = propertiesOf({ packageName: pkg.name, bundle });
+          const properties = bundlePropertiesOf({ packageName: pkg.name, bundle });
           return message({
             ...{ 1: name, 2: pkg.name, 3: channel.name, 6: bundle.image, 9: bundle.version, 10: skipRange },
             7: bundle.provides.map(({ group, version, kind }) => message({ 1: group, 2: version, 3: kind })),

@@ -3,7 +3,7 @@ import { trueCondition } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { manifest } from '@/server/sources/olm-model/ownership';
 import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
-import { add, installOlm, PACKAGE_API } from '@/server/sources/sandbox/olm-install';
+import { add, installOlm, PACKAGE_API_SERVICE } from '@/server/sources/sandbox/olm-install';
 import { startCluster } from './index';
 import { listen, until } from './processes';
 
@@ -49,10 +49,10 @@ export async function startOpenShift({ hosted = false, version = '4.19.7', apiSe
 
 /** Moves the package server's Service. No controller would finish deleting a namespace, so that is done here too. */
 async function removeUpstreamNames({ admin, kubectl }, packageApiHome: string) {
-  const { name, namespace } = PACKAGE_API.spec.service;
+  const { name, namespace } = PACKAGE_API_SERVICE.spec.service;
   const { spec } = await admin.get({ type: RESOURCES.services, namespace, name });
   await add(admin, RESOURCES.services, { namespace: packageApiHome, name }, { spec });
-  const apiService = { type: RESOURCES.apiServices, name: PACKAGE_API.name };
+  const apiService = { type: RESOURCES.apiServices, name: PACKAGE_API_SERVICE.name };
   await admin.patch(apiService, { spec: { service: { namespace: packageApiHome } } });
   await admin.delete({ type: RESOURCES.services, namespace, name });
   for (const upstream of ['olm', 'operators']) {

@@ -3,7 +3,7 @@ import { trueCondition } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { servedIcon, servedPackages } from '@/server/sources/olm-model/registry';
 import { matchesQuery } from '@/server/sources/query';
-import { add, PACKAGE_API } from '@/server/sources/sandbox/olm-install';
+import { add, PACKAGE_API_SERVICE } from '@/server/sources/sandbox/olm-install';
 import { listen, until } from './processes';
 
 const GROUP_VERSION = 'packages.operators.coreos.com/v1';
@@ -68,7 +68,7 @@ export async function startPackageServer(admin, tls, registry) {
     response.writeHead(status, { 'content-type': type ?? 'application/json' }).end(type ? body : JSON.stringify(body));
   });
   const port = await listen(server);
-  const { name, spec } = PACKAGE_API;
+  const { name, spec } = PACKAGE_API_SERVICE;
   const apiService = { type: RESOURCES.apiServices, name };
 
   async function reportedAs(available: boolean) {

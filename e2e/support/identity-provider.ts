@@ -28,6 +28,7 @@ export async function startIdentityProvider() {
       email: `${user}@example.com`,
       email_verified: true,
       nonce,
+      iat: exp - 3600,
       exp,
     };
     const signed = [{ alg: 'RS256', kid: 'only' }, claims]

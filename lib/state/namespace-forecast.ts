@@ -1,5 +1,4 @@
-import { memoizeAll } from '@/lib/base/memoize-all';
-import { WeakTable } from '@/lib/base/weak-table';
+import { WeakTable, memoizeAll } from '@/lib/base/memoize';
 import { forecast, unknownForecast } from '@/lib/resolver/v0/forecast';
 import type { ResolverInput } from '@/lib/resolver/v0/input';
 import type { Forecast } from '@/lib/resolver/v0/result';

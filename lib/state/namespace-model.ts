@@ -8,8 +8,7 @@ import type {
   OperatorGroup,
   Subscription,
 } from '@/lib/base/kube/olm';
-import { memoize } from '@/lib/base/memoize';
-import { memoizeAll } from '@/lib/base/memoize-all';
+import { memoizeAll, memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
 import type { ResolverInput } from '@/lib/resolver/v0/input';
 import type { Forecast } from '@/lib/resolver/v0/result';

@@ -1,16 +1,18 @@
+import { sharedWhileRunning, WeakTable } from '@/lib/base/memoize';
 import type { FileTree } from '@/lib/catalog/files/file-tree';
 import { loadCatalog, readingProblems, requireContents, type LoadOptions } from '@/lib/catalog/files/load';
 import { parseImageReference, type ImageReference } from '@/lib/catalog/image-reference';
 import type { Catalog } from '@/lib/catalog/model';
 import { diskTree } from './disk-tree';
-import type { Report } from './images/image-tree';
+import type { PrintLine } from './images/image-tree';
 
 const MAX_PROBLEMS_SHOWN = 20;
 
-const pulled = new Map<string, Promise<Catalog> | WeakRef<Catalog>>();
+const pulled = new WeakTable<string, Catalog>();
+const readOnce = sharedWhileRunning<ReadCatalog>();
 
 export interface ReadSettings extends LoadOptions {
-  report?: Report;
+  report?: PrintLine;
   /** Its faults are the result, so files with nothing but faults are no reason to stop. */
   toLint?: boolean;
 }
@@ -33,21 +35,11 @@ export async function readCatalogAt(location: string, settings: ReadSettings = {
 }
 
 /** Reads an image that a cluster or a catalog names. Sessions that ask for the same one share a copy of it. */
-export async function readPulledImage(image: ImageReference, report?: Report): Promise<Catalog> {
+export async function readPulledImage(image: ImageReference, report?: PrintLine): Promise<Catalog> {
   const tree = await (await import('./images/image-tree')).imageTree(image, report);
   const key = `${tree.name} ${tree.cacheFolder}`;
-  const known = pulled.get(key);
-  const shared = known instanceof WeakRef ? known.deref() : known;
-  if (shared) return shared;
-  const reading = readTree(tree, {}).then(({ catalog }) => catalog);
-  pulled.set(key, reading);
-  try {
-    pulled.set(key, new WeakRef(await reading));
-    return await reading;
-  } catch (error) {
-    pulled.delete(key);
-    throw error;
-  }
+  const catalog = pulled.get(key) ?? (await readOnce(key, () => readTree(tree, {}))).catalog;
+  return pulled.share(key, catalog);
 }
 
 /** Reads a file, a folder or `-`. */

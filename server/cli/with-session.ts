@@ -9,7 +9,6 @@ import type { Session } from '@/server/session/session';
 import type { Source } from '@/server/session/source';
 import { trackFailedReads, type FailedRead } from './failed-reads';
 import { printMessage } from './output';
-import { withRoomToGrow } from './short-run';
 
 const NO_CLUSTER = 'This command needs a cluster. Give it a kubeconfig, --snapshot or --sandbox.';
 
@@ -30,8 +29,7 @@ export async function withSession<Result>(
   command: (session: Session, source: Source) => Promise<Result>,
   { catalogsSuffice = false, needsNamespace = true, follows = false }: Needs = {},
 ): Promise<Result> {
-  const open = (): Promise<Source | undefined> => openSource(options, printMessage);
-  const source = await (options.snapshot ? withRoomToGrow(open) : open());
+  const source = await openSource(options, printMessage);
   if (!source)
     throw new Failure('invalid', catalogsSuffice ? `${NO_CLUSTER} Or name catalogs with --catalog.` : NO_CLUSTER);
   const { cluster, failedReads } = trackFailedReads(source.cluster);

@@ -1,10 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import type { Permission, Right } from '@/lib/base/kube/access';
+import { messageOf } from '@/lib/base/errors';
+import { describeRight, type Permission, type Right } from '@/lib/base/kube/access';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { lacksLabel } from '@/lib/base/kube/selectors';
+import { LastResult } from '@/lib/base/memoize';
 import type { ChangesSince, Revision, Topic } from '@/lib/state/changes-since';
 import type { CatalogContents, CatalogId, ClusterState } from '@/lib/state/cluster-state';
 import type { Collection } from '@/lib/state/collection';
@@ -12,25 +14,22 @@ import { COPIED_FROM } from '@/lib/state/csv';
 import { findGlobalNamespace } from '@/lib/state/global-namespace';
 import type { SourceInfo } from '@/lib/state/source-info';
 import { BundleFinder } from '@/server/catalogs/bundle-finder';
-import type { Cluster, Icon, Query } from '@/server/sources/cluster';
-import { readOnly } from '@/server/sources/read-only';
-import { freshnessAfter } from './cache/failed-read';
+import { readOnly, type Cluster, type Icon, type Query } from '@/server/sources/cluster';
+import { mergeNamespaces, freshnessAfter } from './cache/collections';
 import type { ObjectChange } from './cache/informer';
-import { mergeNamespaces } from './cache/merge-namespaces';
 import { shareRecord } from './cache/pool';
 import { WatchCache } from './cache/watch-cache';
-import { ChangeFeed } from './change-feed';
-import { reachOf } from './change-reach';
-import { Permissions } from './permissions';
+import { reachOf, ChangeFeed } from './change-feed';
+import { readRecently } from './recent-reads';
 import { ReplyCache } from './reply-cache';
 import type { Session } from './session';
 import { revisionOf, SessionCatalogs, subscribedCatalogs } from './session-catalogs';
 import type { Source } from './source';
-import { Stable } from './stable';
 
 /** For someone who may not list across the cluster: this many typed namespaces, and as many OpenShift Projects. */
 const MAX_NAMESPACES = 20;
 const READS_AT_ONCE = 12;
+const ACCESS_REVIEW_MS = 10_000;
 const CATALOG_OPERATOR = { labels: { matchLabels: { app: 'catalog-operator' } } };
 const CATALOG_KINDS: ResourceType[] = [RESOURCES.catalogSources, RESOURCES.packageManifests, CLUSTER_CATALOGS];
 
@@ -42,9 +41,8 @@ export class CachedSession implements Session {
   private readonly guardedCluster: Cluster;
   private readonly cache: WatchCache;
   private readonly catalogs: SessionCatalogs;
-  private readonly permissions: Permissions;
-  private readonly latest = new Stable<ClusterState>();
-  private readonly synced = new Stable<Promise<void>>();
+  private readonly latest = new LastResult<ClusterState>();
+  private readonly synced = new LastResult<Promise<void>>();
   private readonly inTurn = pLimit(READS_AT_ONCE);
   private namespaces: string[];
   private catalogEvents = 0;
@@ -67,7 +65,6 @@ export class CachedSession implements Session {
       onChange: (type, query, changes) => this.announceChanges(type, query, changes),
     });
     this.catalogs = new SessionCatalogs(source, () => this.announce('catalogs'));
-    this.permissions = new Permissions(source);
   }
 
   get cluster(): Cluster {
@@ -134,7 +131,7 @@ export class CachedSession implements Session {
   }
 
   async permission(right: Right): Promise<Permission> {
-    const permission = await this.permissions.check(await this.state(), right);
+    const permission = await this.weigh(right);
     // Someone who was just given a right reloads the page to use it.
     if (!permission.allowed && !this.info.readOnlyReason) this.replies.noteUnwatchedRead();
     return permission;
@@ -158,6 +155,26 @@ export class CachedSession implements Session {
     this.catalogs.forget();
     this.replies.clear();
     this.source.close?.();
+  }
+
+  /** It only decides what to offer. The API server still has the last word on every write. */
+  private async weigh(right: Right): Promise<Permission> {
+    const { installPlans, subscriptions, csvs, operatorGroups } = await this.state();
+    const stale = [installPlans, subscriptions, csvs, operatorGroups].find(({ status }) => status === 'stale');
+    const obstacle =
+      this.info.readOnlyReason ?? (stale && `What is shown is stale, so changes must wait. ${stale.reason}`);
+    if (obstacle && !['get', 'list', 'watch'].includes(right.verb)) return { allowed: false, reason: obstacle };
+    const can = (asked: Right): Promise<boolean> =>
+      readRecently(this, `can ${describeRight(asked)} ${asked.name ?? ''}`, ACCESS_REVIEW_MS, () =>
+        this.source.cluster.can(asked),
+      );
+    try {
+      // Someone who has a right across the cluster needs one review, and not one for each row of a page.
+      const allowed = (await can({ ...right, namespace: undefined, name: undefined })) || (await can(right));
+      return allowed ? { allowed } : { allowed, reason: `You lack the right to ${describeRight(right)}.` };
+    } catch (error) {
+      return { allowed: false, reason: `Your rights could not be checked. ${messageOf(error)}` };
+    }
   }
 
   private announceChanges(type: ResourceType, query: Query, changes: ObjectChange[] | undefined): void {

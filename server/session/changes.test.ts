@@ -1,9 +1,8 @@
 import { describe, expect, it, vi } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { openTestSession } from '@/server/testing/sessions';
-import { ChangeFeed } from './change-feed';
-import { reachOf } from './change-reach';
 import { shareCatalog } from './cache/pool';
+import { reachOf, ChangeFeed } from './change-feed';
 import { doubtAbout, requireNamespace } from './namespaces';
 import { ReplyCache } from './reply-cache';
 

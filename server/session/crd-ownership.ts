@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { isFailure, messageOf } from '@/lib/base/errors';
 import type { Gvk, KubeObject } from '@/lib/base/kube/objects';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
@@ -14,25 +13,16 @@ import { extensionsIn } from '@/lib/state/extensions';
 import { crdNamesOf, type OperatorId } from '@/lib/state/operator';
 import type { Discovery } from '@/server/sources/cluster';
 import { stateWithClusterCatalogs } from './extensions';
+import { discoverRecently, forgetDiscovery } from './recent-reads';
 import type { Session } from './session';
-
-const DISCOVERY_TTL_MS = 5000;
 
 /** A change reads `fresh`. A page reads the watch cache, and so follows the cluster. */
 interface Options {
   fresh?: boolean;
 }
 
-const recentOf = memoize<Session, LRUCache<string, Promise<Discovery | undefined>>>(
-  () => new LRUCache({ max: 1, ttl: DISCOVERY_TTL_MS }),
-);
-
-/** An inbox asks for each of its plans, and each CRD of those. */
 function discover(session: Session): Promise<Discovery | undefined> {
-  const recent = recentOf(session);
-  const reading = recent.get('') ?? session.cluster.discover().catch(() => undefined);
-  if (!recent.has('')) recent.set('', reading);
-  return reading;
+  return discoverRecently(session).catch(() => undefined);
 }
 
 /** The API server refuses before it looks, so only discovery tells "forbidden" from "there is no such thing". */
@@ -47,7 +37,7 @@ async function isUnserved(session: Session, crd: string): Promise<boolean> {
 
 /** The state in which to look for owners: all operators of both OLMs, and the bundles of the extensions. */
 export async function stateOfOwners(session: Session, { fresh }: Options = {}): Promise<ClusterState> {
-  if (fresh) recentOf(session).clear();
+  if (fresh) forgetDiscovery(session);
   const cached = await session.state();
   const state = fresh && extensionsIn(cached).items.length > 0 ? await stateWithClusterCatalogs(session) : cached;
   const read = async <T extends KubeObject>(type: ResourceType<T>, seen: Collection<T>): Promise<Collection<T>> => {

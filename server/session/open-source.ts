@@ -6,11 +6,17 @@ import type { Catalog } from '@/lib/catalog/model';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
 import type { SourceInfo } from '@/lib/state/source-info';
 import { BundleFinder } from '@/server/catalogs/bundle-finder';
-import { imagePuller, requireRegistryList, type Pull, type PullFlags } from '@/server/catalogs/image-puller';
-import type { Report } from '@/server/catalogs/images/image-tree';
+import {
+  imagePuller,
+  pullCatalogImage,
+  requireRegistryList,
+  type Pull,
+  type PullFlags,
+} from '@/server/catalogs/image-puller';
+import type { PrintLine } from '@/server/catalogs/images/image-tree';
 import { catalogSourceAt, refuseSecondStandardInput } from '@/server/catalogs/locations';
 import { loadKubeconfig } from '@/server/sources/kubeconfig/load';
-import { podTarget, targetOfContext, type Target } from '@/server/sources/kubeconfig/target';
+import { podTarget, targetOfContext, type KubeContext } from '@/server/sources/kubeconfig/target';
 import type { Sandbox } from '@/server/sources/sandbox/start-sandbox';
 import { catalogFileOf, readSnapshot } from '@/server/sources/snapshot/read-snapshot';
 import { SnapshotCluster } from '@/server/sources/snapshot/snapshot-cluster';
@@ -39,7 +45,7 @@ type BareSource = Omit<Source, 'supplied'>;
  * Resolves with nothing only where no flag was given and there is neither a kubeconfig nor a Pod's settings.
  * `report` takes the progress of downloads, and what was passed over in `--with`.
  */
-export async function openSource(options: SourceOptions, report?: Report): Promise<Source | undefined> {
+export async function openSource(options: SourceOptions, report?: PrintLine): Promise<Source | undefined> {
   const supplied = suppliedBy(options);
   const bare = await openBareSource(options, supplied);
   if (!bare) return undefined;
@@ -57,7 +63,7 @@ export async function openSource(options: SourceOptions, report?: Report): Promi
 export type GivenCatalogs = Pick<Source, 'supplied' | 'others'>;
 
 /** What a shared server's administrator names. It is read once, with nobody's token, and shown to all who sign in. */
-export async function readSharedCatalogs(options: SourceOptions, report?: Report): Promise<GivenCatalogs> {
+export async function readSharedCatalogs(options: SourceOptions, report?: PrintLine): Promise<GivenCatalogs> {
   requireRegistryList(options);
   const supplied = suppliedBy(options);
   const ofCluster = [...supplied.map(({ location }) => location), ...(options.with ?? [])].find(catalogSourceAt);
@@ -79,7 +85,12 @@ function suppliedBy(options: SourceOptions): SuppliedCatalog[] {
 }
 
 /** `--with` comes first, since templates need it, unless it names a CatalogSource whose contents are supplied. */
-async function loadCatalogs(source: Source, others: Catalog[], options: SourceOptions, report?: Report): Promise<void> {
+async function loadCatalogs(
+  source: Source,
+  others: Catalog[],
+  options: SourceOptions,
+  report?: PrintLine,
+): Promise<void> {
   const settings = { others, report, release: options.openshiftRelease, pull: source.bundles?.pullIfAllowed };
   const given = (location: string): SuppliedCatalog | undefined =>
     source.supplied.find(({ id }) => location === `cluster:${catalogKey(id)}`);
@@ -97,7 +108,7 @@ async function loadCatalogs(source: Source, others: Catalog[], options: SourceOp
   others.push(...locations.flatMap((location) => given(location)?.catalog ?? []));
 }
 
-export function withOptions(source: Source, options: SourceOptions, report?: Report): Source {
+export function withOptions(source: Source, options: SourceOptions, report?: PrintLine): Source {
   const { namespace, readOnly } = options;
   const { defaultNamespace, readOnlyReason, kind, shared } = source.info;
   const info: SourceInfo = {
@@ -127,7 +138,7 @@ export function withOptions(source: Source, options: SourceOptions, report?: Rep
           ? new Failure(error.kind, `${error.message} With --pull, its image is read.`)
           : error;
       }
-      return (await import('@/server/catalogs/catalog-image')).pullCatalogImage(source.cluster, id, pull, error);
+      return pullCatalogImage(source.cluster, id, pull, error);
     }
   };
   return { ...source, info, bundles, readCatalog };
@@ -160,7 +171,7 @@ export async function openBareSource(
 }
 
 export async function openLive(
-  target: Target,
+  target: KubeContext,
   catalogsBy: 'port-forward' | 'service',
   shared = false,
 ): Promise<BareSource> {
@@ -178,7 +189,7 @@ export async function openLive(
     cluster,
     close: () => cluster.close(),
     readCatalog: async (id, options) => {
-      const { readByPortForward, readByService } = await import('@/server/catalogs/grpc/cluster-catalog');
+      const { readByPortForward, readByService } = await import('@/server/catalogs/grpc/catalog-source');
       const readByGrpc = catalogsBy === 'service' ? readByService : readByPortForward;
       const reading =
         id.namespace === CLUSTER_CATALOG_NAMESPACE ? catalogd.read(id.name, options) : readByGrpc(cluster, id, options);

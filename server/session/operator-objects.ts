@@ -8,6 +8,7 @@ import { COPIED_FROM } from '@/lib/state/csv';
 import { ALL_NAMESPACES, targetsOf } from '@/lib/state/install-modes';
 import type { InstalledOperator } from '@/lib/state/namespace-model';
 import type { Query } from '@/server/sources/cluster';
+import { discoverRecently } from './recent-reads';
 import type { Session } from './session';
 
 export interface Inventory {
@@ -19,14 +20,6 @@ export interface Inventory {
 }
 
 type Read = [type: ResourceType, query: Query];
-
-const webhooks = (kind: string): ResourceType => ({
-  group: 'admissionregistration.k8s.io',
-  version: 'v1',
-  kind,
-  plural: `${kind.toLowerCase()}s`,
-  namespaced: false,
-});
 
 /** The candidates for `membersOf`, from the watch cache. Large kinds are read by metadata alone. */
 export async function readInventory(
@@ -67,8 +60,8 @@ function ownReads({ namespace }: InstalledOperator): Read[] {
     [RESOURCES.operators, { metadataOnly: true }],
     [RESOURCES.csvs, { labels: { matchLabels: { [COPIED_FROM]: namespace } }, metadataOnly: true }],
     [RESOURCES.apiServices, ownedHere],
-    [webhooks('ValidatingWebhookConfiguration'), ownedHere],
-    [webhooks('MutatingWebhookConfiguration'), ownedHere],
+    [RESOURCES.validatingWebhooks, ownedHere],
+    [RESOURCES.mutatingWebhooks, ownedHere],
   ];
 }
 
@@ -98,7 +91,7 @@ async function bundledReads(session: Session, operator: InstalledOperator, cover
     .map(({ resource }) => ({ ...resource, kind: resource?.kind === 'BundleSecret' ? 'Secret' : resource?.kind }))
     .filter(({ kind }) => kind && kind !== 'Subscription' && !covered.has(kind));
   if (wanted.length === 0) return [];
-  const { types } = await session.cluster.discover().catch(() => ({ types: Object.values(RESOURCES) }));
+  const { types } = await discoverRecently(session).catch(() => ({ types: Object.values(RESOURCES) }));
   const found = wanted.flatMap(
     ({ group = '', kind }) => types.find((type) => type.group === group && type.kind === kind) ?? [],
   );

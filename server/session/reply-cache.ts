@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Revision } from '@/lib/state/changes-since';
-import { patienceSeconds } from '@/server/sources/live/patience';
+import { patienceSeconds } from '@/server/sources/cluster';
 
 const MAX_CHARACTERS = 4 * 2 ** 20;
 

@@ -1,3 +1,4 @@
+import { Failure } from '@/lib/base/errors';
 import type { Session } from './session';
 
 /** The server's state. Next may load a module more than once, so it lives on `globalThis`. */
@@ -21,4 +22,11 @@ export function setRuntime(runtime: Runtime): void {
 export function getRuntime(): Runtime {
   if (!holder.olmscopeRuntime) throw new Error('Start olmscope with its own command, which sets up its sources.');
   return holder.olmscopeRuntime;
+}
+
+export async function resetSandbox({ info }: Session): Promise<void> {
+  const reset = getRuntime().resetSandbox;
+  if (info.readOnlyReason) throw new Failure('read-only', info.readOnlyReason);
+  if (!reset) throw new Failure('invalid', 'Only the sandbox can be reset.');
+  await reset();
 }

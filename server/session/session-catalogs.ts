@@ -3,7 +3,7 @@ import { gathered } from '@/lib/base/incremental';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { CatalogSource, PackageManifest, Subscription } from '@/lib/base/kube/olm';
 import { CLUSTER_CATALOG_NAMESPACE, clusterCatalogId, clusterCatalogRevision } from '@/lib/base/kube/olm-v1';
-import { memoize } from '@/lib/base/memoize';
+import { LastResult, memoize } from '@/lib/base/memoize';
 import { findPackage, type Catalog } from '@/lib/catalog/model';
 import { toPackageManifest } from '@/lib/catalog/package-manifest';
 import { catalogIdOf, catalogOfManifest, findManifest, subscribedCatalog } from '@/lib/state/catalogs';
@@ -19,7 +19,6 @@ import type { Icon } from '@/server/sources/cluster';
 import { shareRecord } from './cache/pool';
 import { CatalogStore, readyContents } from './catalog-store';
 import type { Source } from './source';
-import { Stable } from './stable';
 import { FILES_NAMESPACE, type SuppliedCatalog } from './supplied-catalogs';
 
 const listedCatalogs = memoize(
@@ -59,9 +58,9 @@ export function revisionOf(source: CatalogSource | undefined): string {
 /** A session's catalogs: those that `--catalog` supplied, and those read from the source. */
 export class SessionCatalogs {
   private readonly store: CatalogStore;
-  private readonly merged = new Stable<ClusterState['catalogs']>();
-  private readonly sources = new Stable<Collection<CatalogSource>>();
-  private readonly manifests = new Stable<Collection<PackageManifest>>();
+  private readonly merged = new LastResult<ClusterState['catalogs']>();
+  private readonly sources = new LastResult<Collection<CatalogSource>>();
+  private readonly manifests = new LastResult<Collection<PackageManifest>>();
 
   constructor(
     private readonly source: Source,

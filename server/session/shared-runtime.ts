@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { Failure, isFailure } from '@/lib/base/errors';
+import { sharedWhileRunning } from '@/lib/base/memoize';
+import { patienceSeconds } from '@/server/sources/cluster';
 import { podCluster } from '@/server/sources/kubeconfig/target';
-import { patienceSeconds } from '@/server/sources/live/patience';
 import { CachedSession } from './cached-session';
 import { PAGE_IMPATIENCE_MS } from './local-runtime';
 import { openLive, withOptions, type GivenCatalogs, type SourceOptions } from './open-source';
@@ -28,7 +29,7 @@ export function createSharedRuntime(
     updateAgeOnGet: true,
     dispose: ({ session }) => session.close(),
   });
-  const opening = new Map<string, Promise<CachedSession>>();
+  const openOnce = sharedWhileRunning<CachedSession>();
 
   /** A token takes a place only once the API server has accepted it, so bad ones cannot push people out. */
   const open = async (key: string, token: string): Promise<CachedSession> => {
@@ -41,8 +42,6 @@ export function createSharedRuntime(
     } catch (error) {
       session.close();
       throw error;
-    } finally {
-      opening.delete(key);
     }
   };
 
@@ -55,10 +54,7 @@ export function createSharedRuntime(
         throw new Failure('not-found', `This address is for context "${asked}", not for this cluster.`);
       const key = createHash('sha256').update(token).digest('hex');
       const known = sessions.get(key);
-      if (!known) {
-        if (!opening.has(key)) opening.set(key, open(key, token));
-        return opening.get(key)!;
-      }
+      if (!known) return openOnce(key, () => open(key, token));
       if (Date.now() - known.checkedAt > patienceSeconds() * 1000) {
         known.checkedAt = Date.now();
         // An API server that is down says nothing about the token; the session then shows its data as stale.

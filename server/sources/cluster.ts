@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import { Failure } from '@/lib/base/errors';
 import type { Right } from '@/lib/base/kube/access';
 import type { KubeObject, LabelSelector } from '@/lib/base/kube/objects';
 import type { ObjectRef, ResourceType } from '@/lib/base/kube/resources';
@@ -21,17 +22,17 @@ export interface ObjectList<T extends KubeObject> {
   partial?: { namespaces: string[]; reason: string };
 }
 
-export interface WatchEvent<T extends KubeObject> {
+export interface ObjectEvent<T extends KubeObject> {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
   object: T;
 }
 
-export interface WatchOptions<T extends KubeObject> {
+export interface WatchHandlers<T extends KubeObject> {
   resourceVersion: string;
   signal: AbortSignal;
   /** The server has accepted the watch. */
   onOpen?: () => void;
-  onEvent: (event: WatchEvent<T>) => void;
+  onEvent: (event: ObjectEvent<T>) => void;
 }
 
 export interface WriteOptions {
@@ -73,7 +74,7 @@ export interface Cluster {
   list<T extends KubeObject>(type: ResourceType<T>, query?: Query & { cached?: boolean }): Promise<ObjectList<T>>;
   get<T extends KubeObject>(ref: ObjectRef<T>): Promise<T>;
   /** Resolves when the server ends the watch or the signal aborts it. */
-  watch<T extends KubeObject>(type: ResourceType<T>, query: Query, options: WatchOptions<T>): Promise<void>;
+  watch<T extends KubeObject>(type: ResourceType<T>, query: Query, options: WatchHandlers<T>): Promise<void>;
 
   create<T extends KubeObject>(type: ResourceType<T>, object: T, options?: WriteOptions): Promise<T>;
   replace<T extends KubeObject>(type: ResourceType<T>, object: T, options?: WriteOptions): Promise<T>;
@@ -104,4 +105,13 @@ export interface Cluster {
     path: string,
     options?: { ifModifiedSince?: string; signal?: AbortSignal },
   ): Promise<ProxiedReply>;
+}
+
+/** How long a watch lasts and a server may stay silent. Kubernetes checks access only when a watch opens. */
+export const patienceSeconds = (): number => Number(process.env.OLMSCOPE_PATIENCE_SECONDS) || 30;
+
+/** The same cluster, refusing every write. All writes pass through a `Cluster`, so no route can forget the check. */
+export function readOnly(cluster: Cluster, reason: string): Cluster {
+  const refuse = (): Promise<never> => Promise.reject(new Failure('read-only', reason));
+  return Object.assign(Object.create(cluster), { create: refuse, replace: refuse, patch: refuse, delete: refuse });
 }

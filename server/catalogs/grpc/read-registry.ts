@@ -3,8 +3,8 @@ import pLimit from 'p-limit';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { compareText } from '@/lib/base/text/words';
 import type { Catalog } from '@/lib/catalog/model';
-import { patienceSeconds } from '@/server/sources/live/patience';
-import { CatalogBuilder } from './catalog-builder';
+import { patienceSeconds } from '@/server/sources/cluster';
+import { BundleListing } from './bundle-listing';
 import { REGISTRY_SERVICE, type BundleMessage, type PackageMessage } from './protocol';
 
 export interface ReadOptions {
@@ -37,14 +37,14 @@ export async function readRegistryAt(address: string, options: ReadOptions = {})
   }
 }
 
-async function listBundles(client: Client, { onProgress, signal }: ReadOptions): Promise<CatalogBuilder> {
+async function listBundles(client: Client, { onProgress, signal }: ReadOptions): Promise<BundleListing> {
   const { path, requestSerialize, responseDeserialize } = REGISTRY_SERVICE.ListBundles!;
   const call = client.makeServerStreamRequest(path, requestSerialize, responseDeserialize, {});
   const silence = setTimeout(
     () => call.destroy(new Error(`silent for ${patienceSeconds()} s`)),
     patienceSeconds() * 1000,
   );
-  const builder = new CatalogBuilder();
+  const builder = new BundleListing();
   let count = 0;
   try {
     for await (const message of call as ClientReadableStream<BundleMessage>) {

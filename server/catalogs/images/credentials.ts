@@ -7,10 +7,10 @@ import { valueAt } from '@/lib/base/documents/paths';
 import { Failure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';
 import { isWithinScope, registryOf, type ImageReference } from '@/lib/catalog/image-reference';
-import { patienceSeconds } from '@/server/sources/live/patience';
+import { patienceSeconds } from '@/server/sources/cluster';
 import { readText } from '@/server/sources/read-text';
 
-export interface Credentials {
+export interface RegistryLogin {
   username: string;
   password: string;
   /** An OAuth refresh token, which some registries hand out in place of a password. */
@@ -34,7 +34,7 @@ function authFiles(): string[] {
 }
 
 /** What `podman login` or `docker login` saved for this image. */
-export async function findCredentials(image: ImageReference): Promise<Credentials | undefined> {
+export async function findCredentials(image: ImageReference): Promise<RegistryLogin | undefined> {
   const registry = registryOf(image);
   const server = registry === 'docker.io' ? DOCKER_HUB_KEY : registry;
   for (const file of authFiles()) {
@@ -59,7 +59,7 @@ async function readConfig(file: string): Promise<unknown> {
 }
 
 /** Podman's keys may name a namespace or a repository, and Docker's may be URLs. The most specific one counts. */
-function savedIn(config: unknown, image: ImageReference, origin: string): Credentials | undefined {
+function savedIn(config: unknown, image: ImageReference, origin: string): RegistryLogin | undefined {
   const auths = valueAt(config, ['auths']);
   const [entry] = Object.entries(isRecord(auths) ? auths : {})
     .map(([key, value]) => ({ scope: scopeOf(key), fields: isRecord(value) ? value : {} }))
@@ -82,7 +82,7 @@ function scopeOf(key: string): string {
   return scope.replace(/^(index|registry-1)\.docker\.io/, 'docker.io');
 }
 
-async function askHelper(helper: string, server: string): Promise<Credentials | undefined> {
+async function askHelper(helper: string, server: string): Promise<RegistryLogin | undefined> {
   const origin = `docker-credential-${helper}`;
   const running = promisify(execFile)(origin, ['get'], { timeout: patienceSeconds() * 1000 });
   running.child.stdin?.on('error', () => undefined).end(server);

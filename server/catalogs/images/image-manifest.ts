@@ -4,10 +4,10 @@ import { valueAt } from '@/lib/base/documents/paths';
 import { Failure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';
 import { isDigest } from '@/lib/catalog/image-reference';
-import type { Repository } from './repository';
+import type { ImageRepository } from './repository';
 import { readBody } from './transport';
 
-export interface Descriptor {
+export interface BlobDescriptor {
   mediaType: string;
   digest: string;
   size: number;
@@ -16,7 +16,7 @@ export interface Descriptor {
 export interface ImageContents {
   labels: Record<string, unknown>;
   /** Lowest first. */
-  layers: Descriptor[];
+  layers: BlobDescriptor[];
 }
 
 /** An index or an image's manifest. */
@@ -44,7 +44,7 @@ export function verifyDigest(hash: Hash, digest: string): void {
 }
 
 /** By a tag or a digest. */
-export async function fetchManifest(repository: Repository, reference: string): Promise<Manifest> {
+export async function fetchManifest(repository: ImageRepository, reference: string): Promise<Manifest> {
   const response = await repository.get(`manifests/${reference}`, MANIFEST_TYPES);
   const bytes = await readBody(response, 'Its manifest', MAX_JSON_BYTES);
   const fields = parseObject(bytes, 'Its manifest');
@@ -60,7 +60,11 @@ export async function fetchManifest(repository: Repository, reference: string): 
   return { digest: stated ?? `sha256:${createHash('sha256').update(bytes).digest('hex')}`, fields };
 }
 
-export async function fetchContents(repository: Repository, { fields }: Manifest, depth = 0): Promise<ImageContents> {
+export async function fetchContents(
+  repository: ImageRepository,
+  { fields }: Manifest,
+  depth = 0,
+): Promise<ImageContents> {
   if (Array.isArray(fields.manifests)) {
     if (depth >= MAX_INDEX_DEPTH)
       throw new Failure('too-large', `Its indexes nest past the limit of ${MAX_INDEX_DEPTH}.`);
@@ -79,14 +83,14 @@ export async function fetchContents(repository: Repository, { fields }: Manifest
 }
 
 /** The same on every machine, as in opm. Attestations are listed with the system `unknown`. */
-function choosePlatform(manifests: unknown[]): Descriptor {
+function choosePlatform(manifests: unknown[]): BlobDescriptor {
   const linux = manifests.filter((each) => (valueAt(each, ['platform', 'os']) ?? 'linux') === 'linux');
   const chosen = linux.find((each) => valueAt(each, ['platform', 'architecture']) === 'amd64') ?? linux[0];
   if (!chosen) throw new Failure('invalid', 'Its index lists no image for Linux.');
   return toDescriptor(chosen);
 }
 
-function toDescriptor(value: unknown): Descriptor {
+function toDescriptor(value: unknown): BlobDescriptor {
   const { mediaType, digest, size } = isRecord(value) ? value : ({} as Record<string, unknown>);
   if (isDigest(digest) && typeof size === 'number' && size >= 0) return { mediaType: String(mediaType), digest, size };
   throw new Failure('invalid', 'Its manifest has an entry with no valid digest or size.');

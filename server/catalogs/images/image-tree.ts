@@ -5,13 +5,13 @@ import type { FileTree } from '@/lib/catalog/files/file-tree';
 import { formatImageReference, type ImageReference } from '@/lib/catalog/image-reference';
 import { findCached, readPacked, type CachedImage } from './image-cache';
 import { fetchManifest, type Manifest } from './image-manifest';
-import { Repository } from './repository';
+import { ImageRepository } from './repository';
 
 const MAX_LINKS = 16;
 const PROGRESS_MS = 2000;
 
 /** Takes a line of progress now and then, while layers are downloaded. */
-export type Report = (line: string) => void;
+export type PrintLine = (line: string) => void;
 
 export interface ImageTree extends FileTree {
   /** It is named after the digest, so it tells whether a tag has moved. */
@@ -22,7 +22,7 @@ export interface ImageTree extends FileTree {
 const downloads = new Map<string, Promise<CachedImage>>();
 
 /** The files of a catalog image or a bundle image. A tag is looked up every time; a cached digest needs no registry. */
-export async function imageTree(image: ImageReference, report?: Report): Promise<ImageTree> {
+export async function imageTree(image: ImageReference, report?: PrintLine): Promise<ImageTree> {
   const reference = formatImageReference(image);
   try {
     return treeOf((image.digest && findCached(image.digest)) || (await pull(image, report)), reference);
@@ -34,8 +34,8 @@ export async function imageTree(image: ImageReference, report?: Report): Promise
   }
 }
 
-async function pull(image: ImageReference, report?: Report): Promise<CachedImage> {
-  const repository = new Repository(image);
+async function pull(image: ImageReference, report?: PrintLine): Promise<CachedImage> {
+  const repository = new ImageRepository(image);
   const manifest = await fetchManifest(repository, image.digest ?? image.tag ?? 'latest');
   const { digest } = manifest;
   const cached = findCached(digest);
@@ -51,9 +51,9 @@ async function pull(image: ImageReference, report?: Report): Promise<CachedImage
 
 async function download(
   image: ImageReference,
-  repository: Repository,
+  repository: ImageRepository,
   manifest: Manifest,
-  report?: Report,
+  report?: PrintLine,
 ): Promise<CachedImage> {
   const mebibytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(1);
   let reportedAt = 0;

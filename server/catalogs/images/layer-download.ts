@@ -1,13 +1,13 @@
 import type { Readable } from 'node:stream';
 import { Failure } from '@/lib/base/errors';
-import { hashFor, verifyDigest, type Descriptor } from './image-manifest';
+import { hashFor, verifyDigest, type BlobDescriptor } from './image-manifest';
 
 /** A layer's bytes, checked against its size and digest. A reader that gives up does not end it. */
 export class LayerDownload implements AsyncIterable<Buffer> {
   private readonly chunks: AsyncGenerator<Buffer>;
   private latest: Promise<IteratorResult<Buffer>> | undefined;
 
-  constructor(blob: Readable, layer: Descriptor, onBytes: (count: number) => void) {
+  constructor(blob: Readable, layer: BlobDescriptor, onBytes: (count: number) => void) {
     this.chunks = verified(blob, layer, onBytes);
   }
 
@@ -24,7 +24,7 @@ export class LayerDownload implements AsyncIterable<Buffer> {
 
 async function* verified(
   blob: Readable,
-  { digest, size }: Descriptor,
+  { digest, size }: BlobDescriptor,
   onBytes: (count: number) => void,
 ): AsyncGenerator<Buffer> {
   const hash = hashFor(digest);

@@ -8,7 +8,7 @@ import { refuseLargeFile } from '@/lib/base/documents/file-size';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { folderOf, nameOf, refuseManyFiles } from '@/lib/catalog/files/file-tree';
 import type { PackedFile } from './image-cache';
-import type { Descriptor } from './image-manifest';
+import type { BlobDescriptor } from './image-manifest';
 import { LayerDownload } from './layer-download';
 
 const GIB = 2 ** 30;
@@ -42,7 +42,7 @@ function refuseOver(limit: number, bytes: number, what: string): void {
   if (bytes > limit) throw new Failure('too-large', `${what} over the limit of ${limit / GIB} GiB.`);
 }
 
-export function refuseLargeImage(layers: Descriptor[]): number {
+export function refuseLargeImage(layers: BlobDescriptor[]): number {
   if (layers.length > MAX_LAYERS) throw new Failure('too-large', `It has more than the limit of ${MAX_LAYERS} layers.`);
   const total = layers.reduce((sum, { size }) => sum + size, 0);
   refuseOver(MAX_DOWNLOAD_BYTES, total, 'Its layers are');
@@ -63,7 +63,7 @@ export class LayerStack {
     private readonly pack: FileHandle,
   ) {}
 
-  async apply(layer: Descriptor, blob: Readable, onBytes: (count: number) => void): Promise<void> {
+  async apply(layer: BlobDescriptor, blob: Readable, onBytes: (count: number) => void): Promise<void> {
     const changes: LayerChanges = { added: new Map(), removed: new Set(), emptied: new Set(), folders: new Set() };
     const archive = extract();
     const reading = (async (): Promise<void> => {
@@ -127,7 +127,7 @@ export class LayerStack {
   }
 }
 
-function decompressorFor({ mediaType }: Descriptor): Duplex {
+function decompressorFor({ mediaType }: BlobDescriptor): Duplex {
   if (mediaType.endsWith('gzip')) return createGunzip({ chunkSize: 2 ** 20 });
   if (mediaType.endsWith('tar')) return new PassThrough();
   const advice = mediaType.endsWith('zstd') ? ' Push it with --compression-format gzip.' : '';

@@ -3,18 +3,18 @@ import { jsonItemsIn } from '@/lib/base/documents/json-items';
 import { valueAt } from '@/lib/base/documents/paths';
 import { Failure, isFailure, type FailureKind } from '@/lib/base/errors';
 import { registryOf, type ImageReference } from '@/lib/catalog/image-reference';
-import { findCredentials, type Credentials } from './credentials';
+import { findCredentials, type RegistryLogin } from './credentials';
 import { isLoopback, NotTlsFailure, readBody, requireSecure, send, type HttpReply } from './transport';
 
 const MAX_REPLY_BYTES = 2 ** 20;
 const KINDS: Record<number, FailureKind> = { 404: 'not-found', 429: 'rate-limited' };
 
 /** One repository of a registry that follows the OCI distribution spec. It signs in when it is asked to. */
-export class Repository {
+export class ImageRepository {
   private readonly path: string;
   private readonly base: URL;
   private authorization?: string;
-  private credentials?: Credentials;
+  private credentials?: RegistryLogin;
   /** A public image must still be readable where a credential helper is broken. */
   private credentialFault?: Failure;
 

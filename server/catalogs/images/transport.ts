@@ -5,7 +5,7 @@ import path from 'node:path';
 import tls from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
-import { patienceSeconds } from '@/server/sources/live/patience';
+import { patienceSeconds } from '@/server/sources/cluster';
 import { configHome, dockerHome } from './credentials';
 
 export interface HttpRequest {

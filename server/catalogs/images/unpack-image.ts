@@ -2,7 +2,7 @@ import { Failure } from '@/lib/base/errors';
 import { addToCache, type CachedImage } from './image-cache';
 import { fetchContents, type Manifest } from './image-manifest';
 import { LayerStack, refuseLargeImage, withinImage } from './layers';
-import type { Repository } from './repository';
+import type { ImageRepository } from './repository';
 
 const CONFIGS_LABEL = 'operators.operatorframework.io.index.configs.v1';
 const DATABASE_LABEL = 'operators.operatorframework.io.index.database.v1';
@@ -13,7 +13,7 @@ export type DownloadProgress = (bytes: number, total: number) => void;
 
 /** Downloads an image's layers, and caches its catalog or bundle files. */
 export async function unpackImage(
-  repository: Repository,
+  repository: ImageRepository,
   manifest: Manifest,
   onProgress?: DownloadProgress,
 ): Promise<CachedImage> {

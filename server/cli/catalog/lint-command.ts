@@ -11,7 +11,6 @@ import { lintLines } from '@/lib/features/lint/report';
 import manifest from '@/package.json';
 import type { BundleFinder } from '@/server/catalogs/bundle-finder';
 import { printJson, printLines } from '../output';
-import { tuneForShortRun } from '../short-run';
 import { withCatalogs, type CatalogOptions } from '../with-catalogs';
 
 interface LintOptions extends CatalogOptions {
@@ -24,7 +23,6 @@ export function runLint(location: string, options: LintOptions): Promise<void> {
   const { format, json, strict, info = false } = options;
   if (json && format === 'github')
     throw new Failure('invalid', '--format github is not JSON, so it cannot go with --json.');
-  tuneForShortRun();
   return withCatalogs([location], options, { lint: true }, async ([catalog], _session, bundles) => {
     const report = lintCatalog(catalog!, bundles.others, await preflightFindings(catalog!, bundles));
     const { valid, findings } = report;

@@ -1,12 +1,10 @@
 import { printDocument, printJson, printLines } from '@/server/cli/output';
-import { tuneForShortRun } from '@/server/cli/short-run';
 import { withSession } from '@/server/cli/with-session';
 import { markdownOf, reportOf } from '@/server/features/doctor/report';
 import type { SourceOptions } from '@/server/session/open-source';
 import { reportLines } from './format-report';
 
 export function runDoctor(options: SourceOptions & { json?: boolean; format?: string }): Promise<void> {
-  tuneForShortRun();
   return withSession(options, async (session) => {
     const scope = { namespace: options.namespace };
     const report = await reportOf(session, scope, true);

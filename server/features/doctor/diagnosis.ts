@@ -1,5 +1,5 @@
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { memoize } from '@/lib/base/memoize';
+import { LastResult, memoize } from '@/lib/base/memoize';
 import { Clock, latestTimeIn } from '@/lib/features/doctor/clock';
 import { diagnose, withObservations } from '@/lib/features/doctor/diagnose';
 import { DiagnosisCache } from '@/lib/features/doctor/diagnose-namespace';
@@ -12,7 +12,6 @@ import { PROBLEMS_PER_PAGE, type BlindSpot, type ProblemCount, type ProblemsView
 import { inNamespace, isKnown } from '@/lib/state/collection';
 import { namespaceModel } from '@/lib/state/namespace-model';
 import type { Session } from '@/server/session/session';
-import { Stable } from '@/server/session/stable';
 import { extensionObservations } from './extension-observations';
 import { memoizedReads } from './reads';
 
@@ -23,7 +22,7 @@ export interface Scope {
 
 const cacheOf = memoize<Session, DiagnosisCache>(() => new DiagnosisCache());
 /** A page asks for its problems and for their count together, and one diagnosis serves both. */
-const latestOf = memoize<Session, Stable<Promise<Diagnosis>>>(() => new Stable());
+const latestOf = memoize<Session, LastResult<Promise<Diagnosis>>>(() => new LastResult());
 const snapshotTime = memoize(latestTimeIn);
 
 /** A page keeps watches, so that it follows a Pod's trouble. With `once`, it lists afresh and waits for the catalogs. */

@@ -16,6 +16,7 @@ import { catalogIdOf, visibleCatalogs } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject, isKnown, type Collection } from '@/lib/state/collection';
 import { findLive } from '@/server/changes/find-live';
+import { readRecently } from '@/server/session/recent-reads';
 import type { Session } from '@/server/session/session';
 import { FILES_NAMESPACE } from '@/server/session/supplied-catalogs';
 import { checkOwners } from './owners';
@@ -85,12 +86,8 @@ async function checkApprover(session: Session, { namespace, waitsForApproval }: 
   return allowed ? [] : [warning(`You may not approve plans in ${namespace}, so someone else must approve this one.`)];
 }
 
-const versions = new WeakMap<Session, string>();
-
-async function versionOf(session: Session): Promise<string | undefined> {
-  const version = versions.get(session) ?? (await session.cluster.kubernetesVersion().catch(() => undefined));
-  if (version) versions.set(session, version);
-  return version;
+function versionOf(session: Session): Promise<string | undefined> {
+  return readRecently(session, 'version', 60_000, () => session.cluster.kubernetesVersion()).catch(() => undefined);
 }
 
 type FoundNamespace = Pick<Surroundings, 'namespace' | 'namespaceObject'>;

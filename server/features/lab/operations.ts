@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { action, read } from '@/server/session/operation';
-import { resetSandbox } from '@/server/session/reset-sandbox';
+import { resetSandbox } from '@/server/session/runtime';
 import { labSubscriptions } from './lab';
 
 export default [

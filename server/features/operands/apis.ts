@@ -1,9 +1,7 @@
-import { LRUCache } from 'lru-cache';
 import { Failure } from '@/lib/base/errors';
 import { apiVersionOf, type Gvk } from '@/lib/base/kube/objects';
 import type { ApiDescription, ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES, typeOfCrd, type ResourceType } from '@/lib/base/kube/resources';
-import { memoize } from '@/lib/base/memoize';
 import { apiKey, examplesOf, instanceOf } from '@/lib/features/operands/instances';
 import type { DraftView, OperandsView } from '@/lib/features/operands/views';
 import { freshnessOf, type Collection } from '@/lib/state/collection';
@@ -12,6 +10,7 @@ import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { requireOperator, watchedBy, type OperatorName } from '@/lib/state/find-operator';
 import { extensionAsOperator } from '@/server/session/extensions';
+import { readRecently } from '@/server/session/recent-reads';
 import type { Session } from '@/server/session/session';
 
 const DISCOVERY_TTL_MS = 30_000;
@@ -30,22 +29,15 @@ export interface ProvidedApis {
   into: string;
 }
 
-const discoveriesOf = memoize<Session, LRUCache<string, ResourceType[]>>(
-  () => new LRUCache({ max: 20, ttl: DISCOVERY_TTL_MS }),
-);
-
-/** Discovery takes a request for each API group, so it is repeated only when the CSV moves, or after a while. */
-async function servedTypes(session: Session, csv: ClusterServiceVersion): Promise<ResourceType[]> {
-  const key = `${csv.metadata.uid} ${csv.status?.phase}`;
-  const known = discoveriesOf(session).get(key);
-  if (known) return known;
-  const { types } = await session.cluster.discover().catch(async (error) => {
-    if (session.info.kind !== 'snapshot') throw error;
+/** A CSV that moves may bring new APIs, so discovery is repeated then. */
+function servedTypes(session: Session, { metadata, status }: ClusterServiceVersion): Promise<ResourceType[]> {
+  return readRecently(session, `discovery ${metadata.uid} ${status?.phase}`, DISCOVERY_TTL_MS, async () => {
+    if (session.info.kind !== 'snapshot') return (await session.cluster.discover()).types;
+    const recorded = await session.cluster.discover().catch(() => undefined);
+    if (recorded) return recorded.types;
     const { items } = await session.read(RESOURCES.crds);
-    return { types: [...Object.values(RESOURCES), ...items.flatMap((crd) => typeOfCrd(crd) ?? [])] };
+    return [...Object.values(RESOURCES), ...items.flatMap((crd) => typeOfCrd(crd) ?? [])];
   });
-  discoveriesOf(session).set(key, types);
-  return types;
 }
 
 export async function providedApis(session: Session, request: OperandScope): Promise<ProvidedApis> {

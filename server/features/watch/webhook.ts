@@ -1,7 +1,8 @@
 import { unescape } from 'node:querystring';
 import pLimit from 'p-limit';
-import { EnvHttpProxyAgent, request, RetryAgent, type RetryHandler } from 'undici';
+import { Agent, ProxyAgent, request, RetryAgent, type RetryHandler } from 'undici';
 import { Failure } from '@/lib/base/errors';
+import { proxyFromEnvironment } from '@/server/sources/proxy';
 
 const MAX_QUEUED = 1000;
 const ANSWER_MS = 10_000;
@@ -35,7 +36,8 @@ export class Webhook {
     const { username, password } = (this.url = url);
     if (username || password)
       this.headers.authorization = `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`;
-    const agent = new EnvHttpProxyAgent({ headersTimeout: ANSWER_MS, bodyTimeout: ANSWER_MS });
+    const [proxy, timeouts] = [proxyFromEnvironment(address), { headersTimeout: ANSWER_MS, bodyTimeout: ANSWER_MS }];
+    const agent = proxy ? new ProxyAgent({ uri: proxy, ...timeouts }) : new Agent(timeouts);
     this.dispatcher = new RetryAgent(agent, { ...RETRIES, ...retries });
   }
 

@@ -2,9 +2,8 @@ import { isFailure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { OLM_RESOURCES, RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import type { Collection, Freshness } from '@/lib/state/collection';
-import type { Cluster, Query, WatchEvent } from '@/server/sources/cluster';
-import { patienceSeconds } from '@/server/sources/live/patience';
-import { freshnessAfter } from './failed-read';
+import { patienceSeconds, type Cluster, type Query, type ObjectEvent } from '@/server/sources/cluster';
+import { freshnessAfter } from './collections';
 import { ObjectSet } from './object-set';
 import { shareRecord } from './pool';
 
@@ -114,7 +113,7 @@ export class Informer<T extends KubeObject> {
       this.lastHeard = Date.now();
       if (this.freshness.status !== 'ready') this.trust({ status: 'ready' });
     };
-    const onEvent = ({ type, object }: WatchEvent<T>): void => {
+    const onEvent = ({ type, object }: ObjectEvent<T>): void => {
       resourceVersion = object.metadata.resourceVersion ?? resourceVersion;
       this.lastHeard = Date.now();
       if (type === 'BOOKMARK') return;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { difference, incremental } from '@/lib/base/incremental';
 import type { KubeObject } from '@/lib/base/kube/objects';
+import { WeakTable } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
-import { WeakTable } from '@/lib/base/weak-table';
 import type { Catalog } from '@/lib/catalog/model';
 
 /*

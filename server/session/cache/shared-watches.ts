@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { isFailure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ResourceType } from '@/lib/base/kube/resources';
-import type { Cluster, Query, WatchEvent, WatchOptions } from '@/server/sources/cluster';
+import type { Cluster, Query, ObjectEvent, WatchHandlers } from '@/server/sources/cluster';
 import { matchesQuery } from '@/server/sources/query';
 
 /** Lists that end at about the same time get one watch, and not one after another. */
@@ -12,7 +12,7 @@ const SELECTORS = ['namespace', 'labels', 'fields'] as const;
 
 interface Follower {
   query: Query;
-  options: WatchOptions<KubeObject>;
+  options: WatchHandlers<KubeObject>;
   /** It has had every event up to this resource version. */
   version: number;
 }
@@ -28,7 +28,7 @@ export class SharedWatches {
 
   constructor(private readonly cluster: Pick<Cluster, 'watch'>) {}
 
-  async watch<T extends KubeObject>(type: ResourceType<T>, query: Query, options: WatchOptions<T>): Promise<void> {
+  async watch<T extends KubeObject>(type: ResourceType<T>, query: Query, options: WatchHandlers<T>): Promise<void> {
     if (!canShare(query, options.resourceVersion)) return this.cluster.watch(type, query, options);
     const follower = { query, options, version: Number(options.resourceVersion) } as Follower;
     for (const scope of new Set([undefined, query.namespace])) {
@@ -96,7 +96,7 @@ class Stream {
       upstream.isOpen = true;
       if (!signal.aborted) for (const { options } of this.followers.keys()) options.onOpen?.();
     };
-    const onEvent = (event: WatchEvent<KubeObject>): void => {
+    const onEvent = (event: ObjectEvent<KubeObject>): void => {
       if (signal.aborted) return;
       upstream.version = Number(event.object.metadata.resourceVersion) || upstream.version;
       for (const follower of this.followers.keys()) deliver(follower, event, upstream.version);
@@ -124,7 +124,7 @@ interface PromiseEnds {
 }
 
 /** As the API server does, it reports an object that no longer matches as deleted. Others' events are bookmarks. */
-function deliver(follower: Follower, { type, object }: WatchEvent<KubeObject>, version: number): void {
+function deliver(follower: Follower, { type, object }: ObjectEvent<KubeObject>, version: number): void {
   if (version <= follower.version) return;
   follower.version = version;
   const { query, options } = follower;

@@ -4,8 +4,8 @@ import type { ResourceType } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
 import type { Collection } from '@/lib/state/collection';
 import type { Cluster, Query } from '@/server/sources/cluster';
+import { mergeNamespaces } from './collections';
 import { Informer, type InformerOptions, type ObjectChange } from './informer';
-import { mergeNamespaces } from './merge-namespaces';
 import { SharedWatches } from './shared-watches';
 
 const MAX_LISTS = 20_000;

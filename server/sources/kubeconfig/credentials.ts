@@ -3,7 +3,7 @@ import type { Agent } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { Failure, messageOf } from '@/lib/base/errors';
-import type { IssuedCredential, Target } from './target';
+import type { IssuedCredential, KubeContext } from './target';
 
 const REUSE_MS = 60_000;
 /** Every list retries by itself, and each try must not prompt again or open another browser tab. */
@@ -21,7 +21,7 @@ export class Credentials extends KubeConfig {
   private issued?: IssuedCredential;
   private pool?: { agent: Agent; certificate: string };
 
-  constructor(readonly target: Target) {
+  constructor(readonly target: KubeContext) {
     super();
     const { cluster, user, proxy } = target;
     const plainHttp = cluster.server.startsWith('http:') && { 'insecure-skip-tls-verify': true };
@@ -99,7 +99,7 @@ export class Credentials extends KubeConfig {
   }
 }
 
-function impersonationHeaders({ user }: Target): Record<string, string | string[]> {
+function impersonationHeaders({ user }: KubeContext): Record<string, string | string[]> {
   const headers: Record<string, string | string[]> = {};
   if (typeof user['as-uid'] === 'string') headers['Impersonate-Uid'] = user['as-uid'];
   if (Array.isArray(user['as-groups'])) headers['Impersonate-Group'] = user['as-groups'].map(String);
@@ -109,6 +109,6 @@ function impersonationHeaders({ user }: Target): Record<string, string | string[
   return headers;
 }
 
-function usesOidc({ user }: Target): boolean {
+function usesOidc({ user }: KubeContext): boolean {
   return (user['auth-provider'] as { name?: string } | undefined)?.name === 'oidc';
 }

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import type { IssuedCredential, Target } from './target';
+import type { IssuedCredential, KubeContext } from './target';
 
 /** Long enough to sign in through a browser. A plugin that has the terminal may take as long as its user does. */
 const UNATTENDED_SECONDS = 120;
@@ -35,7 +35,7 @@ const REPLY = z.object({
 const takeTerminal = pLimit(1);
 
 /** Runs a user's `exec` plugin as kubectl does. The client's own runner gives it no terminal, and hides its prompts. */
-export async function runExecPlugin(target: Target, hasTerminal = process.stdin.isTTY): Promise<IssuedCredential> {
+export async function runExecPlugin(target: KubeContext, hasTerminal = process.stdin.isTTY): Promise<IssuedCredential> {
   const parsed = SETTINGS.safeParse(target.user.exec);
   if (!parsed.success) throw new Error(`its exec settings are not valid.\n${z.prettifyError(parsed.error)}`);
   const settings = parsed.data;
@@ -59,7 +59,11 @@ export async function runExecPlugin(target: Target, hasTerminal = process.stdin.
   }
 }
 
-async function outputOf(settings: z.infer<typeof SETTINGS>, target: Target, interactive: boolean): Promise<string> {
+async function outputOf(
+  settings: z.infer<typeof SETTINGS>,
+  target: KubeContext,
+  interactive: boolean,
+): Promise<string> {
   const { apiVersion, command, args, provideClusterInfo, installHint } = settings;
   const spec = { interactive, cluster: provideClusterInfo ? clusterInfo(target) : undefined };
   const env = {
@@ -88,7 +92,7 @@ async function outputOf(settings: z.infer<typeof SETTINGS>, target: Target, inte
 }
 
 /** The Cluster of client.authentication.k8s.io: it holds the authority's certificate, and never a path to it. */
-function clusterInfo({ cluster }: Target): object {
+function clusterInfo({ cluster }: KubeContext): object {
   const file = cluster['certificate-authority'];
   const extensions: { name?: string; extension?: unknown }[] = Array.isArray(cluster.extensions)
     ? cluster.extensions

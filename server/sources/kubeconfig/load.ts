@@ -21,15 +21,15 @@ const FILE = z.object({
   contexts: entries('context'),
 });
 
-export type Settings = Record<string, unknown>;
+export type KubeconfigEntry = Record<string, unknown>;
 
 /** Several files merged as kubectl does it: the first to define a name wins. */
 export interface Kubeconfig {
   files: string[];
   currentContext?: string;
-  clusters: Map<string, Settings>;
-  users: Map<string, Settings>;
-  contexts: Map<string, Settings>;
+  clusters: Map<string, KubeconfigEntry>;
+  users: Map<string, KubeconfigEntry>;
+  contexts: Map<string, KubeconfigEntry>;
   /** The file that defines each user. */
   userFiles: Map<string, string>;
 }
@@ -68,7 +68,7 @@ function defaultFiles(): string[] {
   return existing;
 }
 
-function withAbsolutePaths(settings: Settings, folder: string): Settings {
+function withAbsolutePaths(settings: KubeconfigEntry, folder: string): KubeconfigEntry {
   const resolved = { ...settings };
   for (const key of ['certificate-authority', 'client-certificate', 'client-key', 'tokenFile']) {
     const file = settings[key];

@@ -1,11 +1,11 @@
 import { readFileSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import * as oidc from 'openid-client';
 import { Agent, fetch, ProxyAgent, type RequestInit } from 'undici';
 import { messageOf } from '@/lib/base/errors';
-import { isRecord } from '@/lib/base/kube/objects';
-import { patienceSeconds } from '@/server/sources/live/patience';
-import { loadKubeconfig, type Settings } from './load';
-import { proxyFromEnvironment } from './proxy';
-import type { IssuedCredential, Target } from './target';
+import { patienceSeconds } from '../cluster';
+import { proxyFromEnvironment } from '../proxy';
+import { loadKubeconfig, type KubeconfigEntry } from './load';
+import type { IssuedCredential, KubeContext } from './target';
 
 /** As in kubectl, which allows for clocks that differ. */
 const EXPIRY_MARGIN_MS = 10_000;
@@ -16,13 +16,13 @@ type Provider = Partial<Record<string, string>>;
 let lastRefresh: Promise<unknown> = Promise.resolve();
 
 /** The token of the `oidc` auth-provider, refreshed once it has expired. */
-export function oidcCredential(target: Target): Promise<IssuedCredential> {
+export function oidcCredential(target: KubeContext): Promise<IssuedCredential> {
   const credential = lastRefresh.then(() => currentToken(target));
   lastRefresh = credential.catch(() => undefined);
   return credential.then((token) => ({ token, expiresAt: expiryOf(token) }));
 }
 
-async function currentToken({ user, userEntry }: Target): Promise<string> {
+async function currentToken({ user, userEntry }: KubeContext): Promise<string> {
   // kubectl may have refreshed it since olmscope started.
   const saved = userEntry && (await loadKubeconfig(userEntry.file).catch(() => undefined))?.users.get(userEntry.name);
   const provider = providerOf(saved || user);
@@ -30,12 +30,12 @@ async function currentToken({ user, userEntry }: Target): Promise<string> {
   if (idToken && expiryOf(idToken) > Date.now()) return idToken;
   if (!refreshToken) throw new Error('its OIDC token has expired, and it has no refresh-token. Log in again.');
   const tokens = await refresh(provider, refreshToken);
-  if (typeof tokens.id_token !== 'string') throw new Error('the OIDC provider sent no id_token. Log in again.');
+  if (!tokens.id_token) throw new Error('the OIDC provider sent no id_token. Log in again.');
   if (userEntry) save(userEntry.file, [idToken, tokens.id_token], [refreshToken, tokens.refresh_token]);
   return tokens.id_token;
 }
 
-function providerOf(user: Settings): Provider {
+function providerOf(user: KubeconfigEntry): Provider {
   return (user['auth-provider'] as { config?: Provider } | undefined)?.config ?? {};
 }
 
@@ -47,42 +47,45 @@ function expiryOf(token: string): number {
   }
 }
 
-async function refresh(provider: Provider, refreshToken: string): Promise<Record<string, unknown>> {
+async function refresh(provider: Provider, refreshToken: string): Promise<oidc.TokenEndpointResponse> {
   const { 'idp-issuer-url': issuer, 'client-id': id, 'client-secret': secret } = provider;
   if (!issuer || !id) throw new Error('its oidc auth-provider needs idp-issuer-url and client-id.');
-  const discovery = await ask(provider, `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`);
-  const endpoint = discovery.body.token_endpoint;
-  if (typeof endpoint !== 'string') throw new Error(`${issuer} does not name an OIDC token endpoint.`);
-  const post = (client: Record<string, string>, headers?: Record<string, string>): ReturnType<typeof ask> => {
-    const body = new URLSearchParams({ grant_type: 'refresh_token', refresh_token: refreshToken, ...client });
-    return ask(provider, endpoint, { method: 'POST', body, headers });
-  };
-  // Providers take the client's secret either in a header or in the form, and kubectl tries them in this order.
-  const basic = Buffer.from([id, secret ?? ''].map(encodeURIComponent).join(':')).toString('base64');
-  const first = await post({}, { Authorization: `Basic ${basic}` });
-  const { ok, body } = first.ok ? first : await post({ client_id: id, ...(secret && { client_secret: secret }) });
-  if (ok) return body;
-  throw new Error(`${issuer} refused to refresh the token (${body.error_description ?? body.error}). Log in again.`);
+  const options = { [oidc.customFetch]: fetchFor(provider), timeout: patienceSeconds() };
+  // Given the document's own address, the library lets an issuer differ by a last slash, as kubectl does.
+  const address = new URL(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`);
+  const grant = async (authentication: oidc.ClientAuth): Promise<oidc.TokenEndpointResponse> =>
+    oidc.refreshTokenGrant(await oidc.discovery(address, id, undefined, authentication, options), refreshToken);
+  try {
+    if (!secret) return await grant(oidc.None());
+    // Providers take the client's secret either in a header or in the form, and kubectl tries them in this order.
+    return await grant(oidc.ClientSecretBasic(secret)).catch((error) => {
+      if (!isRefusal(error)) throw error;
+      return grant(oidc.ClientSecretPost(secret));
+    });
+  } catch (error) {
+    if (!isRefusal(error)) {
+      const { cause } = error as Error;
+      throw new Error(
+        `the OIDC provider at ${issuer} gave no token: ${messageOf(cause instanceof Error ? cause : error)}`,
+      );
+    }
+    const why = error instanceof oidc.ResponseBodyError ? (error.error_description ?? error.error) : 'status 401';
+    throw new Error(`${issuer} refused to refresh the token (${why}). Log in again.`);
+  }
 }
 
-async function ask(
-  provider: Provider,
-  url: string,
-  init: RequestInit = {},
-): Promise<{ ok: boolean; body: Record<string, unknown> }> {
+function isRefusal(error: unknown): boolean {
+  return error instanceof oidc.ResponseBodyError || error instanceof oidc.WWWAuthenticateChallengeError;
+}
+
+function fetchFor(provider: Provider): oidc.CustomFetch {
   const { 'idp-certificate-authority': file, 'idp-certificate-authority-data': data } = provider;
   const tls = { ca: data ? Buffer.from(data, 'base64') : file ? readFileSync(file) : undefined };
-  const proxy = proxyFromEnvironment(url);
-  const dispatcher = proxy ? new ProxyAgent({ uri: proxy, requestTls: tls }) : new Agent({ connect: tls });
-  try {
-    const response = await fetch(url, { ...init, dispatcher, signal: AbortSignal.timeout(patienceSeconds() * 1000) });
-    const body = await response.json().catch(() => undefined);
-    return { ok: response.ok, body: isRecord(body) ? body : { error: `status ${response.status}` } };
-  } catch (error) {
-    throw new Error(`the OIDC provider at ${url} does not answer: ${messageOf((error as Error).cause ?? error)}`);
-  } finally {
-    await dispatcher.destroy();
-  }
+  return async (url, init) => {
+    const proxy = proxyFromEnvironment(url);
+    const dispatcher = proxy ? new ProxyAgent({ uri: proxy, requestTls: tls }) : new Agent({ connect: tls });
+    return (await fetch(url, { ...(init as RequestInit), dispatcher })) as unknown as Response;
+  };
 }
 
 /** kubectl would be left with a spent refresh token, so the new ones replace the old. Nothing else in the file changes. */

@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { Failure } from '@/lib/base/errors';
-import type { Kubeconfig, Settings } from './load';
-import { proxyFromEnvironment } from './proxy';
+import { proxyFromEnvironment } from '../proxy';
+import type { Kubeconfig, KubeconfigEntry } from './load';
 
 /** One API server and one identity, in the words of a kubeconfig. */
-export interface Target {
+export interface KubeContext {
   context: string;
   namespace?: string;
-  cluster: Settings & { server: string };
-  user: Settings;
+  cluster: KubeconfigEntry & { server: string };
+  user: KubeconfigEntry;
   /** Where the user is written, for a token that is refreshed. */
   userEntry?: { file: string; name: string };
   /** The cluster's `proxy-url`, or else the environment's. */
@@ -23,7 +23,7 @@ export interface IssuedCredential {
   expiresAt: number;
 }
 
-export function targetOfContext(config: Kubeconfig, name = config.currentContext): Target {
+export function targetOfContext(config: Kubeconfig, name = config.currentContext): KubeContext {
   const fault = (text: string): Failure =>
     new Failure('invalid', `The kubeconfig (${config.files.join(', ')}) ${text}`);
   const choices = `Its contexts: ${[...config.contexts.keys()].join(', ') || 'none'}.`;
@@ -52,7 +52,7 @@ const serviceAccountFile = (name: string): string =>
   `${process.env.OLMSCOPE_SERVICE_ACCOUNT_DIR ?? '/var/run/secrets/kubernetes.io/serviceaccount'}/${name}`;
 
 /** The API server's address and CA as a Pod sees them, with no credentials. */
-export function podCluster(): Target['cluster'] | undefined {
+export function podCluster(): KubeContext['cluster'] | undefined {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = '443' } = process.env;
   const ca = serviceAccountFile('ca.crt');
   if (!host || !existsSync(ca)) return undefined;
@@ -60,7 +60,7 @@ export function podCluster(): Target['cluster'] | undefined {
 }
 
 /** The Pod's own service account, for commands that run as a Job. */
-export function podTarget(): Target | undefined {
+export function podTarget(): KubeContext | undefined {
   const cluster = podCluster();
   const tokenFile = serviceAccountFile('token');
   if (!cluster || !existsSync(tokenFile)) return undefined;

@@ -8,22 +8,22 @@ import type { Right } from '@/lib/base/kube/access';
 import { apiVersionOf, type KubeObject } from '@/lib/base/kube/objects';
 import { refOf, RESOURCES, type ObjectRef, type ResourceType } from '@/lib/base/kube/resources';
 import { sanitize } from '@/lib/base/kube/sanitize';
-import type {
-  Cluster,
-  DeleteOptions,
-  Discovery,
-  Icon,
-  ObjectList,
-  ProxiedReply,
-  Query,
-  WatchOptions,
-  WriteOptions,
-} from '@/server/sources/cluster';
 import { Credentials } from '@/server/sources/kubeconfig/credentials';
-import type { Target } from '@/server/sources/kubeconfig/target';
+import type { KubeContext } from '@/server/sources/kubeconfig/target';
+import {
+  patienceSeconds,
+  type Cluster,
+  type DeleteOptions,
+  type Discovery,
+  type Icon,
+  type ObjectList,
+  type ProxiedReply,
+  type Query,
+  type WatchHandlers,
+  type WriteOptions,
+} from '../cluster';
 import { discover } from './discovery';
-import { collectionPath, objectPath, proxyPath, selectorParams } from './paths';
-import { patienceSeconds } from './patience';
+import { collectionPath, objectApiPath, proxyPath, selectorParams } from './paths';
 import { forwardPort } from './port-forward';
 import { connectionFailure, failureOfStatus, openRequest, requestJson, type ApiRequest } from './transport';
 
@@ -44,7 +44,7 @@ export class LiveCluster implements Cluster {
   private readonly credentials: Credentials;
   private readonly inTurn = pLimit(REQUESTS_AT_ONCE);
 
-  constructor(target: Target) {
+  constructor(target: KubeContext) {
     this.credentials = new Credentials(target);
   }
 
@@ -62,10 +62,10 @@ export class LiveCluster implements Cluster {
   }
 
   async get<T extends KubeObject>(ref: ObjectRef<T>): Promise<T> {
-    return this.object(ref.type, { path: objectPath(ref) });
+    return this.object(ref.type, { path: objectApiPath(ref) });
   }
 
-  async watch<T extends KubeObject>(type: ResourceType<T>, query: Query, options: WatchOptions<T>): Promise<void> {
+  async watch<T extends KubeObject>(type: ResourceType<T>, query: Query, options: WatchHandlers<T>): Promise<void> {
     const { resourceVersion, signal, onOpen, onEvent } = options;
     const seconds = patienceSeconds();
     const params = { watch: '1', allowWatchBookmarks: 'true', resourceVersion, timeoutSeconds: String(seconds) };
@@ -89,7 +89,7 @@ export class LiveCluster implements Cluster {
   }
 
   async replace<T extends KubeObject>(type: ResourceType<T>, object: T, options: WriteOptions = {}): Promise<T> {
-    return this.write(type, 'PUT', objectPath(refOf(type, object)), object, options);
+    return this.write(type, 'PUT', objectApiPath(refOf(type, object)), object, options);
   }
 
   async patch<T extends KubeObject>(
@@ -97,7 +97,7 @@ export class LiveCluster implements Cluster {
     patch: object,
     options: WriteOptions & { subresource?: 'status' } = {},
   ): Promise<T> {
-    return this.write(ref.type, 'PATCH', objectPath(ref, options.subresource), patch, options);
+    return this.write(ref.type, 'PATCH', objectApiPath(ref, options.subresource), patch, options);
   }
 
   async delete(ref: ObjectRef, options: DeleteOptions = {}): Promise<void> {
@@ -108,7 +108,7 @@ export class LiveCluster implements Cluster {
       preconditions: options.preconditions,
       dryRun,
     };
-    await this.json({ method: 'DELETE', path: objectPath(ref), body });
+    await this.json({ method: 'DELETE', path: objectApiPath(ref), body });
   }
 
   discover(): Promise<Discovery> {
@@ -123,7 +123,12 @@ export class LiveCluster implements Cluster {
   async whoAmI(): Promise<string> {
     const review = async (version: string): Promise<string> => {
       const path = `/apis/authentication.k8s.io/${version}/selfsubjectreviews`;
-      const reply = await this.json<{ status: { userInfo: { username: string } } }>({ method: 'POST', path, body: {} });
+      const reply = await this.json<{ status: { userInfo: { username: string } } }>({
+        method: 'POST',
+        path,
+        body: {},
+        isQuestion: true,
+      });
       return reply.status.userInfo.username;
     };
     const openShiftUser = async (): Promise<string> =>
@@ -143,11 +148,12 @@ export class LiveCluster implements Cluster {
     const path = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
     const resourceAttributes = { verb, group: type.group, resource: type.plural, subresource, namespace, name };
     const body = { spec: { resourceAttributes } };
-    return (await this.json<{ status: { allowed: boolean } }>({ method: 'POST', path, body })).status.allowed;
+    return (await this.json<{ status: { allowed: boolean } }>({ method: 'POST', path, body, isQuestion: true })).status
+      .allowed;
   }
 
   async icon(namespace: string, name: string): Promise<Icon> {
-    const path = objectPath({ type: RESOURCES.packageManifests, namespace, name }, 'icon');
+    const path = objectApiPath({ type: RESOURCES.packageManifests, namespace, name }, 'icon');
     const response = await openRequest(this.credentials, { path, accept: '*/*' });
     return { mediaType: response.headers['content-type'] ?? '', bytes: await buffer(response) };
   }
@@ -156,7 +162,7 @@ export class LiveCluster implements Cluster {
     pod: { namespace: string; name: string; container?: string },
     signal: AbortSignal,
   ): AsyncIterable<string> {
-    const path = objectPath({ type: RESOURCES.pods, ...pod }, 'log');
+    const path = objectApiPath({ type: RESOURCES.pods, ...pod }, 'log');
     const params = { follow: 'true', tailLines: LOG_TAIL_LINES, container: pod.container };
     yield* this.lines({ path, params, accept: '*/*', signal, silenceMs: 0 });
   }

@@ -22,14 +22,14 @@ export function collectionPath(type: ResourceType, namespace: string | undefined
   return `${groupVersionPath(type)}${scope}/${segment(type.plural)}`;
 }
 
-export function objectPath({ type, namespace, name }: ObjectRef, subresource?: string): string {
+export function objectApiPath({ type, namespace, name }: ObjectRef, subresource?: string): string {
   if (type.namespaced && !namespace) throw new Failure('invalid', `${type.kind} ${name} needs a namespace.`);
   return `${collectionPath(type, namespace)}/${segment(name)}${subresource ? `/${subresource}` : ''}`;
 }
 
 /** The path comes from an object's status, so it must not climb out of the Service's proxy. */
 export function proxyPath(service: ObjectRef, path: string): string {
-  return `${objectPath(service, 'proxy')}/${path.split('/').filter(Boolean).map(segment).join('/')}`;
+  return `${objectApiPath(service, 'proxy')}/${path.split('/').filter(Boolean).map(segment).join('/')}`;
 }
 
 export function selectorParams({ labels, fields = {} }: Query): Record<string, string | undefined> {

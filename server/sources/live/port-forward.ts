@@ -13,8 +13,15 @@ export async function forwardPort(
   const toPod = new PassThrough();
   const errors = new PassThrough();
   const forwarder = new PortForward(credentials);
-  const opened = await forwarder
-    .portForward(encodeURIComponent(namespace), encodeURIComponent(pod), [port], fromPod, errors, toPod)
+  const open = (): ReturnType<PortForward['portForward']> =>
+    forwarder.portForward(encodeURIComponent(namespace), encodeURIComponent(pod), [port], fromPod, errors, toPod);
+  const opened = await open()
+    .catch((event: { error?: NodeJS.ErrnoException }) => {
+      // It may have taken a kept-alive connection that the server was closing.
+      if (event.error?.code !== 'ECONNRESET') throw event;
+      credentials.dropIdleConnections();
+      return open();
+    })
     .catch(({ message = 'the WebSocket did not open' }: { message?: string }) => {
       const code = Number(/server response: (\d+)/.exec(message)?.[1]);
       throw failureOfStatus(code, `Port-forward to Pod ${namespace}/${pod} failed: ${message}`);

@@ -1,10 +1,10 @@
-import http, { type IncomingMessage } from 'node:http';
+import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import https, { type RequestOptions } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Failure, isFailure, messageOf, type FailureKind } from '@/lib/base/errors';
 import type { Credentials } from '@/server/sources/kubeconfig/credentials';
-import { patienceSeconds } from './patience';
+import { patienceSeconds } from '../cluster';
 
 export interface ApiRequest {
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -14,6 +14,8 @@ export interface ApiRequest {
   accept?: string;
   headers?: Record<string, string>;
   signal?: AbortSignal;
+  /** It is a POST that stores nothing, such as an access review. */
+  isQuestion?: boolean;
   /** How long the server may say nothing. Zero is for ever. */
   silenceMs?: number;
 }
@@ -71,7 +73,20 @@ export function connectionFailure(credentials: Credentials, error: unknown): Fai
   return new Failure('unreachable', `No answer from the API server at ${credentials.target.cluster.server}: ${cause}`);
 }
 
-async function send(credentials: Credentials, request: ApiRequest): Promise<IncomingMessage> {
+/** A server may close an idle connection just as a request is put on it. Whether it read that request is unknown. */
+export function wasClosedWhileIdle({ reusedSocket }: ClientRequest, { code }: NodeJS.ErrnoException): boolean {
+  return reusedSocket && (code === 'ECONNRESET' || code === 'EPIPE');
+}
+
+function changesNothing({ method = 'GET', params, isQuestion = false }: ApiRequest): boolean {
+  return method === 'GET' || isQuestion || params?.dryRun !== undefined;
+}
+
+async function send(
+  credentials: Credentials,
+  request: ApiRequest,
+  mayRepeat = changesNothing(request),
+): Promise<IncomingMessage> {
   const { method = 'GET', body, signal, silenceMs = patienceSeconds() * 1000 } = request;
   const url = new URL(credentials.target.cluster.server + request.path);
   for (const [key, value] of Object.entries(request.params ?? {})) if (value) url.searchParams.set(key, value);
@@ -93,7 +108,12 @@ async function send(credentials: Credentials, request: ApiRequest): Promise<Inco
     const outgoing = (url.protocol === 'https:' ? https : http).request(url, { ...options, timeout: silenceMs });
     outgoing.on('response', (response) => resolve((incoming = response)));
     outgoing.on('timeout', () => (incoming ?? outgoing).destroy(new Error(`silent for ${silenceMs / 1000} s`)));
-    outgoing.on('error', (error) => reject(signal?.aborted ? error : connectionFailure(credentials, error)));
+    outgoing.on('error', (error) => {
+      if (signal?.aborted) return reject(error);
+      const failure = connectionFailure(credentials, error);
+      if (mayRepeat && !incoming && wasClosedWhileIdle(outgoing, error)) resolve(send(credentials, request, false));
+      else reject(failure);
+    });
     outgoing.end(payload);
   });
 }

@@ -4,7 +4,7 @@ import type { ClusterServiceVersion as Csv, CsvPermission } from '@/lib/base/kub
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { hashOf, manifest, ownerLabels } from './ownership';
 
-export function serviceAccountsOf({ spec }: Csv): string[] {
+export function grantedAccountsOf({ spec }: Csv): string[] {
   const { permissions = [], clusterPermissions = [] } = spec?.install?.spec ?? {};
   return [...new Set([...permissions, ...clusterPermissions].flatMap((granted) => granted.serviceAccountName ?? []))];
 }
@@ -19,7 +19,7 @@ export function derivedRbac(csv: Csv, namespace: string): KubeObject[] {
     return grant({ name, namespace: scope, labels }, permission.rules ?? [], accounts);
   };
   return [
-    ...serviceAccountsOf(csv).map((name) => manifest(RESOURCES.serviceAccounts, { name, namespace })),
+    ...grantedAccountsOf(csv).map((name) => manifest(RESOURCES.serviceAccounts, { name, namespace })),
     ...permissions.flatMap(grantIn(namespace)),
     ...clusterPermissions.flatMap(grantIn(undefined)),
   ];

@@ -5,16 +5,16 @@ import type { ConfigMap } from '@/lib/base/kube/builtin';
 import { isKubeObject, type KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
-import { hashOf, MANAGED, manifest, ownedBy } from './ownership';
-import type { Choice } from './solver';
+import { hashOf, MANAGED, manifest, ownerReferencesTo } from './ownership';
+import type { ChosenBundle } from './solver';
 import type { World } from './world';
 
-export function bundleConfigMapName({ bundle }: Choice): string {
+export function bundleConfigMapName({ bundle }: ChosenBundle): string {
   return hashOf(bundle.image ?? bundle.name, 63);
 }
 
 /** Puts a bundle's manifests in a ConfigMap beside its catalog. Only a Job that failed is kept, until someone deletes it. */
-export async function unpack(world: World, choice: Choice): Promise<'done' | 'started' | 'failed'> {
+export async function unpack(world: World, choice: ChosenBundle): Promise<'done' | 'started' | 'failed'> {
   const { catalog, bundle } = choice;
   const { namespace } = catalog;
   const name = bundleConfigMapName(choice);
@@ -23,7 +23,7 @@ export async function unpack(world: World, choice: Choice): Promise<'done' | 'st
 
   const { image = '' } = bundle;
   const source = world.find(RESOURCES.catalogSources, namespace, catalog.name);
-  const metadata = { name, namespace, labels: MANAGED, ownerReferences: source && ownedBy(source) };
+  const metadata = { name, namespace, labels: MANAGED, ownerReferences: source && ownerReferencesTo(source) };
   const manifests = world.surroundings.registry.manifests(image);
   if (manifests) {
     const annotations = { 'olm.contentEncoding': 'gzip+base64', 'olm.sourceImage': image };

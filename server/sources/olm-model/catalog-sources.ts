@@ -2,7 +2,7 @@ import type { Pod } from '@/lib/base/kube/builtin';
 import type { CatalogSource } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Controller } from './controller';
-import { MANAGED, manifest, ownedBy } from './ownership';
+import { MANAGED, manifest, ownerReferencesTo } from './ownership';
 import { isPodReady, isPodStuck, podsOf, startPod } from './workloads';
 import type { World } from './world';
 
@@ -34,7 +34,12 @@ async function ensureRegistry(world: World, source: CatalogSource, image: string
   const { name, namespace } = source.metadata;
   const labels = { ...MANAGED, 'olm.catalogSource': name };
   const ports = [{ name: 'grpc', port: REGISTRY_PORT, targetPort: REGISTRY_PORT }];
-  const metadata = { name: name.replaceAll('.', '-'), namespace, labels: MANAGED, ownerReferences: ownedBy(source) };
+  const metadata = {
+    name: name.replaceAll('.', '-'),
+    namespace,
+    labels: MANAGED,
+    ownerReferences: ownerReferencesTo(source),
+  };
   await world.ensure(RESOURCES.services, manifest(RESOURCES.services, metadata, { spec: { selector: labels, ports } }));
 
   const [pod] = podsOf(world, source);

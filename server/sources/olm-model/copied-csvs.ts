@@ -3,7 +3,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { COPIED_FROM, copiedFrom } from '@/lib/state/csv';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import type { Controller } from './controller';
-import { MEMBERSHIP_REASONS, watchedBy, watches } from './operator-groups';
+import { MEMBERSHIP_REASONS, notedTargetsOf, watches } from './operator-groups';
 import { MANAGED } from './ownership';
 import type { World } from './world';
 
@@ -30,7 +30,7 @@ function isCopiedTo(world: World, csv: Csv, namespace: string | undefined): bool
     namespace !== csv.metadata.namespace &&
     watches(csv, namespace) &&
     !MEMBERSHIP_REASONS.includes(csv.status?.reason ?? '') &&
-    !(disabled && watchedBy(csv).includes(ALL_NAMESPACES))
+    !(disabled && notedTargetsOf(csv).includes(ALL_NAMESPACES))
   );
 }
 

@@ -3,10 +3,10 @@ import type { ClusterServiceVersion as Csv, OperatorCondition } from '@/lib/base
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { apisOf, isCopy } from '@/lib/state/csv';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
-import { grant, serviceAccountsOf } from './bundle-rbac';
+import { grant, grantedAccountsOf } from './bundle-rbac';
 import type { Controller } from './controller';
-import { aggregationLabel, watchedBy } from './operator-groups';
-import { componentLabelsOf, isOwnedBy, MANAGED, manifest, ownedBy } from './ownership';
+import { aggregationLabel, notedTargetsOf } from './operator-groups';
+import { componentLabelsOf, hasOwnerUid, MANAGED, manifest, ownerReferencesTo } from './ownership';
 import type { World } from './world';
 
 const READ = ['get', 'list', 'watch'];
@@ -18,7 +18,7 @@ export const csvAccessories: Controller<Csv> = {
     if (isCopy(csv)) return;
     await ensureCondition(world, csv);
     await ensureApiRoles(world, csv);
-    if (watchedBy(csv).includes(ALL_NAMESPACES)) await promoteRoles(world, csv);
+    if (notedTargetsOf(csv).includes(ALL_NAMESPACES)) await promoteRoles(world, csv);
   },
 };
 
@@ -54,12 +54,12 @@ async function ensureCondition(world: World, csv: Csv): Promise<void> {
   const { name, namespace } = csv.metadata;
   const type = RESOURCES.operatorConditions;
   if (world.find(type, namespace, name)) return;
-  const serviceAccounts = serviceAccountsOf(csv);
+  const serviceAccounts = grantedAccountsOf(csv);
   const spec = { deployments: csv.spec?.install?.spec?.deployments?.map((entry) => entry.name), serviceAccounts };
-  const metadata = { name, namespace, labels: componentLabelsOf(csv), ownerReferences: ownedBy(csv, true) };
+  const metadata = { name, namespace, labels: componentLabelsOf(csv), ownerReferences: ownerReferencesTo(csv, true) };
   const condition = await world.create(type, manifest(type, metadata, { spec }));
   const [role, binding] = grant(
-    { name, namespace, labels: MANAGED, ownerReferences: ownedBy(condition, true) },
+    { name, namespace, labels: MANAGED, ownerReferences: ownerReferencesTo(condition, true) },
     [{ apiGroups: [type.group], resources: [type.plural], resourceNames: [name], verbs: ['get', 'update', 'patch'] }],
     serviceAccounts.map((account) => ({ name: account })),
   );
@@ -85,7 +85,7 @@ async function ensureApiRoles(world: World, csv: Csv): Promise<void> {
       const builtIn = `rbac.authorization.k8s.io/aggregate-to-${level}`;
       const labels = { ...MANAGED, [aggregationLabel(api, level)]: 'true', [builtIn]: 'true' };
       // OLM writes this one kind in lower case.
-      const ownerReferences = ownedBy({ ...crd, kind: crd.kind.toLowerCase() });
+      const ownerReferences = ownerReferencesTo({ ...crd, kind: crd.kind.toLowerCase() });
       const metadata = { name: `${prefix}-${suffix}`, labels, ownerReferences };
       await world.ensure(RESOURCES.clusterRoles, manifest(RESOURCES.clusterRoles, metadata, { rules: [rule] }));
     }
@@ -96,7 +96,7 @@ async function ensureApiRoles(world: World, csv: Csv): Promise<void> {
 async function promoteRoles(world: World, csv: Csv): Promise<void> {
   for (const { metadata, rules = [] } of world.in(RESOURCES.roles, csv.metadata.namespace)) {
     const binding = world.find(RESOURCES.roleBindings, metadata.namespace, metadata.name);
-    if (!binding || !isOwnedBy(binding, csv) || !metadata.labels?.['olm.owner']) continue;
+    if (!binding || !hasOwnerUid(binding, csv) || !metadata.labels?.['olm.owner']) continue;
     const [clusterRole, clusterBinding] = grant(
       { name: metadata.name, labels: metadata.labels },
       [...rules, { apiGroups: [''], resources: ['namespaces'], verbs: READ }],

@@ -9,7 +9,7 @@ import { targetsOf } from '@/lib/state/install-modes';
 import type { Controller } from './controller';
 import { checkRequirements, upgradeBlocker } from './csv-requirements';
 import { MEMBERSHIP_REASONS, membershipFailure } from './operator-groups';
-import { componentLabelsOf, manifest, ownedBy, ownerLabels } from './ownership';
+import { componentLabelsOf, manifest, ownerReferencesTo, ownerLabels } from './ownership';
 import type { World } from './world';
 
 type Transition = [phase: string, reason: string, message: string, requirements?: RequirementStatus[]];
@@ -134,7 +134,7 @@ function deploymentsOf(csv: Csv): Deployment[] {
       spec: { ...podSpec, containers },
     };
     const labels = { ...label, ...ownerLabels(csv), ...componentLabelsOf(csv) };
-    const ownership = { name, namespace, labels, ownerReferences: ownedBy(csv) };
+    const ownership = { name, namespace, labels, ownerReferences: ownerReferencesTo(csv) };
     return manifest(RESOURCES.deployments, ownership, { spec: { ...spec, template } });
   });
 }

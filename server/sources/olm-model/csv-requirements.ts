@@ -2,8 +2,8 @@ import { trueCondition } from '@/lib/base/kube/objects';
 import type { ApiDescription, ClusterServiceVersion as Csv, RequirementStatus } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { checkMinKubeVersion } from '@/lib/state/min-kube-version';
-import { serviceAccountsOf } from './bundle-rbac';
-import { isOwnedBy } from './ownership';
+import { grantedAccountsOf } from './bundle-rbac';
+import { hasOwnerUid } from './ownership';
 import type { World } from './world';
 
 /** A plan leaves this annotation, with a hash after it, on each CRD that it writes for a CSV. */
@@ -16,7 +16,7 @@ export async function checkRequirements(world: World, csv: Csv): Promise<{ met: 
     ...(csv.status?.phase === 'Succeeded' ? [] : await kubeVersionRows(world, csv)),
     ...owned.map((api) => crdRow(world, api, csv)),
     ...required.map((api) => crdRow(world, api)),
-    ...serviceAccountsOf(csv).map((name) => serviceAccountRow(world, csv, name)),
+    ...grantedAccountsOf(csv).map((name) => serviceAccountRow(world, csv, name)),
   ];
   return { met: rows.every(({ status }) => status === 'Present'), rows };
 }
@@ -71,7 +71,7 @@ function serviceAccountRow(world: World, csv: Csv, name: string): RequirementSta
   const type = RESOURCES.serviceAccounts;
   const account = world.find(type, csv.metadata.namespace, name);
   if (!account) return row(type, name, 'NotPresent', 'Service account does not exist');
-  return account.metadata.ownerReferences?.length && !isOwnedBy(account, csv)
+  return account.metadata.ownerReferences?.length && !hasOwnerUid(account, csv)
     ? row(type, name, 'PresentNotSatisfied', 'Service account is owned by another ClusterServiceVersion')
     : row(type, name, 'Present', '');
 }

@@ -4,8 +4,8 @@ import type { ClusterExtension } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { appliedObjects, csvIn, type AppliedObject } from '@/lib/preflight/v1/applied-objects';
 import { adoptionMarks, INSTALLED_BY_V1, OWNER_NAME_LABEL, RELEASE_SECRETS } from '@/lib/state/extension-objects';
-import { serviceAccountsOf } from './bundle-rbac';
-import { manifest, ownedBy } from './ownership';
+import { grantedAccountsOf } from './bundle-rbac';
+import { manifest, ownerReferencesTo } from './ownership';
 
 export const V1_NAMESPACE = 'olmv1-system';
 
@@ -28,7 +28,7 @@ export function renderBundle(extension: ClusterExtension, bundle: KubeObject[]):
     if (kind) return shipped;
     if (rules) return { rules };
     if (roleRef) {
-      const subjects = serviceAccountsOf(csv).map((account) => ({
+      const subjects = grantedAccountsOf(csv).map((account) => ({
         kind: 'ServiceAccount',
         name: account,
         namespace: home,
@@ -49,7 +49,7 @@ export function renderBundle(extension: ClusterExtension, bundle: KubeObject[]):
       namespace,
       labels,
       annotations: marks.annotations,
-      ownerReferences: ownedBy(extension, true),
+      ownerReferences: ownerReferencesTo(extension, true),
     };
     return { ...applied, object: manifest(type, metadata, bodyOf(applied)) };
   });
@@ -59,6 +59,6 @@ export function renderBundle(extension: ClusterExtension, bundle: KubeObject[]):
 export function releaseSecret(extension: ClusterExtension): KubeObject {
   const name = `sh.helm.release.v1.${extension.metadata.name}.v1`;
   const labels = { ...RELEASE_SECRETS.matchLabels, type: 'index', name: extension.metadata.name, key: name };
-  const metadata = { name, namespace: V1_NAMESPACE, labels, ownerReferences: ownedBy(extension, true) };
+  const metadata = { name, namespace: V1_NAMESPACE, labels, ownerReferences: ownerReferencesTo(extension, true) };
   return manifest(RESOURCES.secrets, metadata, { type: 'operatorframework.io/index.v1' });
 }

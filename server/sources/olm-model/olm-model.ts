@@ -13,7 +13,7 @@ import { planExecution } from './plan-execution';
 import { resolution } from './resolution';
 import { subscriptionStatus } from './subscription-status';
 import { deployments, pods } from './workloads';
-import { World, type Surroundings } from './world';
+import { World, type ModelSetting } from './world';
 
 const { packageManifests, events, apiServices, ...WATCHED } = RESOURCES;
 const RETRY_MS = 250;
@@ -45,7 +45,7 @@ export interface OlmModel {
 }
 
 /** OLM's controllers, and as much of Kubernetes' own as an install needs. It does nothing until told to. */
-export async function createOlmModel(surroundings: Surroundings, further: Controller[] = []): Promise<OlmModel> {
+export async function createOlmModel(surroundings: ModelSetting, further: Controller[] = []): Promise<OlmModel> {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   let changes = 0;

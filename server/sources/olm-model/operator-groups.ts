@@ -116,10 +116,10 @@ function overlap(a: OperatorGroup, b: OperatorGroup): boolean {
 }
 
 /** The namespaces that a member CSV watches, as OLM has noted them on it. */
-export function watchedBy({ metadata }: ClusterServiceVersion): string[] {
+export function notedTargetsOf({ metadata }: ClusterServiceVersion): string[] {
   return metadata.annotations?.['olm.targetNamespaces']?.split(',') ?? [];
 }
 
 export function watches(csv: ClusterServiceVersion, namespace: string | undefined): boolean {
-  return watchedBy(csv).some((target) => target === ALL_NAMESPACES || target === namespace);
+  return notedTargetsOf(csv).some((target) => target === ALL_NAMESPACES || target === namespace);
 }

@@ -14,11 +14,11 @@ export function referenceTo({ apiVersion, kind, metadata }: KubeObject): Referen
   return { apiVersion, kind, namespace: metadata.namespace, name: metadata.name, uid: metadata.uid };
 }
 
-export function ownedBy({ apiVersion, kind, metadata }: KubeObject, controller = false): OwnerReference[] {
+export function ownerReferencesTo({ apiVersion, kind, metadata }: KubeObject, controller = false): OwnerReference[] {
   return [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller, blockOwnerDeletion: false }];
 }
 
-export function isOwnedBy({ metadata }: KubeObject, owner: KubeObject): boolean {
+export function hasOwnerUid({ metadata }: KubeObject, owner: KubeObject): boolean {
   return metadata.ownerReferences?.some(({ uid }) => uid === owner.metadata.uid) ?? false;
 }
 

@@ -10,13 +10,13 @@ import { isCopy, PROPERTIES } from '@/lib/state/csv';
 import { adoptionMarks, INSTALLED_BY_V1, OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
 import { targetsOf } from '@/lib/state/install-modes';
 import { parsedManifestOf } from '@/lib/state/plan';
+import { GENERATED_BY } from '@/lib/state/restorable';
 import { derivedRbac } from './bundle-rbac';
 import { manifestsIn } from './bundle-unpacking';
 import { withConditions, type Controller } from './controller';
 import { checkCrdUpgrade } from './crd-upgrade';
 import { INSTALLED_ALONGSIDE } from './csv-requirements';
-import { componentKey, hashOf, MANAGED, ownedBy, ownerLabels } from './ownership';
-import { GENERATED_BY } from './subscription-status';
+import { componentKey, hashOf, MANAGED, ownerReferencesTo, ownerLabels } from './ownership';
 import type { World } from './world';
 
 const { installPlans, csvs, crds, subscriptions } = RESOURCES;
@@ -171,7 +171,7 @@ function adopted(world: World, plan: InstallPlan, step: PlanStep, type: Resource
     const installedWith = `${namespace}/${step.resolving}`;
     metadata.annotations[INSTALLED_ALONGSIDE + hashOf(installedWith, 16)] = installedWith;
   } else if (csv && type.namespaced) {
-    metadata.ownerReferences = ownedBy(csv);
+    metadata.ownerReferences = ownerReferencesTo(csv);
   } else if (csv) {
     Object.assign(metadata.labels, ownerLabels(csv));
   }

@@ -6,14 +6,14 @@ import { comparePlans } from '@/lib/state/plan';
 import { isManual } from '@/lib/state/approval-mode';
 import { derivedRbac } from './bundle-rbac';
 import { bundleConfigMapName, manifestsIn } from './bundle-unpacking';
-import { componentKey, manifest, ownedBy } from './ownership';
-import type { Choice } from './solver';
+import { componentKey, manifest, ownerReferencesTo } from './ownership';
+import type { ChosenBundle } from './solver';
 import type { World } from './world';
 
 const KEPT_PLANS = 5;
 
 /** One plan for the whole namespace, owned by every Subscription in it, and Manual if any of them is. */
-export async function writePlan(world: World, namespace: string, choices: Choice[]): Promise<InstallPlan> {
+export async function writePlan(world: World, namespace: string, choices: ChosenBundle[]): Promise<InstallPlan> {
   const type = RESOURCES.installPlans;
   const subscriptions = world.in(RESOURCES.subscriptions, namespace);
   const earlier = world.in(type, namespace).toSorted(comparePlans);
@@ -36,7 +36,7 @@ export async function writePlan(world: World, namespace: string, choices: Choice
     generateName: 'install-',
     namespace,
     labels: Object.fromEntries(choices.map(({ packageName }) => [componentKey(`${packageName}.${namespace}`), ''])),
-    ownerReferences: subscriptions.flatMap((subscription) => ownedBy(subscription)),
+    ownerReferences: subscriptions.flatMap((subscription) => ownerReferencesTo(subscription)),
   };
   const spec = { approval: manual ? 'Manual' : 'Automatic', approved: !manual, clusterServiceVersionNames, generation };
   const plan = written ?? (await world.create(type, manifest(type, metadata as ObjectMeta, { spec })));
@@ -57,7 +57,7 @@ export async function writePlan(world: World, namespace: string, choices: Choice
   });
 }
 
-function stepsFor(world: World, namespace: string, choice: Choice): PlanStep[] {
+function stepsFor(world: World, namespace: string, choice: ChosenBundle): PlanStep[] {
   const { catalog, bundle } = choice;
   const name = bundleConfigMapName(choice);
   const pointer = JSON.stringify({
@@ -84,14 +84,14 @@ function stepsFor(world: World, namespace: string, choice: Choice): PlanStep[] {
   ];
 }
 
-function subscriptionFor({ packageName, channel, catalog, bundle }: Choice, namespace: string): KubeObject {
+function subscriptionFor({ packageName, channel, catalog, bundle }: ChosenBundle, namespace: string): KubeObject {
   const name = [packageName, channel, catalog.name, catalog.namespace].join('-');
   const from = { source: catalog.name, sourceNamespace: catalog.namespace };
   const spec = { name: packageName, channel, ...from, startingCSV: bundle.name, installPlanApproval: 'Automatic' };
   return manifest(RESOURCES.subscriptions, { name, namespace }, { spec });
 }
 
-export function propertiesOf({ packageName, bundle }: Pick<Choice, 'packageName' | 'bundle'>): Property[] {
+export function bundlePropertiesOf({ packageName, bundle }: Pick<ChosenBundle, 'packageName' | 'bundle'>): Property[] {
   return [
     { type: 'olm.package', value: { packageName, version: bundle.version } },
     ...bundle.provides.map((value) => ({ type: 'olm.gvk', value })),
@@ -101,6 +101,6 @@ export function propertiesOf({ packageName, bundle }: Pick<Choice, 'packageName'
   ];
 }
 
-function propertiesText(choice: Choice): string {
-  return JSON.stringify({ properties: propertiesOf(choice) });
+function propertiesText(choice: ChosenBundle): string {
+  return JSON.stringify({ properties: bundlePropertiesOf(choice) });
 }

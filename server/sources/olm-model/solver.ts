@@ -12,7 +12,7 @@ import { findObject } from '@/lib/state/collection';
 import { resolverInputNow } from '@/lib/state/resolver-input';
 
 /** A bundle to install. A new dependency has no Subscription yet. */
-export interface Choice {
+export interface ChosenBundle {
   catalog: CatalogId;
   packageName: string;
   channel: string;
@@ -21,7 +21,7 @@ export interface Choice {
   replaces?: string;
 }
 
-export type Solution = { choices: Choice[] } | { reason: string; message: string };
+export type Solution = { choices: ChosenBundle[] } | { reason: string; message: string };
 
 const prevented = (message: string): Solution => ({ reason: 'ErrorPreventedResolution', message });
 

@@ -5,11 +5,10 @@ import { findBundle, findChannel } from '@/lib/catalog/model';
 import { catalogIdOf, subscribedCatalog, subscribedPackage, visibleCatalogs } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { findCsv } from '@/lib/state/csv';
+import { GENERATED_BY } from '@/lib/state/restorable';
 import { withConditions, type Controller } from './controller';
 import { componentKey, manifest, referenceTo } from './ownership';
 import type { World } from './world';
-
-export const GENERATED_BY = 'olm.generated-by';
 
 const PLAN_CONDITIONS = ['InstallPlanPending', 'InstallPlanFailed'];
 const DEPRECATIONS = ['PackageDeprecated', 'ChannelDeprecated', 'BundleDeprecated', 'Deprecated'];

@@ -2,7 +2,7 @@ import type { Deployment, Pod, PodTemplate } from '@/lib/base/kube/builtin';
 import { trueCondition, type Condition, type KubeObject, type ObjectMeta } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { withConditions, type Controller } from './controller';
-import { hashOf, isOwnedBy, manifest, ownedBy } from './ownership';
+import { hashOf, hasOwnerUid, manifest, ownerReferencesTo } from './ownership';
 import { canPull } from './registry';
 import type { World } from './world';
 
@@ -45,7 +45,7 @@ export const deployments: Controller<Deployment> = {
     const { namespace, generation } = deployment.metadata;
     const { template = {}, replicas: asked = 1 } = deployment.spec ?? {};
     const replicas = Math.min(asked, MAX_PODS);
-    const sets = world.in(RESOURCES.replicaSets, namespace).filter((set) => isOwnedBy(set, deployment));
+    const sets = world.in(RESOURCES.replicaSets, namespace).filter((set) => hasOwnerUid(set, deployment));
     const current =
       sets.find((set) => revisionOf(set.spec?.template) === revisionOf(template)) ??
       (await createReplicaSet(world, deployment));
@@ -79,7 +79,7 @@ export const deployments: Controller<Deployment> = {
 };
 
 export function podsOf(world: World, owner: KubeObject): Pod[] {
-  return world.in(RESOURCES.pods, owner.metadata.namespace).filter((pod) => isOwnedBy(pod, owner));
+  return world.in(RESOURCES.pods, owner.metadata.namespace).filter((pod) => hasOwnerUid(pod, owner));
 }
 
 export function isPodReady({ status }: Pod): boolean {
@@ -92,7 +92,12 @@ export function isPodStuck(pod: Pod): boolean {
 
 export function startPod(world: World, owner: KubeObject, template: PodTemplate): Promise<Pod> {
   const { name, namespace } = owner.metadata;
-  const metadata = { ...template.metadata, generateName: `${name}-`, namespace, ownerReferences: ownedBy(owner, true) };
+  const metadata = {
+    ...template.metadata,
+    generateName: `${name}-`,
+    namespace,
+    ownerReferences: ownerReferencesTo(owner, true),
+  };
   // With a grace period, a real API server would wait for a kubelet to confirm the Pod's deletion.
   const spec = { ...template.spec, nodeName: NODE_NAME, terminationGracePeriodSeconds: 0 };
   return world.create(RESOURCES.pods, manifest(RESOURCES.pods, metadata as ObjectMeta, { spec }));
@@ -112,7 +117,7 @@ async function createReplicaSet(world: World, deployment: Deployment): Promise<D
     name,
     namespace: deployment.metadata.namespace,
     labels,
-    ownerReferences: ownedBy(deployment, true),
+    ownerReferences: ownerReferencesTo(deployment, true),
   };
   const spec = { replicas, selector, template: { ...template, metadata: { ...template.metadata, labels } } };
   const created = await world.ensure(RESOURCES.replicaSets, manifest(RESOURCES.replicaSets, metadata, { spec }));

@@ -10,7 +10,7 @@ import { referenceTo } from './ownership';
 import type { PodLogs } from './pod-logs';
 import { GLOBAL_NAMESPACE, type Registry } from './registry';
 
-export interface Surroundings {
+export interface ModelSetting {
   cluster: Cluster;
   registry: Registry;
   logs: PodLogs;
@@ -22,7 +22,7 @@ export class World {
   readonly mirrors = new Map<string, Mirror>();
 
   constructor(
-    readonly surroundings: Surroundings,
+    readonly surroundings: ModelSetting,
     private readonly signal: AbortSignal,
     private readonly onChange: () => void,
   ) {}

@@ -2,7 +2,7 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, Descriptor, InstallModeType } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { manifest } from '@/server/sources/olm-model/ownership';
-import { csvNameOf, groupOf, packageOf, pluralOf, type Recipe, type Traits } from './recipe';
+import { csvNameOf, groupOf, packageNameOf, pluralOf, type Recipe, type Traits } from './recipe';
 
 const MODES: InstallModeType[] = ['OwnNamespace', 'SingleNamespace', 'MultiNamespace', 'AllNamespaces'];
 const MANAGE = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
@@ -43,7 +43,7 @@ export function bundleManifests(
 
 function csvOf(recipe: Recipe, version: string, traits: Traits): ClusterServiceVersion {
   const { name, kind, summary } = recipe;
-  const operator = packageOf(name);
+  const operator = packageNameOf(name);
   const image = `registry.example/${traits.imagePath ?? name}/operator:${version}`;
   const apiVersion = traits.apiVersions?.at(-1) ?? 'v1';
   const required = Object.fromEntries((traits.requiredFields ?? []).map((field) => [field, 'default']));

@@ -5,10 +5,10 @@ import { REGISTRY_PORT } from '@/server/sources/olm-model/catalog-sources';
 import { GLOBAL_NAMESPACE, type Registry } from '@/server/sources/olm-model/registry';
 import { bundleManifests } from './bundle-manifests';
 import { EXTENSION_RECIPES, EXTENSIONS_CATALOG } from './extension-recipes';
-import { csvNameOf, groupOf, packageOf, type Recipe, type Traits } from './recipe';
+import { csvNameOf, groupOf, packageNameOf, type Recipe, type Traits } from './recipe';
 import { ADDED, COMMUNITY, CURATED, inNextRelease } from './recipes';
 
-export const CATALOGS = {
+export const SANDBOX_CATALOGS = {
   'curated-operators': { displayName: 'Curated Operators', recipes: CURATED },
   'community-operators': { displayName: 'Community Operators', recipes: COMMUNITY },
 };
@@ -22,7 +22,7 @@ export function sandboxRegistry(): Registry {
     packages: recipes.map((recipe) => packageFrom(recipe, name, bundles)),
   });
   const byImage = new Map(
-    Object.entries(CATALOGS).map(([name, { recipes }]) => [catalogImage(name), build(name, recipes)]),
+    Object.entries(SANDBOX_CATALOGS).map(([name, { recipes }]) => [catalogImage(name), build(name, recipes)]),
   );
   byImage.set(PRACTICE_CATALOG_IMAGE, build('added', ADDED));
   byImage.set(catalogImage(EXTENSIONS_CATALOG), build(EXTENSIONS_CATALOG, EXTENSION_RECIPES));
@@ -32,7 +32,7 @@ export function sandboxRegistry(): Registry {
   }))
     byImage.set(nextPracticeImage(catalogImage(name))!, build(name, recipes.map(inNextRelease)));
   const byAddress = new Map(
-    Object.keys(CATALOGS).map((name) => [
+    Object.keys(SANDBOX_CATALOGS).map((name) => [
       `${name}.${GLOBAL_NAMESPACE}.svc:${REGISTRY_PORT}`,
       byImage.get(catalogImage(name)),
     ]),
@@ -70,7 +70,13 @@ export function packageFrom(recipe: Recipe, catalog: string, images: Map<string,
   const channels = Object.entries(recipe.channels ?? { stable: Object.keys(recipe.versions) }).map(([name, entries]) =>
     channelFrom(recipe, name, entries),
   );
-  return { name: packageOf(recipe.name), defaultChannel: channels[0]!.name, channels, bundles, icon: iconOf(recipe) };
+  return {
+    name: packageNameOf(recipe.name),
+    defaultChannel: channels[0]!.name,
+    channels,
+    bundles,
+    icon: iconOf(recipe),
+  };
 }
 
 function channelFrom(recipe: Recipe, name: string, listed: (string | ChannelEntry)[]): Channel {

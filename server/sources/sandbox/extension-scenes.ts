@@ -9,7 +9,7 @@ import { crdManifest, deploymentSpec } from './bundle-manifests';
 import { catalogImage } from './catalogs';
 import { EXTENSIONS_CATALOG } from './extension-recipes';
 import { add } from './olm-install';
-import { packageOf } from './recipe';
+import { packageNameOf } from './recipe';
 import { addOperand } from './scenes';
 
 const INSTALLER = 'installer';
@@ -54,7 +54,7 @@ export async function addExtension(cluster: Cluster, name: string, namespace: st
   await cluster.create(RESOURCES.clusterRoleBindings, binding);
   await cluster.create(
     CLUSTER_EXTENSIONS,
-    extensionManifest(name, namespace, { packageName: packageOf(name), version }, INSTALLER),
+    extensionManifest(name, namespace, { packageName: packageNameOf(name), version }, INSTALLER),
   );
 }
 

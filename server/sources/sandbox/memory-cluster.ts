@@ -5,12 +5,12 @@ import { apiVersionOf, type KubeObject } from '@/lib/base/kube/objects';
 import type { CatalogSource } from '@/lib/base/kube/olm';
 import { fullResourceName, refOf, RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { sanitize } from '@/lib/base/kube/sanitize';
-import type { Cluster, Query, WatchEvent } from '@/server/sources/cluster';
+import type { Cluster, Query, ObjectEvent } from '@/server/sources/cluster';
 import type { PodLogs } from '@/server/sources/olm-model/pod-logs';
 import { servedIcon, servedPackages, type Registry } from '@/server/sources/olm-model/registry';
 import { matchesQuery } from '@/server/sources/query';
 import type { MemoryApi } from './memory-api';
-import type { Revision } from './store';
+import type { StoredWrite } from './store';
 
 /** A cluster in memory, whose one user may do anything. It has the package server built in. */
 export function memoryCluster(api: MemoryApi, registry: Registry, logs: PodLogs): Cluster {
@@ -86,7 +86,7 @@ function served<T extends KubeObject>(type: ResourceType<T>, object: KubeObject)
 }
 
 /** To a watch, an object that stops matching its query is deleted. */
-function eventOf({ before, after, version }: Revision, query: Query): WatchEvent<KubeObject> | undefined {
+function eventOf({ before, after, version }: StoredWrite, query: Query): ObjectEvent<KubeObject> | undefined {
   const matched = before && matchesQuery(before, query);
   if (after && matchesQuery(after, query)) return { type: matched ? 'MODIFIED' : 'ADDED', object: after };
   if (!matched) return undefined;

@@ -11,7 +11,7 @@ const VERSION = '0.46.0';
 const ACCOUNT = 'olm-operator-serviceaccount';
 const { packageManifests, subscriptions, csvs, installPlans, catalogSources, operatorGroups } = RESOURCES;
 
-export const PACKAGE_API = {
+export const PACKAGE_API_SERVICE = {
   name: `${packageManifests.version}.${packageManifests.group}`,
   spec: {
     group: packageManifests.group,
@@ -37,7 +37,7 @@ export async function registerOlmApis(cluster: Cluster): Promise<void> {
   for (const type of Object.values(OLM_RESOURCES)) {
     await cluster.create<KubeObject>(RESOURCES.crds, crdManifest(type, [type.version], anything));
   }
-  const { name, spec } = PACKAGE_API;
+  const { name, spec } = PACKAGE_API_SERVICE;
   await add(cluster, RESOURCES.apiServices, { name }, { spec });
   const conditions = [{ type: 'Available', status: 'True', reason: 'Passed', message: 'all checks passed' }];
   await cluster.patch({ type: RESOURCES.apiServices, name }, { status: { conditions } }, { subresource: 'status' });

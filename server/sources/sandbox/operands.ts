@@ -8,7 +8,7 @@ import { apisOf, isCopy } from '@/lib/state/csv';
 import { ownedBy as installedBy } from '@/lib/state/extension-objects';
 import { withConditions, type Controller } from '@/server/sources/olm-model/controller';
 import { watches } from '@/server/sources/olm-model/operator-groups';
-import { manifest, ownedBy } from '@/server/sources/olm-model/ownership';
+import { manifest, ownerReferencesTo } from '@/server/sources/olm-model/ownership';
 import { isPodReady } from '@/server/sources/olm-model/workloads';
 import type { World } from '@/server/sources/olm-model/world';
 import { deploymentSpec } from './bundle-manifests';
@@ -74,7 +74,7 @@ async function reconcileOperand(world: World, pod: Pod, type: ResourceType<Opera
     const existed = world.find(childType, namespace, name);
     // A Secret's values cannot be read back, so there is nothing to compare.
     if (existed && childType === RESOURCES.secrets) continue;
-    const child = manifest(childType, { name, namespace, ownerReferences: ownedBy(operand, true) }, body);
+    const child = manifest(childType, { name, namespace, ownerReferences: ownerReferencesTo(operand, true) }, body);
     const written = await world.ensure(childType, child);
     if (written !== existed) world.log(pod, `${subject}: ${existed ? 'updated' : 'created'} ${childType.kind} ${name}`);
   }

@@ -43,7 +43,7 @@ export interface Recipe {
   annotations?: Record<string, string>;
 }
 
-export const packageOf = (name: string): string => `${name}-operator`;
-export const csvNameOf = (name: string, version: string): string => `${packageOf(name)}.v${version}`;
+export const packageNameOf = (name: string): string => `${name}-operator`;
+export const csvNameOf = (name: string, version: string): string => `${packageNameOf(name)}.v${version}`;
 export const groupOf = ({ name }: Recipe): string => `${name}.example.com`;
 export const pluralOf = ({ kind }: Recipe): string => `${kind.toLowerCase()}s`;

@@ -4,9 +4,9 @@ import { ANNOTATIONS } from '@/lib/state/annotations';
 import { isWaiting } from '@/lib/state/plan';
 import type { Cluster } from '@/server/sources/cluster';
 import { GLOBAL_NAMESPACE } from '@/server/sources/olm-model/registry';
-import { catalogImage, CATALOGS } from './catalogs';
+import { catalogImage, SANDBOX_CATALOGS } from './catalogs';
 import { add } from './olm-install';
-import { csvNameOf, packageOf } from './recipe';
+import { csvNameOf, packageNameOf } from './recipe';
 import { CURATED } from './recipes';
 
 /** Something that a person did in a namespace. */
@@ -19,10 +19,10 @@ export function addGroup(name = 'default', spec?: object): Act {
 
 export function subscribe(name: string, spec: Subscription['spec'] = {}, annotations?: Record<string, string>): Act {
   const source = CURATED.some((recipe) => recipe.name === name) ? 'curated-operators' : 'community-operators';
-  const defaults = { name: packageOf(name), channel: 'stable', installPlanApproval: 'Automatic' };
+  const defaults = { name: packageNameOf(name), channel: 'stable', installPlanApproval: 'Automatic' };
   const body = { spec: { ...defaults, source, sourceNamespace: GLOBAL_NAMESPACE, ...spec } };
   return (cluster, namespace) =>
-    add(cluster, RESOURCES.subscriptions, { name: packageOf(name), namespace, annotations }, body);
+    add(cluster, RESOURCES.subscriptions, { name: packageNameOf(name), namespace, annotations }, body);
 }
 
 export function subscribeManually(
@@ -61,7 +61,7 @@ function addCatalog(name: string, spec: object): Act {
     add(cluster, RESOURCES.catalogSources, { name, namespace }, { spec: { sourceType: 'grpc', ...spec } });
 }
 
-const addSandboxCatalogs = Object.entries(CATALOGS).map(([name, { displayName }]) =>
+const addSandboxCatalogs = Object.entries(SANDBOX_CATALOGS).map(([name, { displayName }]) =>
   addCatalog(name, {
     image: catalogImage(name),
     displayName,
@@ -72,13 +72,13 @@ const addSandboxCatalogs = Object.entries(CATALOGS).map(([name, { displayName }]
 
 const switchToPreview: Act = (cluster, namespace) =>
   cluster.patch(
-    { type: RESOURCES.subscriptions, namespace, name: packageOf('cargo') },
+    { type: RESOURCES.subscriptions, namespace, name: packageNameOf('cargo') },
     { spec: { channel: 'preview' } },
   );
 
 const subscribeToCargoAgain: Act = (cluster, namespace) => {
   const spec = {
-    name: packageOf('cargo'),
+    name: packageNameOf('cargo'),
     channel: 'preview',
     source: 'community-operators',
     sourceNamespace: GLOBAL_NAMESPACE,
@@ -118,7 +118,7 @@ export const SCENES = {
   logging: [[addGroup(), subscribe('logbook', { channel: 'stabel' })]],
   backups: [
     [addGroup(), subscribe('lifeboat')],
-    [remove('subscriptions', packageOf('lifeboat'))],
+    [remove('subscriptions', packageNameOf('lifeboat'))],
     [subscribe('lifeboat')],
   ],
   tracing: [[addGroup(), subscribeManually('wake', '1.0.0')], [approve], [approve]],
@@ -131,7 +131,7 @@ export const SCENES = {
   migrations: [[addGroup(), subscribe('capstan')]],
   flags: [
     [addGroup(), subscribe('galley')],
-    [remove('subscriptions', packageOf('galley')), remove('csvs', csvNameOf('galley', '1.0.0'))],
+    [remove('subscriptions', packageNameOf('galley')), remove('csvs', csvNameOf('galley', '1.0.0'))],
     [deleteHeldMenu],
   ],
 } satisfies Record<string, Act[][]>;

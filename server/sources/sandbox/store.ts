@@ -2,7 +2,7 @@ import { Failure } from '@/lib/base/errors';
 import { keyOf, type KubeObject } from '@/lib/base/kube/objects';
 
 /** A write: no `before` is a creation, and no `after` a deletion. */
-export interface Revision {
+export interface StoredWrite {
   resource: string;
   version: number;
   before?: KubeObject;
@@ -15,8 +15,8 @@ const KEPT_REVISIONS = 5000;
 export class Store {
   version = 1;
   private readonly resources = new Map<string, Map<string, KubeObject>>();
-  private history: Revision[] = [];
-  private readonly listeners = new Set<(revision: Revision) => void>();
+  private history: StoredWrite[] = [];
+  private readonly listeners = new Set<(revision: StoredWrite) => void>();
 
   list(resource: string): KubeObject[] {
     return [...(this.resources.get(resource)?.values() ?? [])];
@@ -48,14 +48,14 @@ export class Store {
   }
 
   /** Replays what came after the version, and then follows. Returns the function that stops it. */
-  follow(since: number, listener: (revision: Revision) => void): () => void {
+  follow(since: number, listener: (revision: StoredWrite) => void): () => void {
     if (since < (this.history[0]?.version ?? 0) - 1) throw new Failure('expired', `too old resource version: ${since}`);
     for (const revision of this.history) if (revision.version > since) listener(revision);
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
 
-  private record(revision: Revision): void {
+  private record(revision: StoredWrite): void {
     if (this.history.push(revision) > 2 * KEPT_REVISIONS) this.history = this.history.slice(-KEPT_REVISIONS);
     for (const listener of this.listeners) listener(revision);
   }

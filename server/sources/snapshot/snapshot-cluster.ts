@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/base/group-by';
 import { gvkOf, type Gvk, type KubeObject } from '@/lib/base/kube/objects';
 import { fullResourceName, type ObjectRef, type ResourceType } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
-import type { Cluster, Discovery, ObjectList, Query, WatchOptions } from '@/server/sources/cluster';
+import type { Cluster, Discovery, ObjectList, Query, WatchHandlers } from '@/server/sources/cluster';
 import { matchesQuery } from '@/server/sources/query';
 import type { SnapshotIndex } from './format';
 
@@ -71,7 +71,11 @@ export class SnapshotCluster implements Cluster {
     return object;
   }
 
-  async watch<T extends KubeObject>(_type: ResourceType<T>, _query: Query, { signal }: WatchOptions<T>): Promise<void> {
+  async watch<T extends KubeObject>(
+    _type: ResourceType<T>,
+    _query: Query,
+    { signal }: WatchHandlers<T>,
+  ): Promise<void> {
     if (!signal.aborted) await once(signal, 'abort');
   }
 

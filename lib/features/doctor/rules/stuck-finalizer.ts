@@ -2,7 +2,7 @@ import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import type { CustomResourceDefinition } from '@/lib/base/kube/builtin';
 import { idOf, keyOf, trueCondition, type Condition, type KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES, typeOfCrd, type ResourceType } from '@/lib/base/kube/resources';
-import { memoizeAll } from '@/lib/base/memoize-all';
+import { memoizeAll } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/text/words';
 import { patchStep } from '@/lib/changes/steps';
 import type { ClusterState } from '@/lib/state/cluster-state';

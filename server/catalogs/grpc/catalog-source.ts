@@ -1,22 +1,55 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream/promises';
 import { Failure, isFailure } from '@/lib/base/errors';
 import type { Pod, Service } from '@/lib/base/kube/builtin';
 import { trueCondition } from '@/lib/base/kube/objects';
 import type { CatalogSource } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import type { Catalog } from '@/lib/catalog/model';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
 import type { Cluster } from '@/server/sources/cluster';
 import { getNamed, naming } from '@/server/sources/naming';
+import { readRegistryAt, type ReadOptions } from './read-registry';
+
+/** From inside the cluster. The host is built from the Service's own name, never from what the CatalogSource says. */
+export async function readByService(cluster: Cluster, id: CatalogId, options: ReadOptions): Promise<Catalog> {
+  const { service, port } = await findCatalogService(cluster, id);
+  return readRegistryAt(`${service.metadata.name}.${id.namespace}.svc:${port}`, options);
+}
+
+/** From outside the cluster. grpc-js can only dial an address, so the tunnel gets a loopback port for one connection. */
+export async function readByPortForward(cluster: Cluster, id: CatalogId, options: ReadOptions): Promise<Catalog> {
+  const { pod, port } = await findCatalogPod(cluster, await findCatalogService(cluster, id));
+  const tunnel = await naming(
+    { verb: 'create', type: RESOURCES.pods, subresource: 'portforward', namespace: id.namespace },
+    cluster.portForward(id.namespace, pod.metadata.name, port),
+  );
+  tunnel.on('error', () => undefined);
+  const listener = createServer({ noDelay: true }, (socket) => {
+    listener.close();
+    // A broken tunnel closes the socket, which the gRPC call reports.
+    pipeline(socket, tunnel, socket).catch(() => undefined);
+  });
+  try {
+    await once(listener.listen(0, '127.0.0.1'), 'listening');
+    return await readRegistryAt(`127.0.0.1:${(listener.address() as AddressInfo).port}`, options);
+  } finally {
+    listener.close();
+    tunnel.destroy();
+  }
+}
 
 const DEFAULT_PORT = 50051;
 const SERVICE_ADDRESS = /^([a-z0-9-]+)\.([a-z0-9-]+)(?:\.svc(?:\.cluster\.local\.?)?)?(?::(\d{1,5}))?$/;
 
-export interface CatalogService {
+interface CatalogService {
   service: Service;
   port: number;
 }
 
 /** The Service behind a catalog. A CatalogSource is anyone's text, so it can only ever lead to Pods of its own namespace. */
-export async function findCatalogService(cluster: Cluster, id: CatalogId): Promise<CatalogService> {
+async function findCatalogService(cluster: Cluster, id: CatalogId): Promise<CatalogService> {
   const { namespace } = id;
   const source = await cluster.get({ type: RESOURCES.catalogSources, ...id }).catch((error) => {
     // Trainees often see a global catalog's packages but not its CatalogSource. OLM names the Service after it.
@@ -34,7 +67,7 @@ export async function findCatalogService(cluster: Cluster, id: CatalogId): Promi
   return { service, port: source ? port : (service.spec?.ports?.[0]?.port ?? port) };
 }
 
-export async function findCatalogPod(
+async function findCatalogPod(
   cluster: Cluster,
   { service, port }: CatalogService,
 ): Promise<{ pod: Pod; port: number }> {

@@ -21,6 +21,11 @@ describe('the proxy variables', () => {
     ['https://[2001:db8::7]:6443', '[2001:db8::7]:6443', false],
     ['https://127.0.0.1:6443', '', false],
     ['https://localhost:6443', '', false],
+    ['https://127.8.9.1:5000', '', false],
+    ['https://[::1]:5000', '', false],
+    ['https://[::ffff:127.0.0.1]', '', false],
+    ['https://192.0.2.7', '::/0', true],
+    ['https://api.bücher.example', 'bücher.example', false],
   ])('for %s with NO_PROXY=%j: proxied is %s', (server, NO_PROXY, isProxied) => {
     expect(proxyFromEnvironment(server, { HTTPS_PROXY: PROXY, NO_PROXY })).toBe(isProxied ? PROXY : undefined);
   });

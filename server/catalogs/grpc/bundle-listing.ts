@@ -9,7 +9,7 @@ interface PackageParts {
 }
 
 /** `ListBundles` sends a bundle once for each channel that holds it; this folds them as they arrive. */
-export class CatalogBuilder {
+export class BundleListing {
   private readonly packages = new Map<string, PackageParts>();
 
   get packageNames(): string[] {

@@ -1,9 +1,10 @@
 import { BlockList, isIP } from 'node:net';
+import { domainToASCII } from 'node:url';
 
 type Environment = Record<string, string | undefined>;
 
 /**
- * The proxy that kubectl would take from its environment. These are Go's rules, which the usual Node libraries lack:
+ * The proxy for any request of olmscope's. These are Go's rules, as in kubectl and opm, which Node's libraries lack:
  * NO_PROXY may hold address ranges, a domain covers its subdomains, and loopback is never proxied.
  */
 export function proxyFromEnvironment(address: string, env: Environment = process.env): string | undefined {
@@ -26,14 +27,17 @@ function isExcepted(entry: string, host: string, port: string): boolean {
   const [, name = entry, onlyPort = port] = (!isIP(entry) && /^\[?(.+?)\]?:(\d+)$/.exec(entry)) || [];
   if (!name || onlyPort !== port) return false;
   if (isIP(name)) return isInRange(host, name, isIP(name) === 4 ? 32 : 128);
-  const domain = name.replace(/^\*\./, '.');
+  const domain = domainToASCII(name.replace(/^\*\./, '.'));
+  if (!domain) return false;
   return !isIP(host) && (domain.startsWith('.') ? host.endsWith(domain) : `.${host}`.endsWith(`.${domain}`));
 }
 
 function isInRange(host: string, network: string, bits: number): boolean {
   const family = isIP(network) === 4 ? 'ipv4' : 'ipv6';
-  if (!isIP(host) || isIP(host) !== isIP(network) || bits > (family === 'ipv4' ? 32 : 128)) return false;
+  if (!isIP(host) || !isIP(network) || bits > (family === 'ipv4' ? 32 : 128)) return false;
+  // An IPv4 range also holds its addresses written as IPv6, such as ::ffff:127.0.0.1.
+  if (family === 'ipv6' && isIP(host) === 4) return false;
   const range = new BlockList();
   range.addSubnet(network, bits, family);
-  return range.check(host, family);
+  return range.check(host, isIP(host) === 4 ? 'ipv4' : 'ipv6');
 }

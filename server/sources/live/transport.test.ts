@@ -1,0 +1,44 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, it, onTestFinished } from 'vitest';
+import { RESOURCES } from '@/lib/base/kube/resources';
+import { LiveCluster } from './live-cluster';
+
+const NAMESPACE = { metadata: { name: 'a' }, status: { allowed: true } };
+const REF = { type: RESOURCES.namespaces, name: 'a' };
+
+/** A server that has answered once on its only connection, and hangs up on the next `hangUps` requests. */
+async function closingServer(hangUps) {
+  const requests = [];
+  const server = createServer(({ method }, response) => {
+    if (requests.push(method) > 1 && hangUps-- > 0) response.destroy();
+    else response.end(JSON.stringify(NAMESPACE));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const cluster = new LiveCluster({
+    context: 'test',
+    cluster: { server: `http://127.0.0.1:${server.address().port}` },
+    user: {},
+  });
+  onTestFinished(() => (cluster.close(), server.close()) && undefined);
+  await cluster.get(REF);
+  return { cluster, repeats: () => requests.length - 2 };
+}
+
+it.each([
+  ['a read', (cluster) => cluster.get(REF)],
+  ['an access review', (cluster) => cluster.can({ verb: 'get', type: REF.type })],
+  ['a dry run', (cluster) => cluster.create(REF.type, NAMESPACE, { dryRun: true })],
+])('%s on a connection that the server has just closed is sent once more', async (_, ask) => {
+  const once = await closingServer(1);
+  expect(await ask(once.cluster)).toBeTruthy();
+  const always = await closingServer(Infinity);
+  await expect(ask(always.cluster)).rejects.toMatchObject({ kind: 'unreachable' });
+  expect([once.repeats(), always.repeats()]).toEqual([1, 1]);
+});
+
+it('a write is never sent again, since it may have happened', async () => {
+  const { cluster, repeats } = await closingServer(1);
+  await expect(cluster.patch(REF, {})).rejects.toMatchObject({ kind: 'unreachable' });
+  expect(repeats()).toBe(0);
+});
