@@ -22,6 +22,7 @@ import { countOf } from '@/lib/base/text/words';
 import { findChannel, findEntry } from '@/lib/catalog/model';
 import { listingOf } from '@/lib/features/catalog/listing';
 import { MAX_FILES_NAMED } from '@/lib/features/catalog/package-view';
+import { selectionOf } from '@/lib/features/graph/scene';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
 import { CommunityNotice } from './community-notice';
 import { PackageDetails } from './package-details';
@@ -60,6 +61,8 @@ function Package({ view, catalog }: { view: LivePackage; catalog: CatalogId }): 
     [findChannel(pkg, choices.channel), findChannel(pkg, pkg.defaultChannel), ...pkg.channels].find(
       (channel) => channel && findEntry(channel, bundle),
     )?.name;
+  const selected = choices.version ? selectionOf({ pkg, strangers: new Map() }, choices.version.trim()) : undefined;
+  const selectedIn = selected && channelHolding(selected.name);
   const actions = (bundle: string): ReactNode => (
     <>
       {installs.slice(0, MAX_INSTALLS_OFFERED).map((install) => (
@@ -115,9 +118,12 @@ function Package({ view, catalog }: { view: LivePackage; catalog: CatalogId }): 
               <ButtonLink
                 variant="primary"
                 icon={Download}
-                href={installPath(catalog, pkg.name, { channel: choices.channel })}
+                href={installPath(catalog, pkg.name, {
+                  channel: selectedIn ?? choices.channel,
+                  version: selectedIn && selected.name,
+                })}
               >
-                Install
+                Install{selectedIn && ` ${selected.version}`}
               </ButtonLink>
             )}
           </>

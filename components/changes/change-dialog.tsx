@@ -49,12 +49,14 @@ export function ChangeDialog({
   onApplied,
   onClose,
 }: ChangeRequest & { onClose: () => void }): ReactNode {
-  const url = useChangeUrl(operation);
+  // The page's cluster and namespace are part of the address, and a new address would be previewed again.
+  const [url] = useState(useChangeUrl(operation));
   // Never live: what is applied must be what was read.
   const preview = useQuery({
     queryKey: [url, useId()],
     queryFn: () => request(url, { mode: 'preview', input }),
     gcTime: 0,
+    staleTime: 'static',
   });
   const submit = usePost<ChangeResult, Submission>(url);
   const [typed, setTyped] = useState('');
@@ -131,7 +133,7 @@ export function ChangeDialog({
             {!isOver && <Objections objections={objections} />}
             {!isOver && <DataAtStake change={shown.change} />}
             <ChangeViews preview={shown} outdated={outdated} result={submit.data} isDryRun={!isApply} />
-            {!permission.allowed && (
+            {!permission.allowed && !isOver && (
               <Notice tone="neutral" icon={Lock}>
                 {permission.reason}
               </Notice>

@@ -13,10 +13,12 @@ import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
 import { keyOf } from '@/lib/base/kube/objects';
+import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
 import type { Change } from '@/lib/changes/change';
 import type { InstallRequest } from '@/lib/features/install/request';
 import { catalogOfRequest } from '@/lib/features/install/selection';
 import type { InstallView } from '@/lib/features/install/view';
+import { ExtensionForm } from './extension-form';
 import { InstallProgress } from './install-progress';
 import { InstallReview } from './install-review';
 import { PlacementFields } from './placement-fields';
@@ -28,6 +30,9 @@ export function InstallPage(): ReactNode {
   const [following] = useUrlParam('follow');
   const [namespace, name] = following?.split('/') ?? [];
   if (namespace && name) return <InstallProgress namespace={namespace} name={name} />;
+  const catalog = request && catalogOfRequest(request);
+  if (catalog?.namespace === CLUSTER_CATALOG_NAMESPACE)
+    return <ExtensionForm catalog={catalog.name} packageName={request!.package} />;
   if (request) return <InstallForm request={request} />;
   return (
     <>

@@ -20,7 +20,9 @@ export function VersionFields({ request, view }: { request: InstallRequest; view
   const { data } = usePackage(catalogOfRequest(request), request.package);
   const { catalogs, channels, channel, defaultChannel, version } = view;
   const selectChannel = (name: string | undefined): void => {
-    if (name) changeRequest({ channel: name, version: undefined });
+    const next = data && findChannel(data.pkg, name);
+    const isKept = next && request.version && findEntry(next, request.version);
+    if (name) changeRequest({ channel: name, version: isKept ? request.version : undefined });
   };
   const selectBundle = (bundle: string | undefined): void => {
     if (!data || !bundle) return;

@@ -3,15 +3,26 @@
 import { useState, type ReactNode } from 'react';
 import { useOperation } from '@/components/data/api';
 import { packagePath } from '@/components/data/paths';
-import { Facts } from '@/components/ui/facts';
+import { Mono } from '@/components/ui/code';
+import { Facts, type Fact } from '@/components/ui/facts';
 import { Link, ObjectLink } from '@/components/ui/link';
 import { Term } from '@/components/ui/term';
+import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
+import { formatSelector } from '@/lib/base/kube/selectors';
 import { countOf, listOf } from '@/lib/base/text/words';
-import { describeTargets } from '@/lib/state/install-modes';
+import type { ExtensionView } from '@/lib/features/extensions/views';
 import type { OperatorView } from '@/lib/features/operators/views';
 import { isKnown } from '@/lib/state/collection';
+import { isCrdSafetyOff } from '@/lib/state/crd-safety';
+import { describeTargets } from '@/lib/state/install-modes';
 
-export function OperatorFacts({ view: { row, provider, objects } }: { view: OperatorView }): ReactNode {
+export function OperatorFacts({ view, extension }: { view: OperatorView; extension?: ExtensionView }): ReactNode {
+  const { row, provider, objects, group } = view;
+  const catalog =
+    row.catalog &&
+    (row.generation
+      ? { kind: CLUSTER_CATALOGS.kind, name: row.catalog.name }
+      : { kind: 'CatalogSource', ...row.catalog });
   const links = (kind: string): ReactNode => {
     const ids = objects.filter((id) => id.kind === kind);
     return (
@@ -23,7 +34,7 @@ export function OperatorFacts({ view: { row, provider, objects } }: { view: Oper
       ))
     );
   };
-  const watchesOthers = row.watches?.some((target) => target !== row.namespace);
+  const watchesOthers = !row.generation && row.watches?.some((target) => target !== row.namespace);
   return (
     <Facts
       facts={[
@@ -36,12 +47,12 @@ export function OperatorFacts({ view: { row, provider, objects } }: { view: Oper
           ),
         ],
         ['Provider', provider],
-        ['Catalog', row.catalog && <ObjectLink id={{ kind: 'CatalogSource', ...row.catalog }} />],
+        ['Catalog', catalog && <ObjectLink id={catalog} />],
         [
           <Term key="" word="channel">
             Channel
           </Term>,
-          row.channel,
+          row.channel || (row.generation && 'all'),
         ],
         [
           <Term key="" word="approval">
@@ -49,6 +60,7 @@ export function OperatorFacts({ view: { row, provider, objects } }: { view: Oper
           </Term>,
           row.isEffectivelyManual ? 'Automatic, but a Manual neighbour makes it wait' : row.approval,
         ],
+        ...(extension ? extensionFacts(extension) : []),
         ['Runs in', row.copiedFrom ?? row.namespace],
         ['Watches', describeTargets(row.watches)],
         [
@@ -65,10 +77,27 @@ export function OperatorFacts({ view: { row, provider, objects } }: { view: Oper
           </Term>,
           links('ClusterServiceVersion'),
         ],
-        [<Term key="" word="OperatorGroup" />, links('OperatorGroup')],
+        [
+          <Term key="" word="OperatorGroup" />,
+          row.copiedFrom === undefined ? links('OperatorGroup') : group && `${group.name}, in ${group.namespace}`,
+        ],
+        [CLUSTER_EXTENSIONS.kind, links(CLUSTER_EXTENSIONS.kind)],
       ]}
     />
   );
+}
+
+/** A setting is listed only where it is not OLM v1's default. */
+function extensionFacts({ extension, filter, window }: ExtensionView): Fact[] {
+  const { version, selector, upgradeConstraintPolicy } = filter;
+  return [
+    ['Version', version ? <Mono>{version}</Mono> : 'any'],
+    ['Selector', selector && <Mono>{formatSelector(selector)}</Mono>],
+    ['Upgrade edges', upgradeConstraintPolicy === 'SelfCertified' && 'Ignored (SelfCertified)'],
+    ['CRD safety check', isCrdSafetyOff(extension) && 'Off'],
+    ['Installer account', extension.spec?.serviceAccount?.name],
+    ['Maintenance window', window.state !== 'none' && window.summary],
+  ];
 }
 
 function Copies({ namespace, name }: { namespace: string; name: string }): ReactNode {

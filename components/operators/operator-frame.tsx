@@ -8,12 +8,14 @@ import { GenerationBadge } from '@/components/extensions/generation';
 import { PinBadge } from '@/components/pins/pin-badge';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { Versions } from './operator-table';
 import { StateBadge } from './state-badge';
 import { useOperator } from './use-operators';
 
 const TABS = [
   ['Summary', undefined],
+  ['Review', 'review'],
   ['Object map', 'map'],
   ['Operands', 'operands'],
   ['Log', 'logs'],
@@ -27,6 +29,8 @@ export function OperatorFrame({ children }: { children: ReactNode }): ReactNode 
   const { data, error } = useOperator();
   const row = error && error.kind !== 'unreachable' ? undefined : data?.row;
   const segment = useSelectedLayoutSegment() ?? undefined;
+  const isExtension = namespace === EXTENSION_NAMESPACE;
+  const tabs = TABS.filter(([, tab]) => tab !== (isExtension ? 'move' : 'review'));
   return (
     <>
       <PageHeader
@@ -40,19 +44,20 @@ export function OperatorFrame({ children }: { children: ReactNode }): ReactNode 
                 <StateBadge state={row.state} />
               </span>
               {row.pin && <PinBadge pin={row.pin} />}
-              <GenerationBadge generation="v0" />
+              <GenerationBadge generation={row.generation ?? 'v0'} />
             </>
           )
         }
       >
         <span className="line-clamp-2 wrap-anywhere">
-          Namespace <span className="text-ink">{namespace}</span>
+          {isExtension ? 'ClusterExtension' : 'Namespace'}{' '}
+          <span className="text-ink">{isExtension ? name : namespace}</span>
           {row && ` · ${row.state.detail}`}
         </span>
       </PageHeader>
       <Tabs
         label="Operator"
-        tabs={TABS.map(([label, tab]) => ({
+        tabs={tabs.map(([label, tab]) => ({
           label,
           href: operatorPath(namespace, name, tab),
           current: tab === segment,

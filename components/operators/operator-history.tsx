@@ -8,6 +8,7 @@ import { ObjectLink } from '@/components/ui/link';
 import { Empty } from '@/components/ui/query-view';
 import { Table } from '@/components/ui/table';
 import type { Tone } from '@/components/ui/tone';
+import type { ExtensionView } from '@/lib/features/extensions/views';
 import type { OperatorView } from '@/lib/features/operators/views';
 import { isKnown } from '@/lib/state/collection';
 
@@ -48,6 +49,29 @@ export function PhaseHistory({ view: { phases } }: { view: OperatorView }): Reac
           ]}
         />
       )}
+    </Card>
+  );
+}
+
+export function Conditions({ view: { extension } }: { view: ExtensionView }): ReactNode {
+  const conditions = (extension.status?.conditions ?? []).filter(
+    ({ type, status }) => !type?.endsWith('Deprecated') || status === 'True',
+  );
+  return (
+    <Card flush title="Conditions" note="Installed only says that the manifests were applied">
+      <Table
+        label="Conditions"
+        capped
+        rows={conditions}
+        columns={[
+          { header: 'Condition', cell: ({ type, status }) => `${type}=${status}`, className: 'whitespace-nowrap' },
+          {
+            header: 'Why',
+            cell: ({ reason, message }) => <span title={reason}>{message ?? reason}</span>,
+            className: 'w-full min-w-40 wrap-anywhere',
+          },
+        ]}
+      />
     </Card>
   );
 }

@@ -3,17 +3,26 @@
 import type { ReactNode } from 'react';
 import { ApprovalHistory } from '@/components/approvals/approval-history';
 import { PlanApproval } from '@/components/approvals/plan-approval';
+import { usePackage } from '@/components/catalog/use-package';
 import { VersionActions } from '@/components/catalog/version-actions';
+import { useOperation } from '@/components/data/api';
+import { usePathParams } from '@/components/data/path-params';
 import { Findings } from '@/components/doctor/findings';
+import { ExtensionVersionActions } from '@/components/extensions/version-actions';
+import { WaitingExtensions } from '@/components/extensions/waiting-extensions';
 import { OperatorGraph } from '@/components/graph/operator-graph';
+import { PackageGraph } from '@/components/graph/package-graph';
 import { useGraphUrlState } from '@/components/graph/use-graph-url-state';
 import { EventsCard } from '@/components/objects/events-card';
 import { SubscriptionSettings } from '@/components/pins/subscription-settings';
 import { Card } from '@/components/ui/card';
 import { QueryView } from '@/components/ui/query-view';
+import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
+import type { ExtensionView } from '@/lib/features/extensions/views';
 import type { OperatorView } from '@/lib/features/operators/views';
+import { catalogKey } from '@/lib/state/cluster-state';
 import { OperatorFacts } from './operator-facts';
-import { PhaseHistory, PlanSteps } from './operator-history';
+import { Conditions, PhaseHistory, PlanSteps } from './operator-history';
 import { PlansToComeCard } from './plans-to-come';
 import { useOperator } from './use-operators';
 
@@ -21,12 +30,16 @@ export function OperatorSummary(): ReactNode {
   return <QueryView query={useOperator()}>{(view) => <Summary view={view} />}</QueryView>;
 }
 
+/** Under either OLM: what is wrong, what waits, where it goes, and then the details. */
 function Summary({ view }: { view: OperatorView }): ReactNode {
-  const { namespace, name, waitingPlan, hasSubscription } = view.row;
+  const { namespace, name, generation, waitingPlan, hasSubscription } = view.row;
+  const address = { namespace: usePathParams<'namespace'>().namespace, name };
   const graphState = useGraphUrlState();
+  const extension = useOperation('extension', { name }, { enabled: generation === 'v1' }).data;
   return (
     <>
-      <Findings namespace={namespace} operator={name} />
+      <Findings namespace={address.namespace} operator={name} />
+      {generation && <WaitingExtensions only={name} />}
       {waitingPlan && (
         <Card title="Waiting for approval">
           <PlanApproval namespace={namespace} name={waitingPlan} />
@@ -43,15 +56,42 @@ function Summary({ view }: { view: OperatorView }): ReactNode {
           />
         </Card>
       )}
+      {generation && extension && (
+        <Card flush title="What OLM v1 does next" note={extension.outlook}>
+          {extension.catalog && <ExtensionGraph view={extension} catalog={extension.catalog} />}
+        </Card>
+      )}
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <Card title="Details" actions={hasSubscription && <SubscriptionSettings namespace={namespace} name={name} />}>
-          <OperatorFacts view={view} />
+          <OperatorFacts view={view} extension={generation && extension} />
         </Card>
-        <PhaseHistory view={view} />
+        {generation ? extension && <Conditions view={extension} /> : <PhaseHistory view={view} />}
         {hasSubscription && <PlanSteps view={view} />}
-        <EventsCard namespace={namespace} name={name} />
+        <EventsCard {...address} />
       </div>
-      {hasSubscription && <ApprovalHistory namespace={namespace} subscription={name} />}
+      {(hasSubscription || generation) && <ApprovalHistory namespace={address.namespace} subscription={name} />}
     </>
+  );
+}
+
+function ExtensionGraph({ view, catalog }: { view: ExtensionView; catalog: string }): ReactNode {
+  const query = usePackage(clusterCatalogId(catalog), view.filter.packageName);
+  const choices = useGraphUrlState();
+  const { name } = view.extension.metadata;
+  const installs = query.data?.installs.filter(({ generation, subscription }) => generation && subscription === name);
+  return (
+    <QueryView query={query}>
+      {({ pkg, edges }) => (
+        <PackageGraph
+          pkg={pkg}
+          edges={edges}
+          generation="v1"
+          source={{ catalog: catalogKey(clusterCatalogId(catalog)), installs }}
+          {...view.graph}
+          {...choices}
+          actions={(bundle) => <ExtensionVersionActions name={name} bundle={bundle} />}
+        />
+      )}
+    </QueryView>
   );
 }

@@ -99,7 +99,7 @@ function LastChange({ row: { lastChange, updatedAt } }: { row: OperatorRow }): R
 const mainColumns = (plans: PlanSummary[]): Column<OperatorRow>[] => [
   {
     header: 'Operator',
-    cell: ({ namespace, name, title, generation, package: packageName }) => (
+    cell: ({ namespace, name, title, generation }) => (
       <>
         <Link
           href={operatorPath(generation ? EXTENSION_NAMESPACE : namespace, name)}
@@ -108,7 +108,7 @@ const mainColumns = (plans: PlanSummary[]): Column<OperatorRow>[] => [
           {title}
         </Link>{' '}
         <GenerationBadge generation={generation ?? 'v0'} />
-        {generation && packageName !== name && <div className="text-xs text-muted">{packageName}</div>}
+        {generation && title !== name && <div className="text-xs text-muted">{name}</div>}
       </>
     ),
   },

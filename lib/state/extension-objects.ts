@@ -1,5 +1,5 @@
 import type { CustomResourceDefinition as Crd, Deployment } from '@/lib/base/kube/builtin';
-import type { KubeObject, LabelSelector } from '@/lib/base/kube/objects';
+import { trueCondition, type KubeObject, type LabelSelector } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
@@ -47,12 +47,27 @@ export function isAdoptedBy(extension: string, namespace: string, { metadata }: 
   return has('labels') && has('annotations');
 }
 
-/** Whether every Pod that a Deployment wants is ready, of its newest template. */
-export function isRolledOut({ metadata, spec, status = {} }: Deployment): boolean {
+/** `isObserved`: the status is about the spec as it stands. `isUpdated`: every Pod is of the newest template, too. */
+function rolloutOf({ metadata, spec, status = {} }: Deployment): { isObserved: boolean; isUpdated: boolean } {
   const { updatedReplicas, observedGeneration } = status as { updatedReplicas?: number; observedGeneration?: number };
-  const wanted = spec?.replicas ?? 1;
-  const isCurrent = (observedGeneration ?? Infinity) >= (metadata.generation ?? 0);
-  return isCurrent && (status.readyReplicas ?? 0) >= wanted && (status.replicas ?? 0) <= (updatedReplicas ?? wanted);
+  const isObserved = (observedGeneration ?? Infinity) >= (metadata.generation ?? 0);
+  // The controller leaves out a count of zero. A status that no controller wrote has neither field.
+  const updated = updatedReplicas ?? (observedGeneration === undefined ? (spec?.replicas ?? 1) : 0);
+  return { isObserved, isUpdated: isObserved && updated >= Math.max(spec?.replicas ?? 1, status.replicas ?? 0) };
+}
+
+/** Whether every Pod that a Deployment wants is ready, of its newest template. */
+export function isRolledOut(deployment: Deployment): boolean {
+  return rolloutOf(deployment).isUpdated && (deployment.status?.readyReplicas ?? 0) >= (deployment.spec?.replicas ?? 1);
+}
+
+/** Kubernetes has neither finished the rollout nor given up on it. Just after an edit, the conditions tell of the last one. */
+export function isStillStarting(deployment: Deployment): boolean {
+  const { conditions } = deployment.status ?? {};
+  const { isObserved, isUpdated } = rolloutOf(deployment);
+  const reason = conditions?.find(({ type }) => type === 'Progressing')?.reason;
+  const isOver = reason === 'ProgressDeadlineExceeded' || (reason === 'NewReplicaSetAvailable' && isUpdated);
+  return !isObserved || (!isOver && !trueCondition(conditions, 'ReplicaFailure'));
 }
 
 /**

@@ -1,7 +1,9 @@
 import { Failure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
+import type { OperatorGroup } from '@/lib/base/kube/olm';
 import type { ClusterState } from './cluster-state';
 import { findObject, inNamespace, isKnown } from './collection';
+import { copiedFrom } from './csv';
 import { targetsOf } from './install-modes';
 import { loneOperator, namespaceModel, type InstalledOperator } from './namespace-model';
 
@@ -40,15 +42,23 @@ export function objectsOf(
     ...(subscription ? [subscription] : []),
     ...csvs.toReversed(),
     ...plans,
-    ...inNamespace(state.operatorGroups, namespace),
+    ...groupsOf(state, { namespace, csvs }),
   ];
+}
+
+/** A copy runs under the OperatorGroup of its original's namespace, whatever group the namespace that shows it has. */
+export function groupsOf(
+  state: ClusterState,
+  { namespace, csvs }: Pick<InstalledOperator, 'namespace' | 'csvs'>,
+): OperatorGroup[] {
+  return inNamespace(state.operatorGroups, (csvs[0] && copiedFrom(csvs[0])) ?? namespace);
 }
 
 export function watchedBy(
   state: ClusterState,
   operator: Pick<InstalledOperator, 'namespace' | 'csvs'>,
 ): string[] | undefined {
-  const groups = inNamespace(state.operatorGroups, operator.namespace);
+  const groups = groupsOf(state, operator);
   return (
     annotationOf(operator, 'olm.targetNamespaces')?.split(',') ??
     (groups.length === 1 ? targetsOf(groups[0]!) : undefined)

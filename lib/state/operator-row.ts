@@ -1,22 +1,28 @@
+import type { Deployment } from '@/lib/base/kube/builtin';
 import { trueCondition } from '@/lib/base/kube/objects';
 import type { Approval, ClusterServiceVersion, Subscription } from '@/lib/base/kube/olm';
+import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { findBundle, findChannel } from '@/lib/catalog/model';
 import { routeOf } from '@/lib/resolver/v0/route';
+import { followExtension } from '@/lib/resolver/v1/route';
+import { isManual } from './approval-mode';
 import { findManifest, subscribedCatalog, subscribedPackage } from './catalogs';
 import { channelPositionOf, type ChannelPosition } from './channel-position';
 import type { CatalogId, ClusterState } from './cluster-state';
-import { inNamespace } from './collection';
+import { inNamespace, type Collection } from './collection';
 import { apisOf, copiedFrom, factsOfCsv } from './csv';
+import { packageOfExtension } from './extension-graph';
+import { conditionOf, installedBundle, type ExtensionModel } from './extensions';
+import { ALL_NAMESPACES } from './install-modes';
 import type { InstalledOperator, NamespaceModel } from './namespace-model';
-import { operatorStateOf, type OperatorState } from './operator-state';
+import { extensionStateOf, operatorStateOf, type OperatorState } from './operator-state';
 import { pinStateOf, type PinState } from './pin-state';
 import { isWaiting } from './plan';
-import { isManual } from './approval-mode';
 
-/** One operator: its Subscription, plans, CSVs and place in the graph, joined. */
+/** One operator of either OLM as a list shows it: its state and its place in the graph. */
 export interface OperatorRow extends ChannelPosition {
   namespace: string;
-  /** The Subscription's name, or that of a CSV that has none. */
+  /** The name of its Subscription, its lone CSV or its ClusterExtension. */
   name: string;
   title: string;
   state: OperatorState;
@@ -86,6 +92,37 @@ export function operatorRowOf(model: NamespaceModel, operator: InstalledOperator
       next: route?.hops[0]?.version,
       heldBack: route?.heldBack?.message,
     }),
+  };
+}
+
+/** A ClusterExtension among the installed operators. Its head is where OLM v1 would take it with no `version` set. */
+export function extensionRowOf(model: ExtensionModel, deployments: Collection<Deployment>): OperatorRow {
+  const { namespace, name, filter, catalogs, installed, incoming, available, extension } = model;
+  const { hops, end, endless } = followExtension({ ...filter, version: undefined }, catalogs, installed);
+  const arrives = end.outcome === 'resolved' && !endless && model.resolution.outcome !== 'unknown';
+  const bundle = installedBundle(model);
+  const catalog = packageOfExtension(model)?.catalog;
+  const deprecated = trueCondition(extension.status?.conditions, 'Deprecated');
+  const at = conditionOf(extension, 'Installed')?.lastTransitionTime;
+  return {
+    generation: 'v1',
+    namespace,
+    name,
+    title: (bundle ?? incoming?.bundle)?.csv?.displayName || name,
+    state: extensionStateOf(model, deployments),
+    hasSubscription: false,
+    package: filter.packageName,
+    catalog: catalog ? clusterCatalogId(catalog) : undefined,
+    channel: filter.channels?.join(', '),
+    version: installed?.version,
+    incoming: (incoming ?? (model.isWaiting ? available : undefined))?.bundle.version,
+    head: arrives ? end.choice.bundle.version : undefined,
+    hopsBehind: arrives && installed ? hops.length : undefined,
+    watches: [model.watchNamespace ?? ALL_NAMESPACES],
+    apis: [...new Set(bundle?.provides.map(({ kind }) => kind))],
+    crds: [...new Set(apisOf(bundle?.csv, 'owned').flatMap((api) => api.name ?? []))],
+    deprecation: deprecated && (deprecated.message ?? ''),
+    updatedAt: at,
   };
 }
 

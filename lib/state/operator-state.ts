@@ -1,3 +1,4 @@
+import type { Deployment } from '@/lib/base/kube/builtin';
 import { trueCondition } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, InstallPlan, Subscription } from '@/lib/base/kube/olm';
 import type { Requirement } from '@/lib/catalog/properties';
@@ -5,8 +6,10 @@ import { meetsRequirement } from '@/lib/catalog/requirements';
 import { routeOf } from '@/lib/resolver/v0/route';
 import { channelPositionOf } from './channel-position';
 import type { ClusterState } from './cluster-state';
-import { inNamespace, isKnown } from './collection';
+import { inNamespace, isKnown, type Collection } from './collection';
 import { copiedFrom, factsOfCsv } from './csv';
+import { isRolledOut, isStillStarting, ownedBy } from './extension-objects';
+import type { ExtensionModel } from './extensions';
 import { type InstalledOperator, type NamespaceModel } from './namespace-model';
 import { holdOnPlan, isWaiting } from './plan';
 import { awaitedCsv } from './unfinished-reinstall';
@@ -195,4 +198,37 @@ function stateOfRunning(model: NamespaceModel, subscription: Subscription, csv: 
 
 function isRecent(timestamp: string | undefined, now: number): boolean {
   return Math.abs(now - Date.parse(timestamp ?? '')) < GRACE_MS;
+}
+
+/** `Installed=True` only says that the manifests were applied, so health comes from the extension's Deployments. */
+export function extensionStateOf(model: ExtensionModel, deployments: Collection<Deployment>): OperatorState {
+  const { extension, installed, incoming, available, failure, resolution, hold } = model;
+  if (extension.metadata.deletionTimestamp)
+    return { kind: 'removing', detail: 'The ClusterExtension is being deleted.' };
+  if (failure) {
+    const detail = failure.message ?? `OLM v1 reports ${failure.reason}.`;
+    return { kind: installed ? 'stuck' : 'failed', detail };
+  }
+  if (!installed) return { kind: 'installing', detail: 'OLM v1 has not installed it yet.' };
+  if (incoming) return { kind: 'upgrading', detail: `OLM v1 is moving it to ${incoming.bundle.version}.` };
+  if (!model.isObserved) return { kind: 'upgrading', detail: 'OLM v1 has not yet acted on the latest edit.' };
+  if (!isKnown(deployments, model.namespace)) {
+    return {
+      kind: 'unknown',
+      detail: `It is installed, but its Deployments cannot be read. ${deployments.reason ?? ''}`.trim(),
+    };
+  }
+  const unready = ownedBy(model.name, deployments.items).find((deployment) => !isRolledOut(deployment));
+  if (unready) {
+    const detail = `It is installed, but Deployment ${unready.metadata.name} is not ready.`;
+    if (!isStillStarting(unready)) return { kind: 'failed', detail };
+    return { kind: (unready.metadata.generation ?? 1) > 1 ? 'upgrading' : 'installing', detail };
+  }
+  if (model.isWaiting && hold)
+    return { kind: 'held', detail: `The move to ${available!.bundle.version} is held: ${hold.reason}` };
+  if (model.isWaiting)
+    return { kind: 'waiting', detail: `${available!.bundle.version} is available, and outside its range.` };
+  if (resolution.outcome !== 'resolved')
+    return { kind: 'running', detail: 'It runs. What OLM v1 picks next is unknown.' };
+  return { kind: 'at-head', detail: 'It runs, and no edge leads to a newer version.' };
 }

@@ -2,8 +2,8 @@ import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Observation } from '@/lib/changes/expectation';
 import { INSTALLED_BY_V1 } from '@/lib/state/extension-objects';
-import { extensionStateOf } from '@/lib/state/extension-state';
 import { extensionModel } from '@/lib/state/extensions';
+import { extensionStateOf } from '@/lib/state/operator-state';
 import type { Session } from '@/server/session/session';
 import { findLive } from './find-live';
 

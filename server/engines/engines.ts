@@ -1,11 +1,9 @@
 import { Failure } from '@/lib/base/errors';
-import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
 import { listOf } from '@/lib/base/text/words';
 import { findPackage } from '@/lib/catalog/model';
 import type { Change } from '@/lib/changes/change';
 import { findManifest } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
-import { generationsIn } from '@/lib/state/extensions';
 import { compareRows } from '@/lib/state/installed';
 import {
   operatorOfPackage,
@@ -53,40 +51,32 @@ export async function readOperator(session: Session, choice: PackageChoice): Pro
   return operatorOfPackage(state, choice);
 }
 
-/** With no `olm`, a cluster that has both installs with the one whose catalog is named, and else with OLM v0. */
+/** With no `olm`, a package that both OLMs offer is installed by OLM v0. */
 export async function buildInstall(
   session: Session,
   { olm, catalog, ...order }: InstallOrder & { olm?: Generation; catalog?: string },
 ): Promise<Change> {
   const state = await session.state();
-  const nameOf = (id: CatalogId): string => (id.namespace === CLUSTER_CATALOG_NAMESPACE ? id.name : catalogKey(id));
-  const catalogsOf = (engine: Engine): CatalogId[] =>
-    engine.catalogs(state, order.namespace).filter((id) => !catalog || [id.name, catalogKey(id)].includes(catalog));
-  const isV1Alone = generationsIn(state) === 'v1' || (catalogsOf(v0).length === 0 && catalogsOf(v1).length > 0);
-  const generation = olm ?? (isV1Alone ? 'v1' : 'v0');
-  const engine = ENGINES[generation];
-  const ids = catalogsOf(engine);
-  if (catalog && ids.length === 0) throw new Failure('not-found', `OLM ${generation} has no catalog ${catalog} here.`);
-  const read = await Promise.all(ids.map(async (id) => ({ id, contents: await session.catalog(id, { wait: true }) })));
-  const offering = read.flatMap(({ id, contents }) =>
-    (
-      contents.status === 'ready'
-        ? findPackage(contents.catalog, order.package)
-        : findManifest(state, id, order.package)
-    )
-      ? id
-      : [],
-  );
-  if (offering.length === 1) return engine.install(session, offering[0]!, order);
-  if (offering.length > 1) {
-    const names = listOf(offering.map(nameOf));
+  const unread: string[] = [];
+  let hasCatalog = false;
+  for (const engine of olm ? [ENGINES[olm]] : [v0, v1]) {
+    const ids = engine.catalogs(state, order.namespace);
+    const offers = async (id: CatalogId): Promise<CatalogId[]> => {
+      if (catalog && catalog !== id.name && catalog !== catalogKey(id)) return [];
+      hasCatalog = true;
+      const read = await session.catalog(id, { wait: true });
+      if (read.status === 'ready') return findPackage(read.catalog, order.package) ? [id] : [];
+      if (read.status === 'unavailable') unread.push(read.reason);
+      return findManifest(state, id, order.package) ? [id] : [];
+    };
+    const offering = (await Promise.all(ids.map(offers))).flat();
+    if (offering.length === 1) return engine.install(session, offering[0]!, order);
+    if (offering.length === 0) continue;
+    const names = listOf(offering.map((id) => (engine === v1 ? id.name : catalogKey(id))));
     throw new Failure('invalid', `The catalogs ${names} all offer ${order.package}. Choose one with --from-catalog.`);
   }
-  const unread = read.flatMap(({ contents }) => (contents.status === 'unavailable' ? contents.reason : []));
-  throw new Failure(
-    unread.length > 0 ? 'unknown' : 'not-found',
-    [`No catalog of OLM ${generation}${unread[0] ? ' that can be read' : ''} offers ${order.package}.`, ...unread].join(
-      ' ',
-    ),
-  );
+  const whose = olm ? ` of OLM ${olm}` : '';
+  if (catalog && !hasCatalog) throw new Failure('not-found', `There is no catalog ${catalog}${whose}.`);
+  if (unread.length === 0) throw new Failure('not-found', `No catalog${whose} offers ${order.package}.`);
+  throw new Failure('unknown', [`No catalog${whose} that can be read offers ${order.package}.`, ...unread].join(' '));
 }

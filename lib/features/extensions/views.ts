@@ -5,7 +5,6 @@ import type { Headline } from '@/lib/preflight/headline';
 import type { HopReview } from '@/lib/preflight/v1/extension-preflight';
 import type { Note } from '@/lib/state/annotations';
 import type { Freshness } from '@/lib/state/collection';
-import type { OperatorState } from '@/lib/state/operator-state';
 import type { AdmittedRange, GraphMarker } from '@/lib/state/overlays';
 import type { WindowStatus } from '@/lib/state/window';
 
@@ -41,19 +40,15 @@ export interface ExtensionReviewView {
   reason?: string;
 }
 
+/** What only an extension has. Its `OperatorView` has the rest. */
 export interface ExtensionView {
   extension: ClusterExtension;
-  namespace: string;
-  title: string;
   filter: CatalogFilter;
-  state: OperatorState;
   installed?: string;
-  incoming?: string;
   /** The versions that edges lead to from the installed one. */
   reachable: string[];
   /** What OLM v1 does next, or why that is unknown. */
   outlook: string;
-  approval?: Note & { version?: string };
   /** The ClusterCatalog whose package the graph shows. */
   catalog?: string;
   window: WindowStatus;

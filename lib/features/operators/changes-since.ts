@@ -103,7 +103,7 @@ function* differencesBetween(old: OperatorRow, row: OperatorRow): Generator<Diff
 /** Absent where the Subscription may only be out of sight. */
 function followedBy({ generation, hasSubscription, channel, catalog, state }: OperatorRow): string | undefined {
   if (!generation && !hasSubscription) return state.kind === 'unmanaged' ? 'no channel' : undefined;
-  return `${channel || 'every channel'}${catalog ? ` of ${catalogKey(catalog)}` : ''}`;
+  return `${channel || 'every channel'}${catalog && !generation ? ` of ${catalogKey(catalog)}` : ''}`;
 }
 
 /** By the CSVs' own permissions. Watching more namespaces spreads them, and so counts as a gain. */

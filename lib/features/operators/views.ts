@@ -25,6 +25,8 @@ export interface OperatorView {
   /** Absent with no Subscription. */
   forecast?: PlansToCome;
   objects: ObjectId[];
+  /** The OperatorGroup that its CSV names. That of a copy is in another namespace, which may be closed to the viewer. */
+  group?: ObjectId;
   /** Newest first, across the CSVs of an unfinished upgrade. */
   phases: (CsvPhaseChange & { version?: string })[];
   plan?: {

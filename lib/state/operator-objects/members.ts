@@ -11,6 +11,7 @@ import { marksOn } from '@/lib/state/crd-ownership';
 import { COPIED_FROM, copiedFrom, factsOfCsv, installedCsv } from '@/lib/state/csv';
 import { crdNamesOf } from '@/lib/state/operator';
 import { movesOf, parsedManifestOf } from '@/lib/state/plan';
+import { groupsOf } from '../find-operator';
 import type { InstalledOperator } from '../namespace-model';
 import { hasOwnerLabels, here, isOwnedBy, Members, there } from './gather';
 import { memberKey, OWNER_REFERENCE, type Member, type Part } from './member';
@@ -49,7 +50,7 @@ const partOf = ({ kind }: KubeObject): Part => PART_OF_KIND.get(kind) ?? 'bundle
 export function membersOf(state: ClusterState, installed: InstalledOperator, inventory: KubeObject[]): Member[] {
   const members = new Members([...inventory, ...inNamespace(state.operatorConditions, installed.namespace)]);
   addSupply(members, state, installed);
-  for (const group of inNamespace(state.operatorGroups, installed.namespace)) members.add(group, 'group');
+  for (const group of groupsOf(state, installed)) members.add(group, 'group');
   for (const csv of installed.csvs) addCsv(members, state, installed, csv);
   addOwned(members);
   addLabelled(members, installed);
@@ -105,7 +106,7 @@ function addCsv(members: Members, state: ClusterState, installed: InstalledOpera
   const { name, annotations } = csv.metadata;
   const { subscription, namespace } = installed;
   const plan = installed.plans.find(({ spec }) => spec?.clusterServiceVersionNames?.includes(name));
-  const group = findObject(state.operatorGroups, namespace, annotations?.['olm.operatorGroup']);
+  const group = groupsOf(state, installed).find(({ metadata }) => metadata.name === annotations?.['olm.operatorGroup']);
   members.add(csv, 'csv', plan && there(plan, 'spec.clusterServiceVersionNames'), true);
   if (subscription?.status?.installedCSV === name) members.add(csv, 'csv', there(subscription, 'status.installedCSV'));
   if (group) members.add(csv, 'csv', here(group, 'olm.operatorGroup'));

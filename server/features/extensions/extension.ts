@@ -4,21 +4,15 @@ import { viewExtension } from '@/lib/features/extensions/extension-view';
 import { reportExtension, type ExtensionReport } from '@/lib/features/extensions/report';
 import { afterOwnSteps } from '@/lib/features/extensions/upgrade';
 import type { ClusterCatalogRow, ExtensionView } from '@/lib/features/extensions/views';
-import { extensionStateOf } from '@/lib/state/extension-state';
 import { requireExtension, extensionModels } from '@/lib/state/extensions';
 import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
 import { readWindowOf } from '@/server/preflight/window';
-import { extensionDeployments, stateWithClusterCatalogs } from '@/server/session/extensions';
+import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 
 export async function extensionView(session: Session, { name }: { name: string }): Promise<ExtensionView> {
-  const state = await session.state();
-  const model = requireExtension(state, name);
-  const [deployments, window] = await Promise.all([
-    extensionDeployments(session, state),
-    readWindowOf(session, model.namespace, [model.extension]),
-  ]);
-  return viewExtension(model, extensionStateOf(model, deployments), window);
+  const model = requireExtension(await session.state(), name);
+  return viewExtension(model, await readWindowOf(session, model.namespace, [model.extension]));
 }
 
 export async function extensionReports(session: Session, namespace?: string): Promise<ExtensionReport[]> {

@@ -7,10 +7,9 @@ import type { Rbac } from '@/lib/features/find/rights';
 import { subscribedPackage } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { isKnown, type Collection } from '@/lib/state/collection';
-import { extensionRowOf } from '@/lib/state/extension-row';
 import { extensionModels, extensionsIn } from '@/lib/state/extensions';
-import { operatorRowOf } from '@/lib/state/operator-row';
 import { namespaceModel, namespaceModels } from '@/lib/state/namespace-model';
+import { extensionRowOf, operatorRowOf } from '@/lib/state/operator-row';
 import { extensionAsOperator, extensionDeployments } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 

@@ -12,6 +12,9 @@ import { findObject, freshnessOf, isKnown, type Collection } from '@/lib/state/c
 import { namespaceModel } from '@/lib/state/namespace-model';
 import { kubectlContextOf } from '@/lib/state/source-info';
 import { objectsOf, requireOperator, type OperatorName } from '@/lib/state/find-operator';
+import { EXTENSION_NAMESPACE, ownedBy } from '@/lib/state/extension-objects';
+import { requireExtension } from '@/lib/state/extensions';
+import { extensionDeployments } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 import { getNamed } from '@/server/sources/naming';
 
@@ -64,13 +67,27 @@ export async function objectView(session: Session, { kind, namespace, name }: Ob
   };
 }
 
+/** OLM v1 writes no Events, so an extension's are those of its Deployments. */
+async function subjectsOf(
+  session: Session,
+  operator: OperatorName,
+): Promise<{ namespace: string; subjects: ObjectId[] }> {
+  const state = await session.state();
+  if (operator.namespace !== EXTENSION_NAMESPACE)
+    return { namespace: operator.namespace, subjects: objectsOf(state, requireOperator(state, operator)).map(idOf) };
+  const { namespace, name, extension } = requireExtension(state, operator.name);
+  const { items } = await extensionDeployments(session, state);
+  return { namespace, subjects: [extension, ...ownedBy(name, items)].map(idOf) };
+}
+
 /** The Events of one object or, with no kind, of all of an operator's. */
 export async function eventsView(
   session: Session,
-  { kind, namespace, name }: OperatorName & { kind?: string },
+  { kind, ...named }: OperatorName & { kind?: string },
 ): Promise<EventList> {
-  const state = await session.state();
-  const subjects = kind ? [{ kind, name }] : objectsOf(state, requireOperator(state, { namespace, name })).map(idOf);
+  const { namespace, subjects } = kind
+    ? { ...named, subjects: [{ kind, ...named }] }
+    : await subjectsOf(session, named);
   const kinds = [...new Set(subjects.map((subject) => subject.kind))];
   const lists = await Promise.all(
     kinds.map((about) => session.watched(RESOURCES.events, { namespace, fields: { 'involvedObject.kind': about } })),

@@ -6,10 +6,13 @@ import { plansToComeOf } from '@/lib/features/operators/plans-to-come';
 import type { CopiesView, OperatorListView, OperatorView } from '@/lib/features/operators/views';
 import { freshnessOf } from '@/lib/state/collection';
 import { COPIED_FROM } from '@/lib/state/csv';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
+import { installedBundle, requireExtension } from '@/lib/state/extensions';
 import { namespaceModel } from '@/lib/state/namespace-model';
-import { objectsOf, requireOperator, type OperatorName } from '@/lib/state/find-operator';
-import { operatorRowOf } from '@/lib/state/operator-row';
+import { annotationOf, objectsOf, requireOperator, type OperatorName } from '@/lib/state/find-operator';
+import { extensionRowOf, operatorRowOf } from '@/lib/state/operator-row';
 import { installedRows } from '@/server/engines/engines';
+import { extensionDeployments } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 import { whyNotEmpty } from './readable';
 
@@ -39,8 +42,20 @@ export async function waitingPlansShown(session: Session, input: ListInput): Pro
 
 export async function operatorView(session: Session, operator: OperatorName): Promise<OperatorView> {
   const state = await session.state();
+  if (operator.namespace === EXTENSION_NAMESPACE) {
+    const model = requireExtension(state, operator.name);
+    return {
+      row: extensionRowOf(model, await extensionDeployments(session, state)),
+      provider: installedBundle(model)?.csv?.provider?.name,
+      objects: [idOf(model.extension)],
+      phases: [],
+      plans: { status: 'not-served' },
+    };
+  }
   const installed = requireOperator(state, operator);
   const model = namespaceModel(state, installed.namespace);
+  const row = operatorRowOf(model, installed, Date.now());
+  const group = annotationOf(installed, 'olm.operatorGroup');
   const plan = installed.activePlan;
   const phases = installed.csvs
     .flatMap(({ spec, status }) => (status?.conditions ?? []).map((change) => ({ ...change, version: spec?.version })))
@@ -48,10 +63,11 @@ export async function operatorView(session: Session, operator: OperatorName): Pr
     .reverse()
     .sort((a, b) => compareText(b.lastUpdateTime ?? '', a.lastUpdateTime ?? ''));
   return {
-    row: operatorRowOf(model, installed, Date.now()),
+    row,
     forecast: installed.subscription && plansToComeOf(model, installed.name),
     provider: installed.csvs.at(-1)?.spec?.provider?.name,
     objects: objectsOf(state, installed).map(idOf),
+    group: group ? { kind: 'OperatorGroup', namespace: row.copiedFrom ?? row.namespace, name: group } : undefined,
     phases,
     plans: freshnessOf(state.installPlans),
     plan: plan && {

@@ -1,1 +1,1 @@
-export { MoveTab as default } from '@/components/extensions/move-tab';
+export { MoveTab as default } from '@/components/operators/move-tab';

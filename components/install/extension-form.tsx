@@ -5,34 +5,21 @@ import { useRouter, useSearchParams } from 'next/navigation';
 import { useId, type ComponentProps, type ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
 import { useOperation } from '@/components/data/api';
-import { packagePath } from '@/components/data/paths';
+import { operatorPath, packagePath } from '@/components/data/paths';
 import { setUrlParams, useHref } from '@/components/data/url-state';
+import { GenerationBadge } from '@/components/extensions/generation';
+import { HopCards } from '@/components/extensions/review-tab';
 import { Card } from '@/components/ui/card';
 import { Choice, Field, Input, Select } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { ErrorNotice, Loading } from '@/components/ui/query-view';
-import { CLUSTER_CATALOG_NAMESPACE, clusterCatalogId } from '@/lib/base/kube/olm-v1';
+import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { listOf } from '@/lib/base/text/words';
 import { extensionNameFor } from '@/lib/features/extensions/move';
-import { catalogIdOfKey } from '@/lib/state/cluster-state';
-import { GenerationBadge } from './generation';
-import { HopCards } from './review-tab';
-import { extensionPath } from './use-extension';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 
-/** The install page: this form for a package of a ClusterCatalog, and else `children`. */
-export function InstallByCatalog({ children }: { children: ReactNode }): ReactNode {
-  const params = useSearchParams();
-  const { namespace, name } = catalogIdOfKey(params.get('catalog') ?? '');
-  const packageName = params.get('package');
-  return namespace === CLUSTER_CATALOG_NAMESPACE && packageName ? (
-    <InstallForm catalog={name} packageName={packageName} />
-  ) : (
-    children
-  );
-}
-
-function InstallForm({ catalog, packageName }: { catalog: string; packageName: string }): ReactNode {
+export function ExtensionForm({ catalog, packageName }: { catalog: string; packageName: string }): ReactNode {
   const params = useSearchParams();
   const param = (key: string): string | undefined => params.get(key) || undefined;
   const usual = extensionNameFor(packageName);
@@ -54,7 +41,7 @@ function InstallForm({ catalog, packageName }: { catalog: string; packageName: s
   } = useOperation('extensions/install', { ...request, adopt }, { keepPrevious: true });
   const versions = useId();
   const router = useRouter();
-  const page = useHref()(extensionPath(request.name));
+  const page = useHref()(operatorPath(EXTENSION_NAMESPACE, request.name));
   const trail = [
     { label: 'Catalog', href: '/catalog' },
     { label: packageName, href: packagePath(clusterCatalogId(catalog), packageName) },

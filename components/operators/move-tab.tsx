@@ -6,13 +6,14 @@ import type { ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
 import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
+import { operatorPath } from '@/components/data/paths';
 import { useHref } from '@/components/data/url-state';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { QueryView } from '@/components/ui/query-view';
 import type { Tone } from '@/components/ui/tone';
 import type { MoveView } from '@/lib/features/extensions/views';
-import { extensionPath } from './use-extension';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 
 const LOOKS: Record<MoveView['verdict'], { tone: Tone; title: string }> = {
   ready: { tone: 'ok', title: 'It can move to OLM v1' },
@@ -31,7 +32,7 @@ export function MoveTab(): ReactNode {
 function Move({ view }: { view: MoveView }): ReactNode {
   const { namespace, name, verdict, reasons, warnings, nextUpgrade, differences, extension, isUnfinished } = view;
   const router = useRouter();
-  const page = useHref()(extensionPath(extension));
+  const page = useHref()(operatorPath(EXTENSION_NAMESPACE, extension));
   const action = verdict === 'ready' && (
     <ChangeButton
       variant="primary"
