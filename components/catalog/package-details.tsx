@@ -4,7 +4,6 @@ import { Mono } from '@/components/ui/code';
 import { ExternalLink } from '@/components/ui/external-link';
 import { Facts } from '@/components/ui/facts';
 import { Empty } from '@/components/ui/query-view';
-import { Term } from '@/components/ui/term';
 import { listOf } from '@/lib/base/text/words';
 import { detailsOf, type ApiSummary } from '@/lib/features/catalog/details';
 import type { PackageView } from '@/lib/features/catalog/package-view';
@@ -33,12 +32,7 @@ export function PackageDetails({ view, channel }: { view: PackageView; channel: 
         <Card title="Details" note={version && `of ${version}`}>
           <Facts
             facts={[
-              [
-                <Term key="" word="install mode">
-                  Install modes
-                </Term>,
-                modes ? listOf(modes) || 'None' : 'Unknown',
-              ],
+              ['Install modes', modes ? listOf(modes) || 'None' : 'Unknown'],
               ...notes,
               ['Links', linked.length > 0 && linked],
             ]}

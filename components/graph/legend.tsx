@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { Term } from '@/components/ui/term';
 import type { Arrow, Chip, Drawing } from '@/lib/features/graph/drawing';
 import { arrowLook, chipLook } from '@/lib/features/graph/look';
 import { colour } from './chips';
@@ -69,12 +68,12 @@ export function Legend({ drawing: { view, arrows, boxes } }: { drawing: Drawing 
         <>
           {hasArrow(({ kind }) => kind === 'replaces') && (
             <Line kind="replaces" role="hop" tone="accent">
-              a hop by <Term word="replaces" />
+              a hop by replaces
             </Line>
           )}
           {hasArrow(({ kind }) => kind !== 'replaces') && (
             <Line kind="skips" role="hop" tone="accent">
-              a hop by <Term word="skips" /> or <Term word="skipRange" />
+              a hop by skips or skipRange
             </Line>
           )}
           {hasArrow(({ role }) => role === 'not-taken') && (

@@ -5,7 +5,6 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Mono } from '@/components/ui/code';
 import { Facts } from '@/components/ui/facts';
-import { Term } from '@/components/ui/term';
 import { listOf } from '@/lib/base/text/words';
 import { skipRangeOf } from '@/lib/catalog/first-edges';
 import { findBundle, findEntry } from '@/lib/catalog/model';
@@ -145,7 +144,7 @@ function Edges({ scene, version, choose }: PartProps): ReactNode {
         <Section title="Edges to here">
           {range && (
             <div className="border-l-2 pl-2">
-              <Term word="skipRange" /> <Mono>{entry.skipRange}</Mono>
+              skipRange <Mono>{entry.skipRange}</Mono>
               {!range.valid && (
                 <div className="text-xs wrap-anywhere text-bad">OLM ignores it, since {range.error}.</div>
               )}

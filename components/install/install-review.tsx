@@ -4,7 +4,6 @@ import { Mono } from '@/components/ui/code';
 import { Facts } from '@/components/ui/facts';
 import { ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
-import { Term } from '@/components/ui/term';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { InstallView } from '@/lib/features/install/view';
 import { describePlanned } from '@/lib/resolver/v0/sentences';
@@ -31,8 +30,8 @@ export function InstallReview({ view }: { view: InstallView }): ReactNode {
           ['Installs', <Mono key="version">{version}</Mono>],
           ['Runs in', `${namespace}${isNewNamespace ? ' (new)' : ''}`],
           ['Watches', describeTargets(targets)],
-          [<Term key="group" word="OperatorGroup" />, group ? `${group} (exists)` : `${namespace} (new)`],
-          [<Term key="subscription" word="Subscription" />, `${subscriptionName} (new)`],
+          ['OperatorGroup', group ? `${group} (exists)` : `${namespace} (new)`],
+          ['Subscription', `${subscriptionName} (new)`],
           ['Adds the kinds', listOf(apis, 8)],
           ['Dependencies', dependencies ? <Dependencies dependencies={dependencies} /> : 'not known'],
         ]}

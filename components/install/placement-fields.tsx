@@ -5,7 +5,6 @@ import { useShell } from '@/components/data/use-shell';
 import { Card } from '@/components/ui/card';
 import { Choice, Field, Input, Textarea } from '@/components/ui/form';
 import { Suggestions } from '@/components/ui/suggestions';
-import { Term } from '@/components/ui/term';
 import type { InstallModeType } from '@/lib/base/kube/olm';
 import type { InstallRequest } from '@/lib/features/install/request';
 import type { InstallView } from '@/lib/features/install/view';
@@ -98,13 +97,13 @@ export function PlacementFields({ request, view }: { request: InstallRequest; vi
         </div>
         <div className="flex min-w-0 flex-col gap-4">
           <Radios
-            legend={<Term word="install mode">Install mode</Term>}
+            legend="Install mode"
             options={modes.map((value) => ({ value, hint: MODES[value] }))}
             chosen={mode}
             onChoose={(value) => changeRequest({ mode: value })}
           />
           <Radios
-            legend={<Term word="approval">Approval</Term>}
+            legend="Approval"
             options={(['Automatic', 'Manual'] as const).map((value) => ({
               value,
               hint: APPROVALS[value],

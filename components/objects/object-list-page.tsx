@@ -15,7 +15,7 @@ import { Tabs } from '@/components/ui/tabs';
 import { UrlSearch } from '@/components/ui/url-search';
 import { OLM_KINDS } from '@/lib/base/kube/olm-kinds';
 import type { ResourceType } from '@/lib/base/kube/resources';
-import { GLOSSARY, type GlossaryWord } from '@/lib/base/text/glossary';
+import { meaningOf } from '@/lib/base/text/glossary';
 import { olmKindByPlural } from '@/lib/features/objects/kinds';
 import type { ObjectListView } from '@/lib/features/objects/views';
 import { isKnown } from '@/lib/state/collection';
@@ -35,7 +35,7 @@ export function ObjectListPage(): ReactNode {
   return (
     <>
       <PageHeader title="Objects" actions={<UrlSearch key={kind} label="Search objects" placeholder="Search" />}>
-        {type && GLOSSARY[type.kind as GlossaryWord]}
+        {type && meaningOf(type.kind)}
         {type === OLM_KINDS.csvs && !namespace && ' Copies show once you choose a namespace.'}
       </PageHeader>
       <Tabs label="Kinds" tabs={tabs} />

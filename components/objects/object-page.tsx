@@ -15,7 +15,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Empty, QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
 import type { InstallPlan } from '@/lib/base/kube/olm';
-import { GLOSSARY, type GlossaryWord } from '@/lib/base/text/glossary';
+import { meaningOf } from '@/lib/base/text/glossary';
 import { olmKindByPlural } from '@/lib/features/objects/kinds';
 import type { ObjectView } from '@/lib/features/objects/views';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
@@ -66,7 +66,7 @@ export function ObjectPage(): ReactNode {
           )
         }
       >
-        {kind && GLOSSARY[kind as GlossaryWord]}
+        {kind && meaningOf(kind)}
       </PageHeader>
       <QueryView query={query}>{(view) => <Details view={view} />}</QueryView>
     </>

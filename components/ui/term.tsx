@@ -2,10 +2,10 @@
 
 import { Tooltip } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { GLOSSARY, type GlossaryWord } from '@/lib/base/text/glossary';
+import { meaningOf } from '@/lib/base/text/glossary';
 
 /** One of OLM's words, explained on hover and on focus. */
-export function Term({ word, children = word }: { word: GlossaryWord; children?: ReactNode }): ReactNode {
+export function Term({ word, children = word }: { word: string; children?: ReactNode }): ReactNode {
   return (
     <Tooltip.Root>
       <Tooltip.Trigger asChild>
@@ -22,7 +22,7 @@ export function Term({ word, children = word }: { word: GlossaryWord; children?:
           collisionPadding={8}
           className="z-60 max-w-72 rounded-md bg-ink px-2.5 py-1.5 text-xs text-canvas shadow-lg"
         >
-          {GLOSSARY[word]}
+          {meaningOf(word)}
         </Tooltip.Content>
       </Tooltip.Portal>
     </Tooltip.Root>
