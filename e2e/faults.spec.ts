@@ -179,13 +179,24 @@ test('a browser stops reading its stream, and holds up nobody', async ({ page, l
   stalled.destroy();
 });
 
-test('olmscope itself goes away, and the tab stops offering approval', async ({ page, launch }) => {
+test('olmscope itself goes away, and the tab stops offering approval, then asks to sign in', async ({
+  page,
+  context,
+  launch,
+}) => {
   const app = await launch(['--kubeconfig', cluster.kubeconfig()], { env });
   await page.goto(app.url(OPERATOR));
   await expect(approve(page)).toBeEnabled();
   await app.stop();
   await expect(page.getByText('This page is stale')).toBeVisible();
   await expect(approve(page)).toBeDisabled();
+
+  const again = await launch(['--kubeconfig', cluster.kubeconfig(), '--port', new URL(app.origin).port], { env });
+  await expect(page.getByText('Sign in again')).toBeVisible();
+  await expect(page.getByText('keeps trying')).toBeHidden();
+  await context.request.get(again.url('/glossary'));
+  await expect(page.getByText('Sign in again')).toBeHidden();
+  await expect(approve(page)).toBeEnabled();
 });
 
 test('ten tabs in one browser all follow the cluster', async ({ context, launch }) => {

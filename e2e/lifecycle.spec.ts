@@ -126,15 +126,15 @@ test('an operator is installed, used, upgraded and uninstalled', async ({ page, 
 
 test('a catalog is added, polled, refreshed and removed', async ({ page, launch }) => {
   await page.goto((await launch(['--kubeconfig', cluster.kubeconfig()])).url('/catalog-sources'));
-  await expect(page.getByRole('row', { name: /^curated-operators/ })).toBeVisible();
+  await expect(link(page, 'curated-operators')).toBeVisible();
   await button(page, 'Add a catalog').click();
   await page.getByLabel('Name', { exact: true }).fill('extra');
   await page.getByLabel('Image', { exact: true }).fill(PRACTICE_CATALOG_IMAGE);
   await button(page, 'Review…').click();
   await applyChange(page);
-  const row = page.getByRole('row', { name: /^extra/ });
-  await expect(row).toContainText('READY');
-  await expect(link(row, '1')).toBeVisible();
+  const row = page.getByRole('listitem').filter({ has: link(page, 'extra') });
+  await expect(row).toContainText('Serving');
+  await expect(link(row, '1 package')).toBeVisible();
 
   await button(page, 'Change the poll interval of extra').click();
   await page.getByRole('combobox', { name: 'Poll interval' }).selectOption('15m');
@@ -148,6 +148,12 @@ test('a catalog is added, polled, refreshed and removed', async ({ page, launch 
   await button(page, 'Refresh extra').click();
   await applyChange(page);
   await expect.poll(pod).toMatch(new RegExp(`^(?!${before}).`));
+
+  await button(page, 'Change image of extra').click();
+  await page.getByLabel('Image', { exact: true }).fill('https://registry.example/extra:2');
+  await button(page, 'Review…').click();
+  await expect(page.getByRole('dialog')).toContainText('leave out the scheme');
+  await button(page, 'Close dialog').click();
 
   await button(page, 'Remove extra').click();
   await applyChange(page);

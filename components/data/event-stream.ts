@@ -1,7 +1,7 @@
 import type { ChangesSince } from '@/lib/state/changes-since';
 
-/** What changed (nothing, in a heartbeat), or that the connection is lost. */
-export type StreamMessage = ChangesSince | 'lost';
+/** What changed (nothing, in a heartbeat), or why there is no connection. */
+export type StreamMessage = ChangesSince | 'lost' | 'signed-out';
 
 const SILENCE_MS = 25_000;
 const RECONNECT_MS = 1000;
@@ -15,7 +15,7 @@ export function joinStream(url: string, onMessage: (message: StreamMessage) => v
   // A stream goes on from the last revision that this tab heard of, so that a reconnect loads only what changed.
   let since = 'now';
   const hear = (message: StreamMessage): void => {
-    if (message !== 'lost') since = message.revision;
+    if (typeof message !== 'string') since = message.revision;
     onMessage(message);
   };
   channel.onmessage = ({ data }) => hear(data);
@@ -47,9 +47,16 @@ async function listen(url: () => string, tell: (message: StreamMessage) => void,
   while (!signal.aborted) {
     const wasHealthy = await listenOnce(url(), tell, signal);
     if (signal.aborted || wasHealthy) continue;
-    tell('lost');
+    tell((await isSignedOut(url(), signal)) ? 'signed-out' : 'lost');
     await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
   }
+}
+
+/** An EventSource does not say why it failed. A proxy that signs people in answers 403, or redirects. */
+async function isSignedOut(url: string, signal: AbortSignal): Promise<boolean> {
+  const patience = AbortSignal.any([signal, AbortSignal.timeout(RECONNECT_MS)]);
+  const reply = await fetch(url, { redirect: 'manual', signal: patience }).catch(() => undefined);
+  return reply?.type === 'opaqueredirect' || reply?.status === 401 || reply?.status === 403;
 }
 
 /** Resolves, when the stream ends, with whether it had opened and was not silent. */

@@ -1,4 +1,5 @@
 import type { Query, QueryClient } from '@tanstack/react-query';
+import { isFailure } from '@/lib/base/errors';
 import { isAtOrAfter, type ChangesSince, type Revision } from '@/lib/state/changes-since';
 
 /** What each query's data is: its ETag, and the revision up to which it is known to be current. */
@@ -47,7 +48,7 @@ function staysCurrent(query: Query, changes: ChangesSince): boolean {
 }
 
 function isUnanswered({ state }: Query): boolean {
-  return (state.error as { kind?: string } | null)?.kind === 'unreachable';
+  return isFailure(state.error, 'unreachable', 'unauthorized');
 }
 
 function isTouched({ meta, queryKey }: Query, { topics, namespaces }: ChangesSince): boolean {

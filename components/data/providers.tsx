@@ -9,11 +9,21 @@ import { joinStream } from './event-stream';
 import { refreshQueries } from './live-queries';
 import { DefaultContext, setUrlParams, useClusterContext } from './url-state';
 
-const LostSince = createContext<string | undefined>(undefined);
+interface Loss {
+  since: string;
+  /** The server answers, but no longer knows this browser. */
+  isSignedOut: boolean;
+}
+
+const Lost = createContext<Loss | undefined>(undefined);
+
+export function useIsSignedOut(): boolean {
+  return useContext(Lost)?.isSignedOut ?? false;
+}
 
 /** When this tab lost the olmscope server, if it has. What it shows is then stale. */
 export function useLostSince(): string | undefined {
-  return useContext(LostSince);
+  return useContext(Lost)?.since;
 }
 
 function createClient(): QueryClient {
@@ -40,7 +50,7 @@ function LiveUpdates({ children }: { children: ReactNode }): ReactNode {
   const client = useQueryClient();
   const context = useClusterContext();
   const isInUrl = useSearchParams().has('context');
-  const [lostSince, setLostSince] = useState<string>();
+  const [loss, setLoss] = useState<Loss>();
 
   useEffect(() => {
     // Next takes over the history in an effect of its own, which runs after this one.
@@ -51,11 +61,17 @@ function LiveUpdates({ children }: { children: ReactNode }): ReactNode {
   useEffect(
     () =>
       joinStream(`${BASE_PATH}/api/events?${new URLSearchParams({ context })}`, (message) => {
-        setLostSince((since) => (message === 'lost' ? (since ?? new Date().toISOString()) : undefined));
-        if (message !== 'lost') refreshQueries(client, message);
+        if (typeof message !== 'string') {
+          setLoss(undefined);
+          return refreshQueries(client, message);
+        }
+        const isSignedOut = message === 'signed-out';
+        setLoss((old) =>
+          old?.isSignedOut === isSignedOut ? old : { since: old?.since ?? new Date().toISOString(), isSignedOut },
+        );
       }),
     [client, context],
   );
 
-  return <LostSince value={lostSince}>{children}</LostSince>;
+  return <Lost value={loss}>{children}</Lost>;
 }

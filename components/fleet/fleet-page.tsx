@@ -44,8 +44,11 @@ export function FleetPage(): ReactNode {
       </PageHeader>
       {all.length === 1 && (
         <Notice tone="neutral">
-          olmscope knows of one cluster. To compare more, start it with a kubeconfig that has several contexts, or add a
-          snapshot with <Mono>--fleet PATH</Mono>.
+          <details>
+            <summary>There is only one cluster, so there is nothing to compare it with.</summary>
+            Whoever starts olmscope can add more: a kubeconfig with several contexts, or a snapshot with{' '}
+            <Mono>--fleet PATH</Mono>.
+          </details>
         </Notice>
       )}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">

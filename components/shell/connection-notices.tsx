@@ -2,9 +2,9 @@
 
 import { History, KeyRound, Lock, PackageX, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useLostSince } from '@/components/data/providers';
+import { useIsSignedOut, useLostSince } from '@/components/data/providers';
 import { Age } from '@/components/ui/age';
-import { ButtonLink } from '@/components/ui/button';
+import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { CodeBlock } from '@/components/ui/code';
 import { Notice } from '@/components/ui/notice';
@@ -19,10 +19,25 @@ const namesOf = (kinds: KindFreshness[]): string =>
   );
 
 /** What is stale or out of reach, above every screen. */
-export function ConnectionNotices({ kinds }: { kinds: KindFreshness[] }): ReactNode {
+export function ConnectionNotices({ kinds, isShared }: { kinds: KindFreshness[]; isShared?: boolean }): ReactNode {
   const lostSince = useLostSince();
+  const isSignedOut = useIsSignedOut();
   const stale = kinds.filter(({ status }) => status === 'stale');
   const core = kinds.find(({ kind }) => kind === 'Subscription');
+  if (isSignedOut) {
+    const signIn = (
+      <Button small onClick={() => location.reload()}>
+        Sign in
+      </Button>
+    );
+    return (
+      <Notice tone="warn" icon={KeyRound} title="Sign in again" action={isShared && signIn}>
+        {isShared
+          ? 'Your sign-in has ended, so what this page shows is stale.'
+          : 'olmscope was restarted, so what this page shows is stale. Open the address that it printed as it started. This tab then carries on by itself.'}
+      </Notice>
+    );
+  }
   if (lostSince) {
     return (
       <Notice tone="warn" icon={Unplug}>

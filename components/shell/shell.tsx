@@ -4,14 +4,17 @@ import { usePathname } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { useWaitingCount } from '@/components/approvals/use-waiting-count';
 import { ChangeHost } from '@/components/changes/change-button';
+import { useIsSignedOut } from '@/components/data/providers';
 import { useClusterContext, useNamespaceFilter } from '@/components/data/url-state';
 import { useShell } from '@/components/data/use-shell';
 import { useProblemCount } from '@/components/doctor/use-problems';
+import { Terms } from '@/components/glossary/terms';
 import { LabPanel } from '@/components/lab/lab-panel';
 import { Notice } from '@/components/ui/notice';
 import { SetPageTitle } from '@/components/ui/page-title';
 import { ErrorNotice } from '@/components/ui/query-view';
 import { ConnectionNotices, OutagePage } from './connection-notices';
+import { FilterNotice } from './filter-notice';
 import { Header } from './header';
 import { NamespaceDoubtPage } from './namespace-doubt';
 import { Navigation } from './navigation';
@@ -20,6 +23,7 @@ import { Navigation } from './navigation';
 const SELF_SUFFICIENT = /^\/(workbench|fleet|glossary|catalog\/olmscope-files)/;
 /** These show the filter's namespace alone, and would call one that they cannot read empty. */
 const FILTERED = /^\/(operators|approvals|problems|objects\/[^/]+)?$/;
+const ALSO_FILTERED = /^\/(catalog-sources|objects|fleet|readiness|history)$/;
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const { data: shell, error, isPlaceholderData } = useShell();
@@ -31,7 +35,14 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const doubt = isPlaceholderData || outage || !FILTERED.test(path) ? undefined : shell?.namespaceDoubt;
   const hasCluster = shell?.info.kind !== 'catalogs';
   const isCounting = Boolean(shell && hasCluster && !shell.outage);
-  const waiting = useWaitingCount(isCounting, useNamespaceFilter());
+  const namespace = useNamespaceFilter();
+  const isSignedOut = useIsSignedOut();
+  // Someone who may read only that namespace is told so already.
+  const seesOthers = shell?.kinds.every(
+    ({ namespaces }) => !namespaces || namespaces.some((each) => each !== namespace),
+  );
+  const hidesOthers = isCounting && seesOthers && !doubt && (FILTERED.test(path) || ALSO_FILTERED.test(path));
+  const waiting = useWaitingCount(isCounting, namespace);
   // A tab in the background should announce any plan, whatever its filter.
   const waitingAnywhere = useWaitingCount(isCounting);
   const problems = useProblemCount(isCounting);
@@ -52,9 +63,10 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
             />
           </div>
           <main id="screen" className="mx-auto flex w-full max-w-400 min-w-0 flex-1 flex-col gap-4 p-3 md:p-5">
-            <ConnectionNotices kinds={shell?.kinds ?? []} />
+            <ConnectionNotices kinds={shell?.kinds ?? []} isShared={shell?.info.shared} />
+            {namespace && hidesOthers && <FilterNotice namespace={namespace} />}
             {doubt?.kind === 'unverified' && <Notice tone="neutral">{doubt.message}</Notice>}
-            {error && error.kind !== 'unreachable' ? (
+            {error && error.kind !== 'unreachable' && !isSignedOut ? (
               <ErrorNotice error={error} />
             ) : outage ? (
               <OutagePage outage={outage} />
@@ -63,6 +75,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
             ) : (
               children
             )}
+            {path !== '/glossary' && <Terms />}
           </main>
           {isCounting && <LabPanel />}
         </div>

@@ -1,16 +1,20 @@
 import { groupBy } from '@/lib/base/group-by';
 import type { CatalogSource } from '@/lib/base/kube/olm';
+import { clusterCatalogId, type ClusterCatalog } from '@/lib/base/kube/olm-v1';
 import { memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
 import { subscriptionsUsing } from '@/lib/changes/catalog-source';
 import { catalogIdOf, catalogOfManifest, contentsOf, isCatalogReady } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
 import { freshnessOf, isKnown, type Freshness } from '@/lib/state/collection';
+import { clusterCatalogsIn, isEnabled, isServing, progressFailure } from '@/lib/state/extensions';
 
 export interface CatalogRow extends CatalogId {
   displayName?: string;
   publisher?: string;
-  /** Absent until OLM has tried to connect. */
+  /** `outdated` still serves, but cannot get its newer image. */
+  status: 'serving' | 'starting' | 'down' | 'outdated' | 'off';
+  /** The gRPC state. Absent until OLM has tried to connect. */
   connection?: string;
   message?: string;
   isGlobal: boolean;
@@ -27,6 +31,8 @@ export interface CatalogRow extends CatalogId {
 export interface CatalogsView {
   rows: CatalogRow[];
   freshness: Freshness;
+  clusterCatalogs: CatalogRow[];
+  clusterFreshness: Freshness;
   globalNamespace?: string;
 }
 
@@ -44,7 +50,36 @@ export function catalogsViewOf(state: ClusterState, namespace?: string): Catalog
         Number(a.connection === 'READY') - Number(b.connection === 'READY') ||
         compareText(catalogKey(a), catalogKey(b)),
     );
-  return { rows, freshness: freshnessOf(state.catalogSources), globalNamespace: state.globalNamespace };
+  return {
+    rows,
+    freshness: freshnessOf(state.catalogSources),
+    clusterCatalogs: clusterCatalogsIn(state).items.map((catalog) => rowOfClusterCatalog(state, catalog)),
+    clusterFreshness: freshnessOf(clusterCatalogsIn(state)),
+    globalNamespace: state.globalNamespace,
+  };
+}
+
+function rowOfClusterCatalog(state: ClusterState, catalog: ClusterCatalog): CatalogRow {
+  const id = clusterCatalogId(catalog.metadata.name);
+  const { ref, pollIntervalMinutes } = catalog.spec?.source?.image ?? {};
+  const failure = progressFailure(catalog);
+  const [well, failing] = isServing(catalog) ? (['serving', 'outdated'] as const) : (['starting', 'down'] as const);
+  return {
+    ...id,
+    status: !isEnabled(catalog) ? 'off' : failure ? failing : well,
+    message: failure?.message,
+    isGlobal: true,
+    from: 'image',
+    location: ref,
+    pollInterval: pollIntervalMinutes ? `${pollIntervalMinutes}m` : undefined,
+    packages: contentsOf(state, id)?.packages.length,
+  };
+}
+
+function statusOf(source: CatalogSource): CatalogRow['status'] {
+  if (isCatalogReady(source)) return 'serving';
+  const { connectionState, message } = source.status ?? {};
+  return message || /FAILURE|SHUTDOWN/.test(connectionState?.lastObservedState ?? '') ? 'down' : 'starting';
 }
 
 function rowOf(state: ClusterState, source: CatalogSource): CatalogRow {
@@ -61,6 +96,7 @@ function rowOf(state: ClusterState, source: CatalogSource): CatalogRow {
     ...id,
     displayName: spec.displayName,
     publisher: spec.publisher,
+    status: statusOf(source),
     connection: status?.connectionState?.lastObservedState,
     message: status?.message,
     isGlobal: id.namespace === state.globalNamespace,
