@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import path from 'node:path';
@@ -35,7 +36,14 @@ const saveInHome = (file, contents) =>
 
 beforeEach(() => {
   home = writeFolder({ '.keep': '' }, 'home');
-  const unset = ['REGISTRY_AUTH_FILE', 'DOCKER_CONFIG', 'XDG_CONFIG_HOME', 'SSL_CERT_FILE'];
+  const unset = [
+    'REGISTRY_AUTH_FILE',
+    'DOCKER_CONFIG',
+    'XDG_CONFIG_HOME',
+    'SSL_CERT_FILE',
+    'SSL_CERT_DIR',
+    'CONTAINERS_REGISTRIES_CONF',
+  ];
   const proxies = ['http_proxy', 'https_proxy', 'all_proxy', 'no_proxy'].flatMap((name) => [name, name.toUpperCase()]);
   for (const name of [...unset, ...proxies]) vi.stubEnv(name, '');
   vi.stubEnv('HOME', home);
@@ -119,6 +127,35 @@ describe.skipIf(lacksRegistry())('an image', () => {
     expect(await readAloud(first.image)).toBe('second');
     writeFileSync(registry.blobFile(first.digest), 'gone');
     expect(await readAloud(first.pinned)).toBe('first');
+  });
+
+  it.each(['pack', 'index.json'])('is pulled again when one byte of its %s in the cache has changed', async (name) => {
+    const { pinned } = await registry.push('rotting:1', KETTLE);
+    const whole = (await read(pinned)).catalog;
+    const file = path.join(home, 'cache/images', cached()[0], name);
+    const text = readFileSync(file, 'utf8');
+    writeFileSync(file, text.replace('kettle', 'kittle'));
+    expect((await read(pinned)).catalog).toEqual(whole);
+    expect(readFileSync(file, 'utf8')).toBe(text);
+  });
+
+  it('is pulled from the mirrors of registries.conf, in order, and never from a registry that it blocks', async () => {
+    const { digest } = await registry.push('mirrored/catalog:1', { layers: [configs('mirrored')] });
+    await registry.push('source/catalog:1', { layers: [configs('source')] });
+    const image = `${registry.host}/source/catalog:1`;
+    const conf = (lines) =>
+      `[[registry]]\nlocation = "${registry.host}/source"\n${lines}\n` +
+      ['empty', 'mirrored'].map((name) => `[[registry.mirror]]\nlocation = "${registry.host}/${name}"\n`).join('');
+    saveInHome('.config/containers/registries.conf', conf(''));
+    expect(await packagesIn(image)).toEqual(['mirrored']);
+    saveInHome('.config/containers/registries.conf.d/a.conf', conf('mirror-by-digest-only = true'));
+    expect(await packagesIn(image)).toEqual(['source']);
+    saveInHome('.config/containers/registries.conf.d/b.conf', conf('mirror-by-digest-only = true\nblocked = true'));
+    await expect(read(image)).rejects.toThrow(`registries.conf blocks ${registry.host}/source/catalog.`);
+    rmSync(path.join(home, 'cache'), { recursive: true });
+    expect(await packagesIn(image.replace(/:1$/, `@${digest}`))).toEqual(['mirrored']);
+    const broken = saveInHome('.config/containers/registries.conf', '[[registry]');
+    await expect(read(image)).rejects.toThrow(`${broken} is not a valid registries.conf`);
   });
 
   it('whose layer or manifest does not match its digest is refused, and not cached', async () => {
@@ -298,7 +335,19 @@ describe.skipIf(lacksRegistry())('a registry with a private CA', () => {
     expect(await packagesIn(image)).toEqual(['kettle']);
   });
 
-  it('is reached through HTTPS_PROXY, unless NO_PROXY names it', async () => {
+  it.each(['SSL_CERT_FILE', 'SSL_CERT_DIR'])('is trusted by the system’s store, at %s', async (variable) => {
+    const file = saveInHome('certs/own.pem', readFileSync(registry.certFile, 'utf8'));
+    // A process of its own, since this one would resume a TLS session that it has trusted before.
+    const lint = (env) => runCli(['lint', `docker://${image}`], { env });
+    expect((await lint({})).stderr).toContain('unknown CA');
+    const place = variable === 'SSL_CERT_FILE' ? file : `/absent:${path.dirname(file)}`;
+    expect(await lint({ [variable]: place })).toMatchObject({ code: 0 });
+  });
+
+  it('is reached through HTTPS_PROXY, which loopback never is', async () => {
+    // The proxy resolves this name, and the registry's certificate is not for it.
+    const named = registry.host.replace('127.0.0.1', 'registry.localhost');
+    saveInHome('.config/containers/registries.conf', `[[registry]]\nlocation = "${named}"\ninsecure = true`);
     vi.stubEnv('SSL_CERT_FILE', registry.certFile);
     const tunnels = [];
     const proxy = createServer().on('connect', ({ url, headers }, socket) => {
@@ -310,9 +359,8 @@ describe.skipIf(lacksRegistry())('a registry with a private CA', () => {
       for (const end of [socket, upstream]) end.on('error', () => end.destroy());
     });
     vi.stubEnv('HTTPS_PROXY', `http://me:secret@${await serve(proxy)}`);
-    expect(await packagesIn(image)).toEqual(['kettle']);
-    expect(new Set(tunnels.splice(0))).toEqual(new Set([`${registry.host} Basic ${btoa('me:secret')}`]));
-    vi.stubEnv('NO_PROXY', '127.0.0.1');
+    expect(await packagesIn(`${named}/catalog:1`)).toEqual(['kettle']);
+    expect(new Set(tunnels.splice(0))).toEqual(new Set([`${named} Basic ${btoa('me:secret')}`]));
     expect([await packagesIn(image), tunnels]).toEqual([['kettle'], []]);
   });
 });
@@ -362,6 +410,51 @@ describe('a server that misbehaves', () => {
   ])('and sends %s is named', async (what, respond, message) => {
     if (what === 'nothing') vi.stubEnv('OLMSCOPE_PATIENCE_SECONDS', '0.3');
     await expect(read(await answering(respond))).rejects.toThrow(message);
+  });
+
+  /** Serves one image. `meddle` may answer a request for its layer, which is labelled gzip, by returning true. */
+  async function serving(layer, meddle = (_request, _response) => undefined) {
+    const config = Buffer.from('{}');
+    const describe = (bytes) => ({
+      size: bytes.length,
+      digest: `sha256:${createHash('sha256').update(bytes).digest('hex')}`,
+    });
+    const layers = [{ mediaType: 'application/vnd.oci.image.layer.v1.tar+gzip', ...describe(layer) }];
+    const server = createServer((request, response) => {
+      if (request.url.includes('/manifests/')) response.end(JSON.stringify({ config: describe(config), layers }));
+      else if (!request.url.endsWith(layers[0].digest)) response.end(config);
+      else if (!meddle(request, response)) response.end(layer);
+    });
+    return `${await serve(server)}/catalog:1`;
+  }
+
+  it('and labels a plain tar as gzip is read, and one that so labels zstd is told why not', async () => {
+    expect(await packagesIn(await serving(await tarOf(configs('kettle'))))).toEqual(['kettle']);
+    await expect(read(await serving(Buffer.from('28b52ffd0000', 'hex')))).rejects.toThrow('compressed with zstd');
+  });
+
+  it('and answers 429 is asked again when it says, five times in all', async () => {
+    const tar = await tarOf(configs('kettle'));
+    const limited = (times) => (_, response) => times-- > 0 && response.writeHead(429, { 'retry-after': '0' }).end();
+    await expect(read(await serving(tar, limited(5)))).rejects.toMatchObject({ kind: 'rate-limited' });
+    expect(await packagesIn(await serving(tar, limited(4)))).toEqual(['kettle']);
+  });
+
+  it('and breaks off a download is asked for the rest, or else is named with how far it got', async () => {
+    const layer = gzipSync(await tarOf(configs('kettle')));
+    const breaking =
+      (resumes) =>
+      ({ headers: { range } }, response) => {
+        if (range && resumes) return response.writeHead(206).end(layer.subarray(parseInt(range.slice(6))));
+        response.writeHead(200, { 'content-length': layer.length }).write(layer.subarray(0, 3));
+        return setTimeout(() => response.destroy(), 50);
+      };
+    await expect(read(await serving(layer, breaking(false)))).rejects.toThrow(
+      new RegExp(
+        `its layer sha256:\\w+ broke off after \\d of ${layer.length} bytes: the registry closed the connection`,
+      ),
+    );
+    expect(await packagesIn(await serving(layer, breaking(true)))).toEqual(['kettle']);
   });
 
   it('cannot lead from HTTPS to plain HTTP', () => {

@@ -45,7 +45,7 @@ export function verifyDigest(hash: Hash, digest: string): void {
 
 /** By a tag or a digest. */
 export async function fetchManifest(repository: ImageRepository, reference: string): Promise<Manifest> {
-  const response = await repository.get(`manifests/${reference}`, MANIFEST_TYPES);
+  const response = await repository.get(`manifests/${reference}`, { accept: MANIFEST_TYPES });
   const bytes = await readBody(response, 'Its manifest', MAX_JSON_BYTES);
   const fields = parseObject(bytes, 'Its manifest');
   // Checked first, because such a manifest's digest leaves out its signatures.

@@ -1,10 +1,12 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
+import { sharedWhileRunning } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
 import type { FileTree } from '@/lib/catalog/files/file-tree';
 import { formatImageReference, type ImageReference } from '@/lib/catalog/image-reference';
-import { findCached, readPacked, type CachedImage } from './image-cache';
+import { findCached, readPacked, type CacheEntry } from '../disk-cache';
 import { fetchManifest, type Manifest } from './image-manifest';
+import { pullSourcesOf, type PullSource } from './registries-conf';
 import { ImageRepository } from './repository';
 
 const MAX_LINKS = 16;
@@ -18,35 +20,42 @@ export interface ImageTree extends FileTree {
   cacheFolder: string;
 }
 
-/** By digest, so that those who ask for one image at once share its download. */
-const downloads = new Map<string, Promise<CachedImage>>();
+const downloadOnce = sharedWhileRunning<CacheEntry>();
 
 /** The files of a catalog image or a bundle image. A tag is looked up every time; a cached digest needs no registry. */
 export async function imageTree(image: ImageReference, report?: PrintLine): Promise<ImageTree> {
-  const reference = formatImageReference(image);
-  try {
-    return treeOf((image.digest && findCached(image.digest)) || (await pull(image, report)), reference);
-  } catch (error) {
-    throw new Failure(
-      isFailure(error) ? error.kind : 'unavailable',
-      `The image ${reference} cannot be read. ${messageOf(error)}`,
-    );
-  }
+  const { digest, entry } = await obtain(image, report);
+  return treeOf(entry, formatImageReference(image), async () => (await obtain({ ...image, digest }, report)).entry);
 }
 
-async function pull(image: ImageReference, report?: PrintLine): Promise<CachedImage> {
-  const repository = new ImageRepository(image);
+interface Pulled {
+  digest: string;
+  entry: CacheEntry;
+}
+
+async function obtain(image: ImageReference, report?: PrintLine): Promise<Pulled> {
+  const entry = image.digest && findCached(image.digest);
+  if (entry) return { digest: image.digest!, entry };
+  const faults: unknown[] = [];
+  for (const source of await pullSourcesOf(image)) {
+    try {
+      return await pull(source, report);
+    } catch (error) {
+      faults.push(error);
+    }
+  }
+  const last = faults.at(-1);
+  const message = `The image ${formatImageReference(image)} cannot be read. ${faults.map(messageOf).join(' ')}`;
+  throw new Failure(isFailure(last) ? last.kind : 'unavailable', message);
+}
+
+async function pull({ image, isInsecure, isBlocked }: PullSource, report?: PrintLine): Promise<Pulled> {
+  if (isBlocked) throw new Failure('forbidden', `registries.conf blocks ${image.name}.`);
+  const repository = new ImageRepository(image, isInsecure);
   const manifest = await fetchManifest(repository, image.digest ?? image.tag ?? 'latest');
   const { digest } = manifest;
-  const cached = findCached(digest);
-  if (cached) return cached;
-  if (!downloads.has(digest)) {
-    downloads.set(
-      digest,
-      download(image, repository, manifest, report).finally(() => downloads.delete(digest)),
-    );
-  }
-  return downloads.get(digest)!;
+  const entry = findCached(digest) ?? (await downloadOnce(digest, () => download(image, repository, manifest, report)));
+  return { digest, entry };
 }
 
 async function download(
@@ -54,7 +63,7 @@ async function download(
   repository: ImageRepository,
   manifest: Manifest,
   report?: PrintLine,
-): Promise<CachedImage> {
+): Promise<CacheEntry> {
   const mebibytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(1);
   let reportedAt = 0;
   const { unpackImage } = await import('./unpack-image');
@@ -65,7 +74,7 @@ async function download(
   });
 }
 
-function treeOf(image: CachedImage, reference: string): ImageTree {
+function treeOf(image: CacheEntry, reference: string, pullAgain: () => Promise<CacheEntry>): ImageTree {
   const files = new Map(image.files);
   const prefix = image.configs ? `${image.configs}/` : '';
   const label = (file: string): string => `docker://${reference}/${prefix}${file}`;
@@ -77,15 +86,19 @@ function treeOf(image: CachedImage, reference: string): ImageTree {
       .flatMap((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : []))
       .sort(compareText),
     label,
-    read(file) {
+    async read(file) {
       let packed = files.get(prefix + file);
       for (let links = 0; packed && 'link' in packed && links < MAX_LINKS; links++) packed = files.get(packed.link);
       if (!packed || 'link' in packed) throw new Failure('invalid', 'it links to no file of the catalog');
-      try {
-        return legacyHookDecode(readPacked(image, packed.offset, packed.size));
-      } catch (error) {
-        throw new Failure('unavailable', `${label(file)} has left the image cache: ${messageOf(error)}.`);
-      }
+      // One digest always unpacks to the same pack, so the file's place holds in the new one.
+      const bytes = readPacked(image, packed) ?? readPacked(await pullAgain().catch(unavailable), packed);
+      if (bytes) return legacyHookDecode(bytes);
+      throw new Failure('unavailable', `${label(file)} does not stay as it was written in the cache, ${image.folder}.`);
     },
   };
+}
+
+/** A file that is `invalid` would be blamed on the catalog. */
+function unavailable(error: unknown): never {
+  throw new Failure('unavailable', `Its copy in the cache is damaged or gone. ${messageOf(error)}`);
 }

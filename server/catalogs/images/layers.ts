@@ -2,14 +2,14 @@ import type { FileHandle } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { Duplex, PassThrough, Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { createGunzip } from 'node:zlib';
+import { crc32, createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
 import { refuseLargeFile } from '@/lib/base/documents/file-size';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { folderOf, nameOf, refuseManyFiles } from '@/lib/catalog/files/file-tree';
-import type { PackedFile } from './image-cache';
+import type { PackedFile } from '../disk-cache';
 import type { BlobDescriptor } from './image-manifest';
-import { LayerDownload } from './layer-download';
+import type { LayerDownload } from './layer-download';
 
 const GIB = 2 ** 30;
 const MAX_LAYERS = 256;
@@ -17,6 +17,8 @@ const MAX_DOWNLOAD_BYTES = 8 * GIB;
 const MAX_UNPACKED_BYTES = 16 * GIB;
 const MAX_KEPT_BYTES = 4 * GIB;
 const MAX_PATH_LENGTH = 4096;
+const MAGIC_BYTES = 6;
+const COMPRESSIONS = { gzip: '1f8b08', zstd: '28b52ffd', xz: 'fd377a585a00' };
 const WHITEOUT = '.wh.';
 const OPAQUE = '.wh..wh..opq';
 
@@ -63,7 +65,8 @@ export class LayerStack {
     private readonly pack: FileHandle,
   ) {}
 
-  async apply(layer: BlobDescriptor, blob: Readable, onBytes: (count: number) => void): Promise<void> {
+  async apply(layer: BlobDescriptor, download: LayerDownload): Promise<void> {
+    const decompressor = decompressorFor(layer, await download.peek(MAGIC_BYTES));
     const changes: LayerChanges = { added: new Map(), removed: new Set(), emptied: new Set(), folders: new Set() };
     const archive = extract();
     const reading = (async (): Promise<void> => {
@@ -72,20 +75,17 @@ export class LayerStack {
         entry.resume();
       }
     })();
-    const download = new LayerDownload(blob, layer, onBytes);
     try {
       const counted = Duplex.from((chunks: AsyncIterable<Buffer>) => this.counted(chunks));
       await Promise.all([
         reading,
-        pipeline(Readable.from(download), decompressorFor(layer), counted, archive as unknown as Writable),
+        pipeline(Readable.from(download), decompressor, counted, archive as unknown as Writable),
       ]);
     } catch (error) {
       if (isFailure(error)) throw error;
       // Altered bytes break gzip long before their digest is known, and the digest is the better explanation.
       await download.finish();
       throw new Failure('invalid', `Its layer ${layer.digest} cannot be read: ${messageOf(error)}.`);
-    } finally {
-      blob.destroy();
     }
     for (const file of this.files.keys()) if (isHidden(file, changes)) this.files.delete(file);
     for (const [file, packed] of changes.added) this.files.set(file, packed);
@@ -120,18 +120,26 @@ export class LayerStack {
     } else if (type === 'file' || type === 'contiguous-file') {
       refuseLargeFile(`Its file /${file}`, size);
       refuseOver(MAX_KEPT_BYTES, this.packedBytes + size, 'Its catalog files are');
-      changes.added.set(file, { offset: this.packedBytes, size });
+      const packed = { offset: this.packedBytes, size, checksum: 0 };
+      changes.added.set(file, packed);
       this.packedBytes += size;
-      for await (const chunk of content) await this.pack.appendFile(chunk);
+      for await (const chunk of content) {
+        packed.checksum = crc32(chunk, packed.checksum);
+        await this.pack.appendFile(chunk);
+      }
     }
   }
 }
 
-function decompressorFor({ mediaType }: BlobDescriptor): Duplex {
-  if (mediaType.endsWith('gzip')) return createGunzip({ chunkSize: 2 ** 20 });
-  if (mediaType.endsWith('tar')) return new PassThrough();
-  const advice = mediaType.endsWith('zstd') ? ' Push it with --compression-format gzip.' : '';
-  throw new Failure('invalid', `It has a layer of type ${mediaType}, and only tar and gzip are read.${advice}`);
+/** It goes by the bytes, since some registries label a plain tar as gzip, and the other way round. */
+function decompressorFor({ mediaType }: BlobDescriptor, start: Buffer): Duplex {
+  const [compression] =
+    Object.entries(COMPRESSIONS).find(([, magic]) => start.toString('hex', 0, MAGIC_BYTES).startsWith(magic)) ?? [];
+  if (compression === 'gzip') return createGunzip({ chunkSize: 2 ** 20 });
+  if (!compression && /(tar|gzip|zstd)$/.test(mediaType)) return new PassThrough();
+  const what = compression ? `compressed with ${compression}` : `of type ${mediaType}`;
+  const advice = compression ? ' Push it with --compression-format gzip.' : '';
+  throw new Failure('invalid', `It has a layer ${what}, and only tar and gzip are read.${advice}`);
 }
 
 /** Relative to the image's root, which is the empty path. */

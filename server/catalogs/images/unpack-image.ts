@@ -1,6 +1,7 @@
 import { Failure } from '@/lib/base/errors';
-import { addToCache, type CachedImage } from './image-cache';
+import { addToCache, type CacheEntry } from '../disk-cache';
 import { fetchContents, type Manifest } from './image-manifest';
+import { LayerDownload } from './layer-download';
 import { LayerStack, refuseLargeImage, withinImage } from './layers';
 import type { ImageRepository } from './repository';
 
@@ -16,7 +17,7 @@ export async function unpackImage(
   repository: ImageRepository,
   manifest: Manifest,
   onProgress?: DownloadProgress,
-): Promise<CachedImage> {
+): Promise<CacheEntry> {
   const { labels, layers } = await fetchContents(repository, manifest);
   const labelled = typeof labels[CONFIGS_LABEL] === 'string' ? withinImage(labels[CONFIGS_LABEL]) : undefined;
   if (labelled === undefined && labels[DATABASE_LABEL]) {
@@ -30,9 +31,8 @@ export async function unpackImage(
     let done = 0;
     onProgress?.(done, total);
     for (const layer of layers) {
-      await stack.apply(layer, await repository.get(`blobs/${layer.digest}`), (count) =>
-        onProgress?.((done += count), total),
-      );
+      const download = new LayerDownload(repository, layer, (count) => onProgress?.((done += count), total));
+      await stack.apply(layer, download).finally(() => download.close());
     }
     const files = [...stack.files];
     const has = (folder: string): boolean => files.some(([file]) => file.startsWith(`${folder}/`));

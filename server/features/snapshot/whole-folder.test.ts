@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -26,10 +27,19 @@ describe.each(['new', '.'])('writing the folder "%s"', (name) => {
     expect(() => writeWholeFolder(folder, files(['b']))).toThrow('is not empty');
   });
 
-  it('is not blocked by what a killed run left', () => {
+  it('removes what a killed run left, and not what a running one is writing', () => {
     const parent = scratch();
-    mkdirSync(path.join(parent, '.olmscope-unfinished-0'));
-    writeWholeFolder(path.join(parent, name), files(['b']));
-    expect(readdirSync(path.join(parent, name))).toContain('b');
+    let staged;
+    function* noting() {
+      yield (staged = readdirSync(parent)[0]);
+    }
+    writeWholeFolder(path.join(parent, 'first'), files(noting()));
+    const [killed, running] = [spawnSync('true').pid, process.ppid].map((pid) => staged.replace(/\d+$/, pid));
+    const next = scratch();
+    for (const left of [killed, running, '.olmscope-unfinished-0'])
+      mkdirSync(path.join(next, left, 'a'), { recursive: true });
+    writeWholeFolder(path.join(next, name), files(['b']));
+    expect(readdirSync(path.join(next, name))).toContain('b');
+    expect(readdirSync(next).filter((each) => each.startsWith('.'))).toEqual([running]);
   });
 });

@@ -1,11 +1,29 @@
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync, utimesSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from 'node:fs';
 import { mkdir, mkdtemp, open, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { crc32 } from 'node:zlib';
 import { Failure, messageOf } from '@/lib/base/errors';
 
 /** Where a file's bytes lie in the pack, or the path that it links to. */
-export type PackedFile = { offset: number; size: number } | { link: string };
+export type PackedFile = PackedBytes | { link: string };
+
+export interface PackedBytes {
+  offset: number;
+  size: number;
+  /** Their CRC-32. */
+  checksum: number;
+}
 
 export interface PackIndex {
   /** The folder of a catalog image's files. A bundle image has none. */
@@ -14,7 +32,7 @@ export interface PackIndex {
   bytes: number;
 }
 
-export interface CachedImage extends PackIndex {
+export interface CacheEntry extends PackIndex {
   folder: string;
 }
 
@@ -39,10 +57,11 @@ const packIn = (folder: string): string => path.join(folder, 'pack');
 const indexIn = (folder: string): string => path.join(folder, 'index.json');
 
 /** An entry that is damaged counts as absent, and the next pull replaces it. */
-export function findCached(digest: string): CachedImage | undefined {
+export function findCached(digest: string): CacheEntry | undefined {
   const folder = folderFor(digest);
   try {
-    const index: PackIndex = JSON.parse(readFileSync(indexIn(folder), 'utf8'));
+    const { checksum, ...index }: PackIndex & { checksum: number } = JSON.parse(readFileSync(indexIn(folder), 'utf8'));
+    if (checksum !== crc32(JSON.stringify(index))) return undefined;
     if (statSync(packIn(folder)).size !== index.bytes) return undefined;
     utimesSync(folder, new Date(), new Date());
     return { ...index, folder };
@@ -52,7 +71,7 @@ export function findCached(digest: string): CachedImage | undefined {
 }
 
 /** An entry appears whole or not at all, so several processes can share the cache. */
-export async function addToCache(digest: string, fill: (pack: FileHandle) => Promise<PackIndex>): Promise<CachedImage> {
+export async function addToCache(digest: string, fill: (pack: FileHandle) => Promise<PackIndex>): Promise<CacheEntry> {
   const root = cacheRoot();
   const partial = await mkdir(root, { recursive: true, mode: 0o700 })
     .then(() => mkdtemp(path.join(root, PARTIAL)))
@@ -65,7 +84,7 @@ export async function addToCache(digest: string, fill: (pack: FileHandle) => Pro
   try {
     const pack = await open(packIn(partial), 'a');
     const index = await fill(pack).finally(() => pack.close());
-    await writeFile(indexIn(partial), JSON.stringify(index));
+    await writeFile(indexIn(partial), JSON.stringify({ ...index, checksum: crc32(JSON.stringify(index)) }));
     const folder = folderFor(digest);
     if (existsSync(folder) && !findCached(digest)) await rm(folder, { recursive: true, force: true });
     await rename(partial, folder).catch((error) => {
@@ -78,15 +97,20 @@ export async function addToCache(digest: string, fill: (pack: FileHandle) => Pro
   }
 }
 
-export function readPacked({ folder }: CachedImage, offset: number, size: number): Buffer {
+/** Nothing where the bytes are gone or are not those that were written. The whole entry then leaves the cache. */
+export function readPacked({ folder }: CacheEntry, { offset, size, checksum }: PackedBytes): Buffer | undefined {
   const bytes = Buffer.allocUnsafe(size);
-  const pack = openSync(packIn(folder), 'r');
+  let pack: number | undefined;
   try {
-    if (readSync(pack, bytes, 0, size, offset) < size) throw new Error(`${packIn(folder)} is cut short`);
-    return bytes;
+    pack = openSync(packIn(folder), 'r');
+    if (readSync(pack, bytes, 0, size, offset) === size && crc32(bytes) === checksum) return bytes;
+    rmSync(indexIn(folder), { force: true });
+  } catch {
+    // Another process has pruned it, or is replacing it.
   } finally {
-    closeSync(pack);
+    if (pack !== undefined) closeSync(pack);
   }
+  return undefined;
 }
 
 /** Drops the images that were used longest ago, and what killed processes left behind. */
