@@ -1,26 +1,24 @@
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { Failure, isFailure } from '@/lib/base/errors';
+import { loadCommand } from '@/server/operations/commands';
 import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
-import { runPlans } from './approvals/plans-command';
-import { runReview } from './approvals/review-command';
-import { runDoctor } from './doctor/run-doctor';
-import { runFind } from './find/find-command';
-import { runForecast } from './forecast/forecast-command';
-import { runStatus } from './forecast/status-command';
-import { runMirrorPlan } from './mirror/plan-command';
-import { runPinsExport } from './pins/export-command';
-import { runReadiness } from './readiness/readiness-command';
+import { runCommand } from './run-command';
+
+const named =
+  (name, own = {}) =>
+  async (options) =>
+    void (process.exitCode = await runCommand(await loadCommand(name), { ...options, ...own }));
 
 const COMMANDS = {
-  status: runStatus,
-  forecast: runForecast,
-  doctor: runDoctor,
-  plans: runPlans,
-  review: (options) => runReview({ ...options, package: 'sextant-operator' }),
-  readiness: (options) => runReadiness({ ...options, kubernetes: '1.35' }),
-  find: (options) => runFind('sextant', options),
-  'pins export': runPinsExport,
-  'mirror plan': (options) => runMirrorPlan({ ...options, format: 'list' }),
+  status: named('status'),
+  forecast: named('forecast'),
+  doctor: named('doctor'),
+  plans: named('plans'),
+  review: named('review', { package: 'sextant-operator' }),
+  readiness: named('readiness', { kubernetes: '1.35' }),
+  find: named('find', { text: ['sextant'] }),
+  'pins export': named('pins export'),
+  'mirror plan': named('mirror plan'),
 };
 
 let sandbox;

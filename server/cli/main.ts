@@ -1,24 +1,12 @@
 import { Command, CommanderError } from 'commander';
 import { isFailure } from '@/lib/base/errors';
 import manifest from '@/package.json';
-import { addApprovalsCommands } from './approvals/commands';
-import { addCatalogCommands } from './catalog/commands';
+import { COMMAND_GROUPS, COMMANDS, loadCommand, type CommandName } from '@/server/operations/commands';
 import { addCompletionCommands } from './completion-command';
-import { addDoctorCommand } from './doctor/commands';
-import { addExtensionsCommands } from './extensions/commands';
-import { addFindCommand } from './find/commands';
-import { addFleetCommands } from './fleet/commands';
-import { addForecastCommands } from './forecast/commands';
-import { readInvocation } from './invocation';
-import { addMirrorCommands } from './mirror/commands';
+import { findCommand, readInvocation } from './invocation';
 import { printMessage } from './output';
-import { addPinsCommands } from './pins/commands';
-import { addReadinessCommand } from './readiness/commands';
-import { addRulesCommand } from './rules-command';
+import { declareCommand } from './run-command';
 import { addServeCommand } from './serve-command';
-import { addSnapshotCommand } from './snapshot-command';
-import { addWatchCommand } from './watch/commands';
-import { addWorkbenchCommands } from './workbench/commands';
 
 const COULD_NOT_RUN = 2;
 
@@ -42,26 +30,18 @@ const program = new Command('olmscope')
   .exitOverride();
 
 addServeCommand(program);
-addCatalogCommands(program);
-addWorkbenchCommands(program);
-addApprovalsCommands(program);
-addPinsCommands(program);
-addForecastCommands(program);
-addDoctorCommand(program);
-addExtensionsCommands(program);
-addMirrorCommands(program);
-addFleetCommands(program);
-addReadinessCommand(program);
-addFindCommand(program);
-addWatchCommand(program);
-addSnapshotCommand(program);
-addRulesCommand(program);
+const targets = (Object.keys(COMMANDS) as CommandName[]).map((name) => ({ name, target: addName(name) }));
 addCompletionCommands(program);
 
 process.stdout.on('error', exitAfterFailedWrite);
 
 try {
-  await program.parseAsync(readInvocation(program, process.argv), { from: 'user' });
+  const args = readInvocation(program, process.argv);
+  // Only help and completion need every command.
+  const called = targets.filter(({ name }) => name.split(' ').every((word, index) => args[index] === word));
+  const needed = args[0] === 'serve' ? [] : called.length > 0 ? called : targets;
+  await Promise.all(needed.map(async ({ name, target }) => declareCommand(target, await loadCommand(name))));
+  await program.parseAsync(args, { from: 'user' });
 } catch (error) {
   const isUsage = error instanceof CommanderError;
   if (!isUsage) printMessage(`olmscope: ${isFailure(error) ? error.message : (error as Error).stack}`);
@@ -71,6 +51,12 @@ try {
 process.stdout.write('', (error) =>
   error ? exitAfterFailedWrite(error) : process.stderr.write('', () => process.exit()),
 );
+
+function addName(name: string): Command {
+  const [first, second] = name.split(' ') as [string, string?];
+  if (!second) return program.command(first);
+  return (findCommand(program, first) ?? program.command(first).description(COMMAND_GROUPS[first]!)).command(second);
+}
 
 /** A reader such as `head` may close the pipe early. Any other failure has lost output that someone wanted. */
 function exitAfterFailedWrite(error: NodeJS.ErrnoException): never {

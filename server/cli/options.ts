@@ -1,21 +1,6 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-
-export const CATALOG =
-  'a file, a folder, - for standard input, docker://IMAGE, grpc://HOST:PORT or cluster:NAMESPACE/NAME';
-export const JSON_OUTPUT = ['--json', 'print one JSON value'] as const;
+import type { Command } from 'commander';
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-/** Accepts a check that could not run, by one of these names. `does` is what the command then does, such as "pass". */
-export function allowUncheckedOption(names: readonly string[], does: string): Option {
-  const about = `${does} even if this check cannot run; may be repeated (${names.join(', ')})`;
-  return new Option('--allow-unchecked <cause>', about).argParser((text: string, earlier: string[] = []) => {
-    const given = text.split(',').map((name) => name.trim());
-    if (!given.every((name) => names.includes(name)))
-      throw new InvalidArgumentError(`The checks are ${names.join(', ')}.`);
-    return [...earlier, ...given];
-  });
-}
 
 /** Adds the `SOURCE` flags, which parse into `SourceOptions`. */
 export function addSourceOptions(command: Command): Command {

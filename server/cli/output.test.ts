@@ -14,7 +14,7 @@ it('escapes in JSON every character that it escapes in text, and the value reads
   const steering = characters.filter((character) => !inText.has(character));
   expect(steering).toEqual(expect.arrayContaining(['\n', '\u001b', '\u009b', '\u061c', '\u202e', '\u2028']));
 
-  const json = printed(() => printJson(characters, 0)).slice(0, -1);
+  const json = printed(() => printJson(characters)).replaceAll('\n', '');
   expect(steering.filter((character) => json.includes(character))).toEqual([]);
   expect(JSON.parse(json)).toEqual(characters);
 });

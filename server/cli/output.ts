@@ -1,25 +1,8 @@
-/** Controls, the marks that reorder text, and Unicode's own line breaks. */
-const STEERS_TERMINAL = /[^\P{Cc}\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
-/** Those of them that `JSON.stringify` does not escape. */
-const STEERS_IN_JSON = /[\x7f-\x9f\p{Bidi_Control}\u2028\u2029]/gu;
-
-const hexOf = (character: string, digits: number): string => character.charCodeAt(0).toString(16).padStart(digits, '0');
-
-/** Text from a catalog or a cluster must not steer the terminal or forge a line, so such characters become escapes. */
-function harmless(line: string): string {
-  return line.replace(STEERS_TERMINAL, (character) =>
-    character > '\xff' ? `\\u${hexOf(character, 4)}` : `\\x${hexOf(character, 2)}`,
-  );
-}
+import { harmless, harmlessJson, quotedLines } from '@/lib/base/text/terminal';
 
 /** Each string is one line, whatever it holds. */
 export function printLines(lines: string[]): void {
   process.stdout.write(lines.map((line) => `${harmless(line)}\n`).join(''));
-}
-
-/** A message of several lines, such as OLM's own, marked so that none of them passes for the report's. */
-export function quotedLines(text: string, indent = '    '): string[] {
-  return text.split(/\r?\n/).map((line) => `${indent}| ${line}`);
 }
 
 /** YAML, SVG, Markdown and the like, whose writer has already quoted the text in it. */
@@ -27,10 +10,8 @@ export function printDocument(text: string): void {
   printLines(text.split('\n'));
 }
 
-/** With `indent` 0 it is one line. */
-export function printJson(value: unknown, indent = 2): void {
-  const escape = (character: string): string => `\\u${hexOf(character, 4)}`;
-  process.stdout.write(`${JSON.stringify(value, undefined, indent).replace(STEERS_IN_JSON, escape)}\n`);
+export function printJson(value: unknown): void {
+  process.stdout.write(`${harmlessJson(value)}\n`);
 }
 
 /** Progress and messages, which stay out of the way of JSON. */
@@ -41,18 +22,4 @@ export function printMessage(text: string): void {
   // Where both streams share a pipe, as in a CI log, it would land in the middle of output that is still on its way.
   if (process.stdout.writableLength > 0 && !process.stdout.errored) process.stdout.write('', write);
   else write();
-}
-
-/** Rows in aligned columns. */
-export function tableLines(rows: string[][]): string[] {
-  const cells = rows.map((row) => row.map(harmless));
-  const widths = (cells[0] ?? []).map((_, column) =>
-    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
-  );
-  return cells.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
 }

@@ -6,8 +6,15 @@ import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 
 const WORTH_RELEASING = 2 ** 20;
 
-/** Reads a file, or standard input for `-`. */
-export async function readText(file: string): Promise<string> {
+/** A path, `-` for standard input, or a text that was sent over HTTP. */
+export type InputFile = string | { name: string; text: string };
+
+export function nameOfInput(file: InputFile): string {
+  return typeof file === 'object' ? file.name : file === '-' ? 'standard input' : file;
+}
+
+export async function readText(file: InputFile): Promise<string> {
+  if (typeof file === 'object') return file.text;
   const name = file === '-' ? 'Standard input' : file;
   try {
     const stats = file === '-' ? undefined : statSync(file);

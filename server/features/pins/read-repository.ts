@@ -5,7 +5,7 @@ import { Failure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';
 import { findManifests, type Declared, type Manifests } from '@/lib/features/pins/manifests';
 import { diskTree } from '@/server/catalogs/disk-tree';
-import { readText } from '@/server/sources/read-text';
+import { nameOfInput, readText, type InputFile } from '@/server/sources/read-text';
 import { renderKustomization } from './kustomize';
 import { KUSTOMIZATION_FILE } from './remote-bases';
 
@@ -22,7 +22,7 @@ export interface Repository {
 }
 
 /** OLM's objects in files, folders, kustomizations and standard input. Other kinds are passed over. */
-export async function readRepository(locations: string[], { allowRemote = false } = {}): Promise<Repository> {
+export async function readRepository(locations: InputFile[], { allowRemote = false } = {}): Promise<Repository> {
   const plain: Manifests[] = [];
   const rendered: Manifests[] = [];
   const failed: Repository['failed'] = [];
@@ -30,7 +30,7 @@ export async function readRepository(locations: string[], { allowRemote = false 
     const { files, kustomizations } = await sourcesIn(location);
     let documents = 0;
     for (const file of files) {
-      plain.push(findManifests(await readText(file), file === '-' ? 'standard input' : file));
+      plain.push(findManifests(await readText(file), nameOfInput(file)));
       documents += plain.at(-1)!.documents;
     }
     for (const folder of kustomizations) {
@@ -40,7 +40,7 @@ export async function readRepository(locations: string[], { allowRemote = false 
     }
     // A failed `kustomize build` in a pipe prints nothing, and that must not pass for a clean set.
     if (documents + kustomizations.length === 0) {
-      throw new Failure('invalid', `There are no manifests in ${location === '-' ? 'standard input' : location}.`);
+      throw new Failure('invalid', `There are no manifests in ${nameOfInput(location)}.`);
     }
   }
   return {
@@ -50,7 +50,8 @@ export async function readRepository(locations: string[], { allowRemote = false 
   };
 }
 
-async function sourcesIn(location: string): Promise<{ files: string[]; kustomizations: string[] }> {
+async function sourcesIn(location: InputFile): Promise<{ files: InputFile[]; kustomizations: string[] }> {
+  if (typeof location === 'object') return { files: [location], kustomizations: [] };
   const tree = diskTree(location);
   if (location === '-' || !statSync(location).isDirectory()) {
     return isKustomization(location)

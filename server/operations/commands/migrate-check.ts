@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import { countOf } from '@/lib/base/text/words';
+import type { MoveView } from '@/lib/features/extensions/views';
+import { moveViews } from '@/server/features/extensions/move';
+import { requireKnown } from '@/server/session/require-known';
+import { command } from '../command';
+
+export default command({
+  about: 'say whether each v0 operator can move to OLM v1; exits 1 if one is blocked',
+  input: z.object({}),
+  reply: z.object({
+    operators: z.array(z.object({ namespace: z.string(), package: z.string(), verdict: z.string(), reasons: z.array(z.string()) })),
+  }),
+  async run(caller, { namespace }) {
+    const session = await caller.session();
+    requireKnown(await session.state(), ['subscriptions', 'csvs'], namespace);
+    const operators = await moveViews(session, namespace);
+    const unknown = operators.filter(({ verdict }) => verdict === 'unknown').length;
+    return {
+      reply: { operators },
+      text: () => formatOperators(operators),
+      fails: operators.some(({ verdict }) => verdict === 'blocked'),
+      incomplete: unknown > 0 ? `${countOf(unknown, 'operator')} could not be checked.` : undefined,
+    };
+  },
+});
+
+function formatOperators(operators: MoveView[]): string[] {
+  const count = (wanted: MoveView['verdict']): number => operators.filter(({ verdict }) => verdict === wanted).length;
+  return [
+    ...operators.flatMap(
+      ({ namespace, package: packageName, verdict, reasons, warnings, nextUpgrade, differences, isUnfinished }) => [
+        `${verdict}  ${namespace}  ${packageName}${isUnfinished ? '  (its move is unfinished)' : ''}${nextUpgrade?.outcome === 'refused' ? `  (but it could not upgrade to ${nextUpgrade.version} there)` : ''}`,
+        ...[...reasons, ...warnings].map((reason) => `  ${reason}`),
+        ...(verdict === 'ready' && differences.length > 0
+          ? ['  Afterwards:', ...differences.map((each) => `  - ${each}`)]
+          : []),
+        '',
+      ],
+    ),
+    `${count('ready')} ready, ${count('blocked')} blocked, ${count('unknown')} unknown.`,
+  ];
+}

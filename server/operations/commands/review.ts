@@ -1,0 +1,207 @@
+import { writeFile } from 'node:fs/promises';
+import * as z from 'zod';
+import { Failure, messageOf } from '@/lib/base/errors';
+import { keyOf } from '@/lib/base/kube/objects';
+import type { Subscription } from '@/lib/base/kube/olm';
+import { countOf, listOf } from '@/lib/base/text/words';
+import { findPackage } from '@/lib/catalog/model';
+import { requirePackage } from '@/lib/catalog/routes/endpoints';
+import type { RouteReview } from '@/lib/features/approvals/route-review';
+import { ticketOf } from '@/lib/features/approvals/ticket';
+import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
+import { GAP_RULES, gapsOf, unreadIn } from '@/lib/preflight/gaps';
+import type { BundleReview } from '@/lib/preflight/judge';
+import { causesWith } from '@/lib/preflight/predictions/predict';
+import { catalogIdOf, subscribedCatalog } from '@/lib/state/catalogs';
+import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
+import { operatorOf } from '@/lib/state/namespace-model';
+import { readBackup } from '@/server/features/approvals/backup';
+import { names, readCatalogReview, readRouteReview } from '@/server/features/approvals/route-review';
+import { requireKnown } from '@/server/session/require-known';
+import type { Session } from '@/server/session/session';
+import { command, type Caller, type CommonInput } from '../command';
+import { flag, formatFlag, requiredFlag, rightReply, toggle } from '../fields';
+import { formatRouteReview, tally } from './format-review';
+
+const input = z.object({
+  package: requiredFlag('<name>', 'the package to review'),
+  from: flag('<version>', 'where to start, by default at what is installed; needed with --catalog alone'),
+  to: flag('<version>', 'where to stop, by default where the route ends'),
+  channel: flag('<name>', 'follow this channel'),
+  backup: flag('<file>', "also save the operator's Subscription and custom resources to a new file", { isLocal: true }),
+  format: formatFlag(['text', 'markdown', 'json'], 'markdown gives a change ticket'),
+  readOnly: toggle('send no dry run, and predict by rules alone', { isLocal: true }),
+});
+
+type ReviewOptions = z.output<typeof input> & CommonInput;
+
+const texts = z.array(z.string());
+const changesReply = z.object({
+  gained: z.array(rightReply).nullable(),
+  lost: z.array(rightReply).nullable(),
+  crds: z.object({ added: texts, removed: texts, changed: texts }).nullable(),
+  images: texts.nullable(),
+  willFail: texts,
+});
+const reviewReply = changesReply.extend({
+  hops: z.array(changesReply.extend({ version: z.string(), notChecked: texts })),
+  notChecked: texts,
+  wayBack: z.unknown(),
+});
+
+export default command({
+  about: "review every hop of an operator's upgrade; exits 1 if one is predicted to fail",
+  input,
+  reply: reviewReply,
+  uncheckedRules: GAP_RULES,
+  async run(caller, options) {
+    const { json, format } = options;
+    if (json && format && format !== 'json') {
+      throw new Failure('invalid', `--json and --format ${format} ask for different things. Give one of them.`);
+    }
+    const session = await caller.session({ catalogsSuffice: true });
+    const review = await readReview(caller, session, options);
+    const reply = toJson(review);
+    const { words, fails } = tally(reply.hops);
+    const unread = review.hops.filter((hop) => hop.unread).map(({ version }) => version);
+    // A review of the catalog alone has no namespace, and asks the cluster nothing.
+    const isLive = session.info.kind === 'live' && review.namespace !== undefined;
+    const bundles = review.hops.flatMap((hop) => hop.bundles);
+    return {
+      reply,
+      text: () => (format === 'markdown' ? ticketOf(review).split('\n') : formatRouteReview(review)),
+      notes: [
+        `${countOf(review.hops.length, 'hop')}, ${words}.`,
+        ...(unread.length > 0
+          ? [`The manifests of ${listOf(unread)} could not be read, so the review is incomplete.`]
+          : []),
+      ],
+      fails,
+      unchecked: gapsOf(bundles, review.affectsNotChecked, isLive),
+    };
+  },
+});
+
+async function readReview(caller: Caller, session: Session, options: ReviewOptions): Promise<RouteReview> {
+  const { from, to, channel, backup } = options;
+  const state = await session.state();
+  const subscription = session.info.kind === 'catalogs' ? undefined : findSubscription(state, options);
+  const running = subscription && operatorOf(state, subscription).csvs.at(-1);
+  if (subscription && (from === undefined || (running && names(running.metadata.name, running.spec?.version, from)))) {
+    const { namespace = '', name } = subscription.metadata;
+    const review = await readRouteReview(session, { namespace, name, to, channel });
+    if (backup !== undefined)
+      caller.say(await saveBackup(session, subscription, backup, lossesIn(review.net?.checks ?? [])));
+    return review;
+  }
+  if (from === undefined) throw new Failure('invalid', 'With no cluster, nothing says what is installed. Give --from.');
+  if (backup !== undefined)
+    throw new Failure('invalid', '--backup needs an operator that runs at the version of --from.');
+
+  const ids = subscription ? [subscribedCatalog(subscription)] : state.catalogSources.items.map(catalogIdOf);
+  const read = await Promise.all(ids.map(async (id) => ({ id, contents: await session.catalog(id, { wait: true }) })));
+  const catalogs = read.flatMap(({ id, contents }) =>
+    contents.status === 'ready' ? [{ id, catalog: contents.catalog }] : [],
+  );
+  const holders = catalogs.filter(({ catalog }) => findPackage(catalog, options.package));
+  if (holders.length > 1) {
+    const keys = listOf(holders.map(({ id }) => catalogKey(id)));
+    throw new Failure(
+      'invalid',
+      `The catalogs ${keys} all have ${options.package}. Give one with --catalog, and any other with --with.`,
+    );
+  }
+  const chosen = holders[0] ?? catalogs[0];
+  const reasons = read.flatMap(({ contents }) => (contents.status === 'unavailable' ? contents.reason : []));
+  if (!chosen || (holders.length === 0 && reasons.length > 0)) {
+    throw new Failure('unknown', [`No catalog that can be read has ${options.package}.`, ...reasons].join(' '));
+  }
+  const review = await readCatalogReview(session, chosen.id, requirePackage(chosen.catalog, options.package), {
+    from,
+    to,
+    channel,
+  });
+  const note = `The cluster does not run ${options.package} at ${from}, so this is a review of the catalog alone.`;
+  return session.info.kind === 'catalogs' ? review : { ...review, notes: [note, ...review.notes] };
+}
+
+function findSubscription(
+  state: ClusterState,
+  { package: name, namespace, from }: ReviewOptions,
+): Subscription | undefined {
+  requireKnown(state, ['subscriptions'], namespace);
+  const found = state.subscriptions.items.filter(
+    ({ metadata, spec }) => spec?.name === name && (!namespace || metadata.namespace === namespace),
+  );
+  if (found.length > 1) {
+    throw new Failure(
+      'invalid',
+      `${name} has the Subscriptions ${listOf(found.map(keyOf))}. Choose one with --namespace.`,
+    );
+  }
+  if (found[0] || from !== undefined) return found[0];
+  const where = namespace ? ` in ${namespace}` : '';
+  throw new Failure(
+    'not-found',
+    `No Subscription${where} names the package ${name}. To review it in its catalog, give --from.`,
+  );
+}
+
+async function saveBackup(session: Session, { metadata }: Subscription, file: string, losses: Loss[]): Promise<string> {
+  const { yaml, resources, gaps } = await readBackup(session, metadata.namespace ?? '', metadata.name, losses);
+  if (gaps.length > 0)
+    throw new Failure('unknown', `The backup would be incomplete, so none was written. ${gaps.join(' ')}`);
+  await writeFile(file, yaml, { flag: 'wx', mode: 0o600 }).catch((error: unknown) => {
+    throw new Failure('invalid', `The backup cannot be written to ${file}: ${messageOf(error)}`);
+  });
+  return `Saved the Subscription and ${countOf(resources, 'resource')} to ${file}.`;
+}
+
+function changesToJson(bundles: BundleReview[]): z.input<typeof changesReply> & { losses: Loss[] } {
+  const crds = bundles.flatMap((bundle) => bundle.crds);
+  const named = (wanted: string): string[] => crds.flatMap(({ change, name }) => (change === wanted ? name : []));
+  const workloads = bundles.flatMap((bundle) => (bundle.workloads.known ? bundle.workloads.value : []));
+  const images = workloads.filter(({ topic }) => topic === 'Image' || topic === 'Related image');
+  const checks = bundles.flatMap((bundle) => bundle.checks);
+  const changes = {
+    gained: bundles.flatMap(({ permissions }) => permissions.gained),
+    lost: bundles.flatMap(({ permissions }) => permissions.lost),
+    crds: { added: named('added'), removed: named('removed'), changed: named('changed') },
+    images: [...new Set(images.flatMap(({ after }) => after?.split(', ') ?? []))],
+  };
+  return {
+    ...(bundles.some(unreadIn) ? { gained: null, lost: null, crds: null, images: null } : changes),
+    willFail: causesWith('fails', checks),
+    losses: lossesIn(checks),
+  };
+}
+
+function toJson(
+  review: RouteReview,
+): { hops: ReturnType<typeof changesToJson>[] } & z.input<typeof reviewReply> & Record<string, unknown> {
+  const { net, wayBack } = review;
+  return {
+    package: review.package,
+    namespace: review.namespace ?? null,
+    from: review.from ?? null,
+    to: review.to ?? null,
+    verdict: review.headline.text,
+    hops: review.hops.map(({ version, bundle, unread, bundles, headline }) => ({
+      version,
+      bundle,
+      unread: unread ?? null,
+      ...changesToJson(bundles),
+      notChecked: headline.notChecked,
+    })),
+    ...changesToJson(net ? [net] : []),
+    notChecked: review.headline.notChecked,
+    wayBack: wayBack ?? null,
+    affects: review.affects,
+    dependencies: review.companions,
+    heldOnTheWay: review.passing,
+    checks: net?.checks.map(({ cause, outcome, messages }) => ({ cause, outcome, messages })) ?? [],
+    crdChanges: net?.crds.filter(({ change }) => change !== 'unchanged') ?? [],
+    workloads: net?.workloads.known ? net.workloads.value : null,
+    notes: review.notes,
+  };
+}

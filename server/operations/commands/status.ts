@@ -1,0 +1,128 @@
+import pLimit from 'p-limit';
+import * as z from 'zod';
+import { formatAge } from '@/lib/base/text/age';
+import { tableLines } from '@/lib/base/text/terminal';
+import { changesSince, type Moment, type OperatorChange } from '@/lib/features/operators/changes-since';
+import type { Headline } from '@/lib/preflight/headline';
+import { findObject } from '@/lib/state/collection';
+import type { OperatorRow } from '@/lib/state/installed';
+import { installedRows } from '@/server/engines/engines';
+import { reviewPlan } from '@/server/features/approvals/review';
+import { waitingExtensions } from '@/server/features/extensions/approvals';
+import { requireOperatorsReadable } from '@/server/features/operators/readable';
+import type { Session } from '@/server/session/session';
+import { command } from '../command';
+import { flag } from '../fields';
+
+const REVIEWS_AT_ONCE = 8;
+
+interface OperatorStatus {
+  namespace: string;
+  name: string;
+  generation: 'v0' | 'v1';
+  package: string | null;
+  channel: string | null;
+  installed: string | null;
+  head: string | null;
+  hopsBehind: number | null;
+  state: OperatorRow['state'];
+  /** The version that OLM goes to next. */
+  next: string | null;
+  heldBack: string | null;
+  waitingPlan: string | null;
+  /** The review of the plan or the extension's upgrade that waits. */
+  risk: Headline | null;
+  lastChange: OperatorRow['lastChange'] | null;
+}
+
+export default command({
+  about: "list the operators, with each one's head, hops behind, next risk and last change",
+  input: z.object({
+    since: flag('<snapshot>', 'also list what moved, appeared, broke or gained rights since that snapshot', { isLocal: true }),
+  }),
+  reply: z.object({
+    operators: z.array(z.object({ namespace: z.string(), package: z.string().nullable(), installed: z.string().nullable(), head: z.string().nullable(), hopsBehind: z.number().nullable() })),
+  }),
+  async run(caller, { namespace, since }) {
+    const before = since === undefined ? undefined : await momentOf(await caller.cluster(since, { isBare: true }), namespace);
+    const session = await caller.session();
+    const note = await requireOperatorsReadable(session, await session.state({ withCatalogs: true }), namespace);
+    if (note) caller.say(note);
+    const now = await momentOf(session, namespace);
+    const limit = pLimit(REVIEWS_AT_ONCE);
+    const extensions = now.rows.some(({ generation }) => generation)
+      ? (await waitingExtensions(session, { namespace })).extensions
+      : [];
+    const riskOf = async ({ generation, name, ...row }: OperatorRow): Promise<Headline | undefined> => {
+      if (generation) return extensions.find((extension) => extension.name === name)?.headline;
+      const plan = findObject(now.state.installPlans, row.namespace, row.waitingPlan);
+      return plan && (await limit(() => reviewPlan(session, now.state, plan))).verdict;
+    };
+    const operators = await Promise.all(now.rows.map(async (row) => statusOf(row, await riskOf(row))));
+    const changes = before && changesSince(before, now);
+    return {
+      reply: { operators, changes },
+      text: () => [...formatOperators(operators), ...(changes ? ['', ...formatChanges(changes)] : [])],
+    };
+  },
+});
+
+async function momentOf(session: Session, namespace: string | undefined): Promise<Moment> {
+  const state = await session.state({ withCatalogs: true });
+  return { state, rows: await installedRows(session, state, namespace) };
+}
+
+function statusOf(row: OperatorRow, risk: Headline | undefined): OperatorStatus {
+  return {
+    namespace: row.namespace,
+    name: row.name,
+    generation: row.generation ?? 'v0',
+    package: row.package ?? null,
+    channel: row.channel ?? null,
+    installed: row.version ?? null,
+    head: row.head ?? null,
+    hopsBehind: row.hopsBehind ?? null,
+    state: row.state,
+    next: row.incoming ?? row.next ?? null,
+    heldBack: row.heldBack ?? null,
+    waitingPlan: row.waitingPlan ?? null,
+    risk: risk ?? null,
+    lastChange: row.lastChange ?? null,
+  };
+}
+
+function formatOperators(operators: OperatorStatus[]): string[] {
+  if (operators.length === 0) return ['No operator is installed.'];
+  return tableLines([
+    ['NAMESPACE', 'OPERATOR', 'INSTALLED', 'HEAD', 'HOPS', 'STATE', 'CHANGED', 'NEXT HOP'],
+    ...operators.map((operator) => [
+      operator.namespace,
+      `${operator.package ?? operator.name}${operator.generation === 'v1' ? ' (v1)' : ''}`,
+      operator.installed ?? '-',
+      operator.head ?? '-',
+      String(operator.hopsBehind ?? '-'),
+      operator.state.kind,
+      operator.lastChange ? `${formatAge(Date.now() - Date.parse(operator.lastChange.at))} ago` : '-',
+      describeNextHop(operator),
+    ]),
+  ]);
+}
+
+function describeNextHop({ next, risk, heldBack, state }: OperatorStatus): string {
+  if (state.kind === 'failed' && risk) return state.detail;
+  if (!risk && next && state.kind === 'behind') return `${next}: not reviewed, since nothing waits for approval`;
+  if (!risk) return next ?? heldBack ?? '';
+  const gaps = risk.notChecked.length > 0 ? ` (${risk.notChecked.length} not checked)` : '';
+  return `${next ? `${next}: ` : ''}${risk.text}${gaps}`;
+}
+
+function formatChanges(changes: OperatorChange[]): string[] {
+  if (changes.length === 0) return ['No operator has changed since the snapshot.'];
+  const rows = changes.map((change) => [
+    `  ${change.namespace}`,
+    change.package ?? change.name,
+    change.kind,
+    change.message,
+  ]);
+  return ['Since the snapshot:', ...tableLines(rows)];
+}
