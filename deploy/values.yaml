@@ -11,6 +11,9 @@ catalogNamespaces: [olm]
 
 # Registries, or paths in them, from which bundle images may be read. A review of an OLM v1 extension needs this.
 pullFrom: []
+# For those registries: a Secret of type kubernetes.io/dockerconfigjson, and a ConfigMap whose keys hold CAs in PEM.
+pullSecret: ''
+pullCaConfigMap: ''
 
 # The dashboard, the approver and watch each also take extraArgs, env, resources, podAnnotations, nodeSelector,
 # tolerations and affinity.

@@ -61,6 +61,13 @@ rules:
   - apiGroups: [config.openshift.io]
     resources: [clusterversions, infrastructures]
     verbs: [get, list, watch]
+  # For --pull-from, which honours OpenShift's mirror rules.
+  - apiGroups: [config.openshift.io]
+    resources: [imagedigestmirrorsets, imagetagmirrorsets]
+    verbs: [list]
+  - apiGroups: [operator.openshift.io]
+    resources: [imagecontentsourcepolicies]
+    verbs: [list]
 ---
 # Bind it beside the viewer role.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -14,9 +14,18 @@
       {{- include "olmscope.add" (list $container "args" (print "--pull-from=" .)) }}
     {{- end }}
     {{- /* The rest of the file system is read-only. */}}
-    {{- include "olmscope.add" (list $spec "volumes" (dict "name" "cache" "emptyDir" dict)) }}
-    {{- include "olmscope.add" (list $container "volumeMounts" (dict "name" "cache" "mountPath" "/cache")) }}
-    {{- include "olmscope.add" (list $container "env" (dict "name" "OLMSCOPE_CACHE_DIR" "value" "/cache")) }}
+    {{- include "olmscope.mount" (list $spec "cache" (dict "emptyDir" dict) "OLMSCOPE_CACHE_DIR" "") }}
+    {{- with $.root.Values.pullSecret }}
+      {{- $secret := dict "secret" (dict "secretName" .) }}
+      {{- include "olmscope.mount" (list $spec "pull-secret" $secret "REGISTRY_AUTH_FILE" "/.dockerconfigjson") }}
+    {{- end }}
+    {{- with $.root.Values.pullCaConfigMap }}
+      {{- include "olmscope.mount" (list $spec "pull-ca" (dict "configMap" (dict "name" .)) "SSL_CERT_DIR" "") }}
+    {{- end }}
+  {{- else }}
+    {{- if or .root.Values.pullSecret .root.Values.pullCaConfigMap }}
+      {{- fail "pullSecret and pullCaConfigMap are for the registries of pullFrom, which lists none." }}
+    {{- end }}
   {{- end }}
   {{- range .values.extraArgs }}
     {{- include "olmscope.add" (list $container "args" .) }}
@@ -36,6 +45,16 @@
   {{- with .values.podAnnotations }}
     {{- $_ := mergeOverwrite $.pod (dict "metadata" (dict "annotations" .)) }}
   {{- end }}
+{{- end }}
+
+{{/* Takes a Pod's spec, a volume's name and source, and a variable to set to its folder, with what to add to that. */}}
+{{- define "olmscope.mount" }}
+  {{- $spec := index . 0 }}
+  {{- $name := index . 1 }}
+  {{- $container := first $spec.containers }}
+  {{- include "olmscope.add" (list $spec "volumes" (set (index . 2) "name" $name)) }}
+  {{- include "olmscope.add" (list $container "volumeMounts" (dict "name" $name "mountPath" (print "/" $name))) }}
+  {{- include "olmscope.add" (list $container "env" (dict "name" (index . 3) "value" (print "/" $name (index . 4)))) }}
 {{- end }}
 
 {{/* Takes an object, the name of a list in it that may be absent, and the items to add to that list. */}}

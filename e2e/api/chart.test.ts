@@ -8,6 +8,7 @@ import { CLUSTER_CATALOGS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import manifest from '@/package.json';
 import { CatalogdReader } from '@/server/catalogs/catalogd';
+import { MIRROR_TYPES } from '@/server/catalogs/image-puller';
 import { lacks, projectRoot } from '@/server/testing/shared';
 import { findKubeTools, findProgram } from '../../scripts/tools.js';
 import { lacksCluster, until } from '../cluster';
@@ -73,11 +74,37 @@ describe.skipIf(lacksHelm())('the chart, rendered by helm', () => {
     expect(JSON.stringify(byName(objects)['PrometheusRule olmscope-watch'])).toContain('{{ $labels.namespace }}');
   });
 
+  it('gives each workload that pulls its credentials, its CAs and the right to read the mirror rules', async () => {
+    const on = { enabled: true };
+    const pulling = { pullFrom: ['registry.example'], pullSecret: 'login', pullCaConfigMap: 'cas' };
+    const objects = await render({ ...pulling, approver: on, watch: on });
+    const pods = objects.filter(({ kind }) => kind === 'Deployment').map((each) => podOf([each]));
+    expect(pods).toHaveLength(3);
+    for (const { containers, volumes } of pods) {
+      const [{ env, volumeMounts }] = containers;
+      const volumeAt = (variable, file = '') => {
+        const { value } = env.find(({ name }) => name === variable);
+        const mount = volumeMounts.find(({ mountPath }) => mountPath + file === value);
+        return volumes.find(({ name }) => name === mount.name);
+      };
+      expect(volumeAt('REGISTRY_AUTH_FILE', '/.dockerconfigjson').secret).toEqual({ secretName: 'login' });
+      expect(volumeAt('SSL_CERT_DIR').configMap).toEqual({ name: 'cas' });
+    }
+    for (const role of ['viewer', 'pins', 'watch']) {
+      const listable = byName(objects)[`ClusterRole olmscope-${role}`].rules.flatMap(
+        ({ apiGroups, resources, verbs }) =>
+          verbs.includes('list') ? resources.map((resource) => `${resource}.${apiGroups}`) : [],
+      );
+      expect(listable).toEqual(expect.arrayContaining(MIRROR_TYPES.map(({ plural, group }) => `${plural}.${group}`)));
+    }
+  });
+
   it('has the version of the package', async () => {
     expect(podOf(await render({})).containers[0].image).toBe(`olmscope:${manifest.version}`);
   });
 
   it.each([
+    [{ pullSecret: 'login' }, 'pullFrom, which lists none'],
     [{ image: {} }, 'Set image.repository'],
     [{ dashboard: { replica: 3 } }, /'replica' not allowed|replica is not allowed/],
     [{ approver: { enabled: true, mode: 'job' } }, /mode.* must be one of/],

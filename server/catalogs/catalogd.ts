@@ -6,7 +6,7 @@ import { CLUSTER_CATALOGS, type ClusterCatalog } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { loadCatalog, requireContents } from '@/lib/catalog/files/load';
 import type { Catalog } from '@/lib/catalog/model';
-import type { Cluster } from '@/server/sources/cluster';
+import { patienceSeconds, type Cluster } from '@/server/sources/cluster';
 import { getNamed, naming } from '@/server/sources/naming';
 import type { ReadOptions } from './grpc/read-registry';
 
@@ -15,8 +15,7 @@ const PIECE_BYTES = 4 * 2 ** 20;
 const MAX_BYTES = 2 ** 30;
 const MAX_LINE_BYTES = 128 * 2 ** 20;
 const NEWLINE = 10;
-const MAX_ATTEMPTS = 12;
-const RETRY_MS = 50;
+const RETRY_STEP_MS = 10;
 
 /** Reads ClusterCatalogs from catalogd through the API server's service proxy, so the user's own rights apply. */
 export class CatalogdReader {
@@ -48,15 +47,24 @@ export class CatalogdReader {
   }
 }
 
-/** From OpenShift 4.22 catalogd has replicas, and one that is not the leader answers 404 for a catalog that is served. */
+/**
+ * A replica of catalogd that is not the leader answers 404 for a catalog that is served, and its callers are expected to
+ * ask again. While a new leader fills its cache, every replica does.
+ */
 async function fromLeader<Reply>(ask: () => Promise<Reply>): Promise<Reply> {
-  for (let attempt = 1; ; attempt++) {
+  const deadline = Date.now() + (patienceSeconds() * 1000) / 3;
+  for (let attempt = 0; ; attempt++) {
     try {
       return await ask();
     } catch (error) {
-      if (!isFailure(error, 'not-found') || attempt === MAX_ATTEMPTS) throw error;
+      if (!isFailure(error, 'not-found')) throw error;
+      if (Date.now() > deadline)
+        throw new Failure(
+          'unavailable',
+          `No replica had it in ${attempt + 1} tries, so a new leader may still be starting. ${error.message}`,
+        );
     }
-    await delay(RETRY_MS);
+    await delay(attempt * RETRY_STEP_MS);
   }
 }
 

@@ -50,6 +50,13 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [rolebindings, clusterrolebindings]
     verbs: [get]
+  # For --pull-from, which honours OpenShift's mirror rules.
+  - apiGroups: [config.openshift.io]
+    resources: [imagedigestmirrorsets, imagetagmirrorsets]
+    verbs: [list]
+  - apiGroups: [operator.openshift.io]
+    resources: [imagecontentsourcepolicies]
+    verbs: [list]
   # The record of each approval.
   - apiGroups: ['']
     resources: [events]
