@@ -27,7 +27,7 @@ const navigate = (page, name) => page.getByRole('navigation', { name: 'Main' }).
 test('the lab on OLM v1 can be finished, on the screens that v0 has', async ({ page, launch }) => {
   await page.goto((await launch(['--sandbox'])).url('/?lab=v1'));
   await expect(waiting(page, 'semaphore')).toContainText('1.0.0 → 1.1.0');
-  await expect(page.getByRole('list', { name: 'ClusterCatalogs' })).toContainText('Serving');
+  await expect(page.getByRole('region', { name: 'Catalogs' })).toContainText(/extensions v1.*Serving/);
 
   await link(page, 'Open the review').click();
   await expect(page.getByRole('region', { name: 'Permissions' })).toContainText('nodes');
@@ -65,8 +65,8 @@ test('the lab on OLM v1 can be finished, on the screens that v0 has', async ({ p
   await expect(version(page, '3.2.0')).toContainText('Installed');
 
   await link(page, 'Preview the uninstall').click();
-  await expect(page.getByRole('list', { name: 'CRDs' })).toHaveText(
-    'signals.semaphore.example.com: 1 resource, in alerts',
+  await expect(page.getByRole('region', { name: 'Uninstall' })).toContainText(
+    'Destroys 1 custom resource across all namespaces, of Signal',
   );
 
   await link(page, 'Open its move').click();
@@ -97,11 +97,13 @@ test('an extension is installed from the catalog, taken to a version, and uninst
   await expect(version(page, '0.3.0')).toContainText('Installed');
 
   await tab(page, 'Uninstall').click();
-  await page.getByRole('radio', { name: /^Delete the CRDs/ }).click();
+  await page.getByRole('checkbox', { name: /Delete its CRDs too/ }).click();
   await button(page, 'Uninstall…').click();
   await expect(button(page, 'Apply')).toBeDisabled();
   await page.getByLabel('Type windlass-operator to confirm').fill('windlass-operator');
   await applyChange(page);
+  await expect(page.getByText('windlass-operator is uninstalled')).toBeVisible();
+  await navigate(page, 'Installed');
   await expect(page.getByRole('row', { name: /^Semaphore v1/ })).toBeVisible();
   await expect(page.getByRole('row', { name: /windlass/ })).toBeHidden();
 

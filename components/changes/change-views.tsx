@@ -10,6 +10,7 @@ import type { Tone } from '@/components/ui/tone';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { countOf } from '@/lib/base/text/words';
 import type { Change, ChangePreview, ChangeResult, Comeback, Step, StepResult } from '@/lib/changes/change';
+import { BriefLines } from './brief';
 
 const VIEWS = ['In words', 'YAML', 'kubectl'] as const;
 
@@ -39,17 +40,22 @@ export function ChangeViews({
   isDryRun,
 }: ChangeViewsProps): ReactNode {
   const [view, setView] = useState<(typeof VIEWS)[number]>('In words');
-  const { alsoDeletes = [], expected = [], consequences = [] } = change;
+  const { brief, alsoDeletes = [], expected = [], consequences = [] } = change;
   const results = result && [...result.steps, ...(result.comeback ? [result.comeback] : [])];
   const read = outdated && new Set([...stepsInWords(outdated), ...(outdated.consequences ?? [])]);
   const markIfNew = (text: string): ReactNode => read && !read.has(text) && <Badge tone="accent">New</Badge>;
-  return (
-    <>
-      <Tabs
-        label="Views of the change"
-        tabs={VIEWS.map((label) => ({ label, current: label === view, onSelect: () => setView(label) }))}
-      />
-      {view === 'In words' && (
+  const routine = consequences.filter((each) => brief?.covers?.includes(each));
+  const notable = consequences.filter((each) => !routine.includes(each));
+  const sentences = (label: string, items: string[]): ReactNode => (
+    <ul aria-label={label} className={clsx('space-y-1 empty:hidden', items.length > 1 && 'list-disc pl-4')}>
+      {items.map((item) => (
+        <li key={item}>
+          {markIfNew(item)} {item}
+        </li>
+      ))}
+    </ul>
+  );
+  const steps = (
         <ol aria-label="Steps" className="list-decimal space-y-1.5 pl-5 wrap-anywhere marker:text-muted">
           {stepsInWords(change).map((words, index) => {
             const look = results?.[index] && OUTCOMES[results[index].outcome];
@@ -65,20 +71,37 @@ export function ChangeViews({
             );
           })}
         </ol>
-      )}
+  );
+  const expectations = expected.length > 0 && !change.refusal && (isDryRun || !results) && (
+        <section aria-label="Expected">
+          <h3 className="font-medium">Expected afterwards</h3>
+          <ul className="list-disc pl-5 wrap-anywhere marker:text-muted">
+            {expected.map(({ words }, index) => (
+              <li key={index}>{words}</li>
+            ))}
+          </ul>
+        </section>
+      );
+  return (
+    <>
+      <Tabs
+        label="Views of the change"
+        tabs={VIEWS.map((label) => ({ label, current: label === view, onSelect: () => setView(label) }))}
+      />
+      {view === 'In words' && (brief ? <BriefLines brief={brief} /> : steps)}
       {view === 'YAML' && <CodeBlock label="YAML" text={change.steps.map(yamlOf).join('---\n')} className="max-h-80" />}
       {view === 'kubectl' && <CodeBlock label="kubectl commands" text={commands.join('\n')} className="max-h-80" />}
       {change.steps.length === 0 && !change.refusal && <Notice>There is nothing to change.</Notice>}
-      {consequences.length > 0 && (
-        <Notice tone="warn">
-          <ul aria-label="Consequences" className={clsx('space-y-1', consequences.length > 1 && 'list-disc pl-4')}>
-            {consequences.map((consequence) => (
-              <li key={consequence}>
-                {markIfNew(consequence)} {consequence}
-              </li>
-            ))}
-          </ul>
-        </Notice>
+      {notable.length > 0 && <Notice tone="warn">{sentences('Consequences', notable)}</Notice>}
+      {brief && (
+        <details open={result?.ok === false || outdated !== undefined}>
+          <summary className="font-medium">The {countOf(stepsInWords(change).length, 'step')}, and all that follows</summary>
+          <div className="mt-2 flex flex-col gap-3">
+            {steps}
+            {sentences('Other consequences', routine)}
+            {expectations}
+          </div>
+        </details>
       )}
       {alsoDeletes.length > 0 && (
         <details>
@@ -93,16 +116,7 @@ export function ChangeViews({
           </ul>
         </details>
       )}
-      {expected.length > 0 && !change.refusal && (isDryRun || !results) && (
-        <section aria-label="Expected">
-          <h3 className="font-medium">Expected afterwards</h3>
-          <ul className="list-disc pl-5 wrap-anywhere marker:text-muted">
-            {expected.map(({ words }, index) => (
-              <li key={index}>{words}</li>
-            ))}
-          </ul>
-        </section>
-      )}
+      {!brief && expectations}
       {change.attachments?.map(({ title, object }, index) => (
         <details key={index} open={!isDryRun && result?.steps.some(({ outcome }) => outcome !== 'done')}>
           <summary className="mb-1 font-medium">{title}</summary>

@@ -2,11 +2,9 @@
 
 import type { ReactNode } from 'react';
 import { useOperation } from '@/components/data/api';
-import { usePathParams } from '@/components/data/path-params';
 import { Badge } from '@/components/ui/badge';
 import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
 import type { CatalogId } from '@/lib/state/cluster-state';
-import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import type { Generations } from '@/lib/state/extensions';
 
 export function useGenerations(): Generations | undefined {
@@ -21,11 +19,6 @@ export function GenerationBadge({ generation }: { generation: 'v0' | 'v1' }): Re
       {generation}
     </Badge>
   );
-}
-
-/** An operator and an extension share one page and its tabs. The path says which of the two it is. */
-export function ByGeneration({ v0, v1 }: { v0: ReactNode; v1: ReactNode }): ReactNode {
-  return usePathParams<'namespace'>().namespace === EXTENSION_NAMESPACE ? v1 : v0;
 }
 
 /** Leaves out what only OLM v0 has, on a cluster with v1 alone. */

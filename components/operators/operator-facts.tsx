@@ -6,7 +6,6 @@ import { packagePath } from '@/components/data/paths';
 import { Mono } from '@/components/ui/code';
 import { Facts, type Fact } from '@/components/ui/facts';
 import { Link, ObjectLink } from '@/components/ui/link';
-import { Term } from '@/components/ui/term';
 import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { formatSelector } from '@/lib/base/kube/selectors';
 import { countOf, listOf } from '@/lib/base/text/words';
@@ -49,36 +48,28 @@ export function OperatorFacts({ view, extension }: { view: OperatorView; extensi
         ['Provider', provider],
         ['Catalog', catalog && <ObjectLink id={catalog} />],
         [
-          <Term key="" word="channel">
-            Channel
-          </Term>,
+          'Channel',
           row.channel || (row.generation && 'all'),
         ],
         [
-          <Term key="" word="approval">
-            Approval
-          </Term>,
+          'Approval',
           row.isEffectivelyManual ? 'Automatic, but a Manual neighbour makes it wait' : row.approval,
         ],
         ...(extension ? extensionFacts(extension) : []),
         ['Runs in', row.copiedFrom ?? row.namespace],
         ['Watches', describeTargets(row.watches)],
         [
-          <Term key="" word="copied CSV">
-            Copies
-          </Term>,
+          'Copies',
           watchesOthers && <Copies namespace={row.namespace} name={row.name} />,
         ],
         ['APIs', listOf(row.apis, 6)],
-        [<Term key="" word="Subscription" />, links('Subscription')],
+        ['Subscription', links('Subscription')],
         [
-          <Term key="" word="ClusterServiceVersion">
-            CSV
-          </Term>,
+          'CSV',
           links('ClusterServiceVersion'),
         ],
         [
-          <Term key="" word="OperatorGroup" />,
+          'OperatorGroup',
           row.copiedFrom === undefined ? links('OperatorGroup') : group && `${group.name}, in ${group.namespace}`,
         ],
         [CLUSTER_EXTENSIONS.kind, links(CLUSTER_EXTENSIONS.kind)],

@@ -11,7 +11,6 @@ import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { Link } from '@/components/ui/link';
 import { Empty } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
-import { Term } from '@/components/ui/term';
 import { TONE_ICON, TONE_TEXT } from '@/components/ui/tone';
 import { countOf } from '@/lib/base/text/words';
 import type { PlanSummary } from '@/lib/features/approvals/view';
@@ -142,9 +141,9 @@ const mainColumns = (plans: PlanSummary[]): Column<OperatorRow>[] => [
 ];
 
 const DETAILS: Column<OperatorRow>[] = [
-  { header: <Term word="channel">Channel</Term>, cell: ({ channel }) => channel, className: 'max-md:hidden' },
+  { header: 'Channel', cell: ({ channel }) => channel, className: 'max-md:hidden' },
   {
-    header: <Term word="approval">Approval</Term>,
+    header: 'Approval',
     cell: ({ approval, isEffectivelyManual }) => (isEffectivelyManual ? 'Manual, by a neighbour' : approval),
     className: 'max-lg:hidden',
   },

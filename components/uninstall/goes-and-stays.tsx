@@ -1,4 +1,7 @@
+'use client';
+
 import type { ReactNode } from 'react';
+import { useUrlParam } from '@/components/data/url-state';
 import { Card } from '@/components/ui/card';
 import { ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
@@ -9,13 +12,14 @@ import type { UninstallView } from '@/lib/features/uninstall/views';
 const MAX_LISTED = 60;
 
 export function GoesAndStays({
-  view: { goes, stays, apis, unread, removal, survival },
+  view: { goes, stays, apis, unread, removal, survival, forecast },
 }: {
   view: UninstallView;
 }): ReactNode {
+  const [shown, show] = useUrlParam('objects');
   const rows = (groups: UninstallView['goes']): ReactNode =>
     groups
-      .toSorted((a, b) => Number(b.part === 'apis') - Number(a.part === 'apis'))
+      .toSorted((a, b) => Number(b.part.endsWith('apis')) - Number(a.part.endsWith('apis')))
       .map(({ part, title, objects }) => <Group key={part} title={title} objects={objects} count={objects.length} />);
   const resources = apis.map(({ crd, kind, managed, total, examples }) => {
     const count = removal.crds ? total : managed;
@@ -24,7 +28,16 @@ export function GoesAndStays({
   const uncounted = apis.filter(({ managed }) => managed === undefined).map(({ kind }) => kind);
   const stops = survival.length === 0;
   return (
-    <>
+    <details open={Boolean(shown)} className="space-y-4">
+      <summary
+        className="cursor-pointer font-medium marker:text-muted"
+        onClick={(event) => {
+          event.preventDefault();
+          show(shown ? undefined : 'all');
+        }}
+      >
+        Each object that goes or stays
+      </summary>
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <Card flush title="What goes" note={stops && 'The operator stops'}>
           <ul className="divide-y">
@@ -53,7 +66,12 @@ export function GoesAndStays({
           These kinds could not be read, and are in neither list: {listOf(unread, Infinity)}.
         </Notice>
       )}
-    </>
+      {forecast && (
+        <Card title="What OLM does next">
+          <p className="wrap-anywhere">{forecast}</p>
+        </Card>
+      )}
+    </details>
   );
 }
 

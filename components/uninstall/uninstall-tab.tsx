@@ -2,6 +2,7 @@
 
 import { Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { BriefLines } from '@/components/changes/brief';
 import { ChangeButton } from '@/components/changes/change-button';
 import { FollowedOutcome } from '@/components/changes/followed-outcome';
 import { useOperation } from '@/components/data/api';
@@ -17,6 +18,7 @@ import { isFailure } from '@/lib/base/errors';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { Change } from '@/lib/changes/change';
 import type { UninstallView } from '@/lib/features/uninstall/views';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { GoesAndStays } from './goes-and-stays';
 
 const LAB_ENDS_HERE = { allowed: false, reason: 'The lab ends here: other people use this operator too.' };
@@ -34,7 +36,7 @@ export function UninstallTab(): ReactNode {
     </p>
   );
   if (applied?.expected) {
-    const isWhole = applied.expected.some(({ kind }) => kind === 'operator-gone');
+    const isWhole = namespace === EXTENSION_NAMESPACE || applied.expected.some(({ kind }) => kind === 'operator-gone');
     return (
       <>
         <FollowedOutcome expected={applied.expected} success={isWhole ? `${name} is uninstalled` : undefined} />
@@ -69,11 +71,8 @@ export function UninstallTab(): ReactNode {
               <span className="whitespace-pre-line">{view.message}</span>
             </Notice>
           )}
-          <GoesAndStays view={view} />
-          <Card title="What OLM does next">
-            <p className="wrap-anywhere">{view.forecast}</p>
-          </Card>
           <Choices view={view} namespace={namespace} name={name} onApplied={setApplied} />
+          <GoesAndStays view={view} />
         </>
       )}
     </QueryView>
@@ -101,8 +100,9 @@ function Choices(props: {
   return (
     <Card title="Uninstall">
       <div className="flex flex-col gap-3">
-        {(apis.length > 0 || obstacles.operands) && (
-          <>
+        <BriefLines brief={view.brief} />
+        {(apis.length > 0 || obstacles.crds) && (
+          <div className="flex flex-col gap-3 border-t pt-3">
             <Choice
               checked={operands}
               disabled={Boolean(obstacles.operands)}
@@ -124,7 +124,7 @@ function Choices(props: {
                   `Destroys ${sum('total')} across all namespaces, of ${listOf(apis.map(({ kind }) => kind))}. You will have to type the operator's name.`}
               </span>
             </Choice>
-          </>
+          </div>
         )}
         <div className="flex flex-wrap items-center gap-2">
           <ChangeButton
@@ -138,7 +138,7 @@ function Choices(props: {
             Uninstall…
           </ChangeButton>
           <span className="min-w-0 flex-1 basis-40 text-xs text-muted">
-            {permission.allowed ? 'You see each step and its kubectl command first.' : permission.reason}
+            {permission.allowed ? 'Nothing is deleted until you confirm.' : permission.reason}
           </span>
         </div>
       </div>

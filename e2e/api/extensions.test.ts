@@ -16,7 +16,7 @@ import {
 } from '@/server/features/extensions/approvals';
 import { buildInstall } from '@/server/features/extensions/install';
 import { buildMove, moveView } from '@/server/features/extensions/move';
-import { buildUninstall } from '@/server/features/extensions/uninstall';
+import { uninstallChangeFor } from '@/server/features/uninstall/uninstall';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { renderBundle } from '@/server/sources/olm-model/extension-rendering';
 import { addExtension } from '@/server/sources/sandbox/extension-scenes';
@@ -162,7 +162,7 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
     const type = typeOfCrd(await find(RESOURCES.crds, crdName));
     const { uid } = (await find(type, 'on-call', 'alerts')).metadata;
 
-    await apply(buildUninstall, { name: 'semaphore', keepCrds: true });
+    await apply(uninstallChangeFor, { namespace: '-', name: 'semaphore', crds: false });
     expect(await find(CLUSTER_EXTENSIONS, 'semaphore')).toBeUndefined();
     expect(await find(RESOURCES.deployments, 'semaphore-operator', 'alerts')).toBeUndefined();
     expect((await find(type, 'on-call', 'alerts')).metadata.uid).toBe(uid);
@@ -180,7 +180,7 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
     await apply(buildInstall, { ...again, adopt: true });
     expect(await installed('signals')).toBe('1.1.0');
 
-    const { consequences, confirmByTyping } = await apply(buildUninstall, { name: 'signals', keepCrds: false });
+    const { consequences, confirmByTyping } = await apply(uninstallChangeFor, { namespace: '-', name: 'signals', crds: true });
     expect([consequences[0], confirmByTyping]).toEqual([
       expect.stringContaining(`${crdName} and its 1 resource, in alerts`),
       'signals',

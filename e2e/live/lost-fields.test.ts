@@ -231,12 +231,12 @@ describe.concurrent('lost fields on real OLM', () => {
     await app.follow(await app.apply('repair', await repairOf(REDIS, 'crd-safety-off', 'Turn the CRD')));
     expect(await enforcementOf(REDIS)).toBe('Strict');
 
-    const removal = { name: REDIS, keepCrds: false };
+    const removal = { namespace: '-', name: REDIS, crds: true };
     const backup = await app.post('backup', {
-      stakes: stakesOf((await app.preview('uninstall-extension', removal)).change),
+      stakes: stakesOf((await app.preview('uninstall', removal)).change),
     });
     const { spec } = await find('redis', 'carts', TEAM);
-    await app.follow(await app.apply('uninstall-extension', removal));
+    await app.follow(await app.apply('uninstall', removal));
     expect((await lostFrom(backup)).losses.map(({ deleted }) => deleted)).toEqual([true, true, true, true]);
     await restore(backup, `redisclusters.${GROUP}`);
     expect(await lostFrom(backup)).toEqual({ losses: [], gaps: [] });

@@ -150,7 +150,7 @@ async function uninstall(app, operator, also?: 'crds') {
 async function uninstallExtension(operator, keepCrds: boolean) {
   const before = await objectsOf(operator);
   expect(before).toContainEqual(expect.stringMatching(/^secret olmv1-system\/sh\.helm\.release/));
-  const change = await admin.apply('uninstall-extension', { name: operator.name, keepCrds });
+  const change = await admin.apply('uninstall', { namespace: '-', name: operator.name, crds: !keepCrds });
   await admin.follow(change);
   return expectToGo(operator, before, deletedBy(change));
 }
@@ -248,7 +248,7 @@ describe.concurrent('on a cluster with both OLMs', () => {
     expect(await refusalOf(admin, 'uninstall', { ...copy, crds: true })).toContain(
       `also belongs to ClusterExtension ${name}`,
     );
-    expect(await refusalOf(admin, 'uninstall-extension', { name, keepCrds: false })).toContain(
+    expect(await refusalOf(admin, 'uninstall', { namespace: '-', name, crds: true })).toContain(
       `also belongs to ${pkg} in ${copy.namespace}`,
     );
     await admin.follow(await admin.apply('uninstall', copy));

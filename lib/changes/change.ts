@@ -47,12 +47,22 @@ export interface AwaitedPlan {
   isUnchecked?: boolean;
 }
 
+/** A long change in three lines. */
+export interface Brief {
+  happens: string;
+  lost: string;
+  undo: string;
+  /** The consequences that these lines sum up, or that every such change has. Any other is shown beside them. */
+  covers?: string[];
+}
+
 /**
  * A write as a value: it can be shown, dry-run and applied. All of it but the attachments must match its preview when
  * it is applied, so it must not depend on the clock or on a status that keeps changing.
  */
 export interface Change {
   title: string;
+  brief?: Brief;
   steps: Step[];
   /** What follows from it, such as an operator that stops. */
   consequences?: string[];

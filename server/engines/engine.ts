@@ -1,8 +1,11 @@
-import type { Approval, InstallModeType } from '@/lib/base/kube/olm';
+import type { Approval, ClusterServiceVersion, InstallModeType } from '@/lib/base/kube/olm';
+import type { ResourceType } from '@/lib/base/kube/resources';
 import type { Change, Step } from '@/lib/changes/change';
+import type { Removal, UninstallView } from '@/lib/features/uninstall/views';
 import type { Note } from '@/lib/state/annotations';
 import type { CatalogId, ClusterState } from '@/lib/state/cluster-state';
 import type { Generation, Operator } from '@/lib/state/operator';
+import type { Member } from '@/lib/state/operator-objects/member';
 import type { OperatorRow } from '@/lib/state/operator-row';
 import type { Move } from '@/lib/state/plan';
 import type { Session } from '@/server/session/session';
@@ -50,16 +53,22 @@ export interface InstallOrder {
   adopt?: boolean;
 }
 
-/** What an uninstall deletes besides the operator. */
-export interface Removal {
-  operands: boolean;
-  crds: boolean;
+/** The objects that make up an operator. */
+export interface OperatorObjects {
+  members: Member[];
+  /** By kind, why it could not be read. */
+  unread: Map<string, string>;
+  /** By kind, the type that was read. */
+  types: Map<string, ResourceType>;
 }
 
 /** All that differs between the two OLMs. It judges no upgrade: that is the gate's job, before `approve`. */
 export interface Engine {
   /** With a namespace: the operators that are installed in it or watch it. */
   rows(session: Session, state: ClusterState, namespace?: string): Promise<OperatorRow[]>;
+  objects(session: Session, operator: Operator): Promise<OperatorObjects>;
+  /** Oldest first. OLM v1 writes none, so an extension's is put together from what it has installed. */
+  csvs(session: Session, operator: Operator): Promise<ClusterServiceVersion[]>;
   pending(state: ClusterState, namespace?: string): Pending[];
   approve(session: Session, reviewed: Reviewed, note: Omit<Note, 'by' | 'at'>): Promise<Approved>;
   hold(session: Session, operator: Operator, note: Pick<Note, 'reason' | 'at'>): Promise<Change>;
@@ -69,5 +78,6 @@ export interface Engine {
   /** The catalogs that an install can come from. */
   catalogs(state: ClusterState, namespace?: string): CatalogId[];
   install(session: Session, catalog: CatalogId, order: InstallOrder): Promise<Change>;
+  uninstallView(session: Session, operator: Operator, also?: keyof Removal): Promise<UninstallView>;
   uninstall(session: Session, operator: Operator, removal: Removal): Promise<Change>;
 }

@@ -30,7 +30,6 @@ import { diagnosisOf } from './doctor/diagnosis';
 import { repairChange } from './doctor/repairs';
 import { approve as approveExtension, buildUpgrade, extensionReview, waitingExtensions } from './extensions/approvals';
 import { extensionReports } from './extensions/extension';
-import { buildUninstall } from './extensions/uninstall';
 import { installChangeFor } from './install/install';
 import { passOver } from './pins/pass';
 import { uninstallChangeFor } from './uninstall/uninstall';
@@ -279,7 +278,7 @@ describe('under OLM v1', () => {
   });
 
   test('an uninstall saves the CRDs that it deletes, ahead of their resources', async () => {
-    const saved = await savedBy(await buildUninstall(await open(), { name: 'urn', keepCrds: false }));
+    const saved = await savedBy(await uninstallChangeFor(await open(), { namespace: '-', name: 'urn', crds: true }));
     expect(saved.map(({ kind }) => kind).join()).toMatch(
       /^(CustomResourceDefinition,){2}(Urn,Urn,Spoon|Spoon,Urn,Urn)$/,
     );

@@ -15,7 +15,6 @@ import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
 import { diagnosisOf } from './doctor/diagnosis';
 import { buildUpgrade, waitingExtensions } from './extensions/approvals';
 import { buildInstall } from './extensions/install';
-import { buildUninstall, extensionUninstallView } from './extensions/uninstall';
 import { installChangeFor } from './install/install';
 import { buildDelete } from './operands/changes';
 import { deleteLeftoverChange, leftoversView } from './uninstall/leftovers';
@@ -139,8 +138,8 @@ describe('one package under each OLM in turn', () => {
       'The same resources are managed by ClusterExtension seal.',
     );
     const reason = `CRD ${CRD} also belongs to seal-operator in operators (OLM v0).`;
-    expect((await buildUninstall(await open(), { name: 'seal', keepCrds: false })).refusal).toBe(reason);
-    expect((await extensionUninstallView(await open(), { name: 'seal' })).reasonToKeep).toBe(reason);
+    expect((await uninstallChangeFor(await open(), { namespace: '-', name: 'seal', crds: true })).refusal).toBe(reason);
+    expect((await uninstallView(await open(), { namespace: '-', name: 'seal' })).obstacles.crds).toBe(reason);
 
     const { consequences } = await apply(uninstallChangeFor, copy);
     expect(consequences[0]).toContain('ClusterExtension seal goes on managing');
@@ -150,7 +149,7 @@ describe('one package under each OLM in turn', () => {
   test('an extension that keeps its CRDs leaves them as leftovers, and no Helm release', async () => {
     const releases = () => namesOf(RESOURCES.secrets, { labels: { matchLabels: { name: 'seal' } } });
     expect(await releases()).toHaveLength(1);
-    await apply(buildUninstall, { name: 'seal', keepCrds: true });
+    await apply(uninstallChangeFor, { namespace: '-', name: 'seal', crds: false });
     expect(await releases()).toEqual([]);
     expect(await leftovers()).toMatchObject([{ name: CRD, leftBy: 'ClusterExtension seal' }]);
     // OLM v0 wipes the marks of v1.
@@ -175,12 +174,12 @@ test("an install is refused for a dependency's CRD too", async () => {
 });
 
 test('resources that cannot be counted are not deleted with their extension', async () => {
-  const { refusal } = await buildUninstall(await open(['Signal']), { name: 'semaphore', keepCrds: false });
+  const { refusal } = await uninstallChangeFor(await open(['Signal']), { namespace: '-', name: 'semaphore', crds: true });
   expect(refusal).toContain('signals.semaphore.example.com cannot be counted');
 });
 
 test('a Helm release that cannot be listed is named as staying', async () => {
-  const { consequences } = await buildUninstall(await open(['Secret']), { name: 'semaphore', keepCrds: true });
+  const { consequences } = await uninstallChangeFor(await open(['Secret']), { namespace: '-', name: 'semaphore', crds: false });
   expect(consequences.join()).toMatch(/Helm release Secret of the extension may stay/);
 });
 
@@ -188,7 +187,7 @@ test('a generated installer account stays while another extension uses it', asyn
   const windlass = { catalog: 'extensions', package: 'windlass-operator', name: 'windlass', into: 'images' };
   await apply(buildInstall, windlass);
   const deletesAccount = async () =>
-    (await buildUninstall(await open(), { name: 'windlass', keepCrds: true })).steps.some(({ target }) =>
+    (await uninstallChangeFor(await open(), { namespace: '-', name: 'windlass', crds: false })).steps.some(({ target }) =>
       /installer/.test(target.name),
     );
   expect(await deletesAccount()).toBe(true);

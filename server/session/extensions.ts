@@ -1,18 +1,16 @@
 import { Failure } from '@/lib/base/errors';
 import type { Deployment } from '@/lib/base/kube/builtin';
-import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { CLUSTER_EXTENSIONS, clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { isKnown, type Collection } from '@/lib/state/collection';
-import { csvOfExtension, INSTALLED_BY_V1, ownedBy } from '@/lib/state/extension-objects';
+import type { Collection } from '@/lib/state/collection';
+import { INSTALLED_BY_V1 } from '@/lib/state/extension-objects';
 import {
   clusterCatalogsIn,
   extensionModel,
   extensionsIn,
   isEnabled,
   isServing,
-  requireExtension,
   type ExtensionModel,
 } from '@/lib/state/extensions';
 import { getNamed } from '@/server/sources/naming';
@@ -44,25 +42,4 @@ export async function readExtension(
 export async function extensionDeployments(session: Session, state: ClusterState): Promise<Collection<Deployment>> {
   if (extensionsIn(state).items.length === 0) return NONE;
   return session.watched(RESOURCES.deployments, { labels: INSTALLED_BY_V1 });
-}
-
-/** An extension in the shape of a v0 operator, for the views of its operands and its log. */
-export async function extensionAsOperator(
-  session: Session,
-  name: string,
-): Promise<{ namespace: string; csvs: ClusterServiceVersion[]; plans: [] }> {
-  const state = await session.state();
-  const model = requireExtension(state, name);
-  const [deployments, crds] = await Promise.all([
-    extensionDeployments(session, state),
-    session.watched(RESOURCES.crds, { labels: INSTALLED_BY_V1 }),
-  ]);
-  const gap = [deployments, crds].find((collection) => !isKnown(collection, model.namespace));
-  if (gap)
-    throw new Failure(
-      gap.status === 'forbidden' ? 'forbidden' : 'unknown',
-      gap.reason ?? 'Its objects cannot be read.',
-    );
-  const csv = csvOfExtension(model, ownedBy(name, deployments.items), ownedBy(name, crds.items));
-  return { namespace: model.namespace, csvs: [csv], plans: [] };
 }

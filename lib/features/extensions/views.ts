@@ -4,7 +4,6 @@ import type { OtherOwners } from '@/lib/preflight/other-owners';
 import type { Headline } from '@/lib/preflight/headline';
 import type { HopReview } from '@/lib/preflight/v1/extension-preflight';
 import type { Note } from '@/lib/state/annotations';
-import type { Freshness } from '@/lib/state/collection';
 import type { AdmittedRange, GraphMarker } from '@/lib/state/overlays';
 import type { WindowStatus } from '@/lib/state/window';
 
@@ -53,13 +52,6 @@ export interface ExtensionView {
   catalog?: string;
   window: WindowStatus;
   graph: { markers: GraphMarker[]; admitted?: AdmittedRange };
-}
-
-export interface ExtensionUninstallView {
-  crds: { name: string; kind?: string; count?: number; namespaces: string[]; unread?: string }[];
-  freshness: Freshness;
-  /** Why the CRDs cannot be deleted with it. */
-  reasonToKeep?: string;
 }
 
 export interface ExtensionInstallView {

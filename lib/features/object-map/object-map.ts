@@ -1,4 +1,6 @@
 import { idOf, type ObjectId } from '@/lib/base/kube/objects';
+import type { Generation } from '@/lib/state/operator';
+import { EXTENSION_PARTS } from '@/lib/state/operator-objects/extension-parts';
 import { healthOf, type Health } from '@/lib/state/operator-objects/health';
 import { memberKey, type Member, type Part, type Relation } from '@/lib/state/operator-objects/member';
 import { OPERATOR_PARTS, PARTS } from '@/lib/state/operator-objects/parts';
@@ -27,8 +29,9 @@ export interface MapEdge {
 export function drawMap(
   members: Member[],
   unread: Map<string, string>,
-  parts = Object.keys(OPERATOR_PARTS) as Part[],
+  generation: Generation = 'v0',
 ): { nodes: MapNode[]; edges: MapEdge[] } {
+  const parts = Object.keys(generation === 'v1' ? EXTENSION_PARTS : OPERATOR_PARTS) as Part[];
   const all = parts.map((part) => ({
     part,
     objects: members

@@ -1,15 +1,18 @@
 import { keyOf, type KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, InstallPlan, Subscription } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
+import type { Requirement } from '@/lib/catalog/properties';
+import { meetsRequirement } from '@/lib/catalog/requirements';
 import type { Forecast, PlannedBundle } from '@/lib/resolver/v0/result';
 import { isHeld } from '@/lib/state/annotations';
 import { csvsOfOperator, isOfPackage } from '@/lib/state/belonging';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { csvsOfSubscription, factsOfCsv } from '@/lib/state/csv';
+import { csvsOfSubscription, factsOfCsv, isCopy, originalCsvs } from '@/lib/state/csv';
 import { forecastAfter, namespaceModel, type InstalledOperator } from '@/lib/state/namespace-model';
 import { isManual } from '@/lib/state/approval-mode';
 import { isWaiting } from '@/lib/state/plan';
-import { dependentsOf } from './dependents';
+import type { Member } from '@/lib/state/operator-objects/member';
+import type { Removal } from './views';
 
 /** What an uninstall deletes of OLM's own objects, and what OLM does next. */
 export interface Aftermath {
@@ -168,4 +171,42 @@ export function describeWhatFollows({ operator, neighbours, forecast, writesPlan
         : 'That begins only when a Subscription here is added or has an upgrade.';
   const approval = forecast.steps.length > 0 && neighbours.some(isManual) && 'Each plan waits for approval.';
   return [forecast.explanation, when, approval].filter(Boolean).join(' ');
+}
+
+/** The operators that need one of these CSVs: neighbours by any requirement, and others by its CRDs. */
+function dependentsOf(
+  state: ClusterState,
+  csvs: ClusterServiceVersion[],
+  packageName: string | undefined,
+): ClusterServiceVersion[] {
+  const needs = (other: ClusterServiceVersion, csv: ClusterServiceVersion): boolean => {
+    const isNeighbour = other.metadata.namespace === csv.metadata.namespace;
+    const facts = factsOfCsv(csv);
+    return factsOfCsv(other).requires.some(
+      (requirement) =>
+        (isNeighbour || (requirement.type === 'gvk' && !hasOwnProvider(state, other, requirement))) &&
+        meetsRequirement(requirement, facts.packageName ?? packageName ?? '', facts),
+    );
+  };
+  return state.csvs.items.filter(
+    (other) => !isCopy(other) && !csvs.includes(other) && csvs.some((csv) => needs(other, csv)),
+  );
+}
+
+function hasOwnProvider(state: ClusterState, csv: ClusterServiceVersion, requirement: Requirement): boolean {
+  return originalCsvs(state, csv.metadata.namespace).some((neighbour) =>
+    meetsRequirement(requirement, '', factsOfCsv(neighbour)),
+  );
+}
+
+/** Whether an uninstall takes one of the operator's objects with it. */
+export function isUninstalled({ operator, sharedPlans }: Aftermath, member: Member, { crds }: Removal): boolean {
+  const { part, goesWithCsv, object } = member;
+  // Every Subscription in the namespace owns a plan, and garbage collection waits for the last.
+  const isItsPlan = (): boolean =>
+    sharedPlans.some((plan) => plan.metadata.name === object.metadata.name) ||
+    (object.metadata.ownerReferences?.every(({ name }) => name === operator.subscription?.metadata.name) ?? false);
+  // A CRD owns the ClusterRoles that OLM makes for its API.
+  const isOfApi = part === 'apis' || part === 'api-roles';
+  return goesWithCsv || part === 'subscription' || (part === 'plan' && isItsPlan()) || (crds && isOfApi);
 }

@@ -2,7 +2,7 @@ import { Failure } from '@/lib/base/errors';
 import { idOf, keyOf, type KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { compareText, countOf, listOf } from '@/lib/base/text/words';
-import type { Change, Step } from '@/lib/changes/change';
+import type { Brief, Change, Step } from '@/lib/changes/change';
 import { objectGone, operatorRuns, planWaits, type Expectation } from '@/lib/changes/expectation';
 import { deleteStep } from '@/lib/changes/steps';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -17,11 +17,7 @@ import { annotationOf, watchedBy } from '@/lib/state/find-operator';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { describeEffectsOnOthers, describeSurvival, goesOnRunning, type Aftermath } from './aftermath';
 import type { Operands } from './operands';
-
-export interface Removal {
-  operands: boolean;
-  crds: boolean;
-}
+import { uninstallBrief, type Removal } from './views';
 
 /** Each is a step of its own in the dialog. */
 const MAX_OPERANDS = 200;
@@ -112,8 +108,10 @@ export function uninstallChange(state: ClusterState, aftermath: Aftermath, found
   if (obstacle) throw new Failure('invalid', obstacle);
   // With the operator gone, a finalizer on any of its resources would keep the CRD from ever being deleted.
   const deletesOperands = removal.operands || removal.crds;
+  const ofApis = apiConsequences(aftermath, found, removal);
   return {
     title: `Uninstall ${name}`,
+    brief: { ...briefOf(aftermath, found, removal), covers: ofApis.slice(0, 1) },
     record: {
       action: 'uninstall',
       namespace: operator.namespace,
@@ -147,7 +145,7 @@ export function uninstallChange(state: ClusterState, aftermath: Aftermath, found
     ],
     consequences: [
       ...describeSurvival(aftermath),
-      ...apiConsequences(aftermath, found, removal),
+      ...ofApis,
       ...describeEffectsOnOthers(aftermath),
     ],
     alsoDeletes: removal.crds ? apis.flatMap(({ all = [] }) => all.map(idOf)) : undefined,
@@ -155,6 +153,12 @@ export function uninstallChange(state: ClusterState, aftermath: Aftermath, found
     confirmByTyping: removal.crds || (writesPlan && released.length > 0) ? name : undefined,
     attachments: subscription && [{ title: `Subscription ${name}, as it was`, object: restorable(subscription) }],
   };
+}
+
+export function briefOf(aftermath: Aftermath, { ownership, operands }: Apis, removal: Removal): Brief {
+  const resources = operands.reduce((sum, api) => sum + ((removal.crds ? api.all : api.managed)?.length ?? 0), 0);
+  const crds = removal.crds ? operands.length : ownership.length;
+  return uninstallBrief(idOfOperator(aftermath.operator), removal, { crds, resources, goesOnRunning: goesOnRunning(aftermath) });
 }
 
 function expectedOf(aftermath: Aftermath): Expectation[] {

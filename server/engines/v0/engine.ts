@@ -8,25 +8,34 @@ import { isManual } from '@/lib/state/approval-mode';
 import { catalogIdOf, contentsOf, visibleCatalogs } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace } from '@/lib/state/collection';
+import { requireOperator } from '@/lib/state/find-operator';
 import { compareRows, listOperators } from '@/lib/state/installed';
-import { describeOperator, subscriptionOfOperator, waitingPlanOf, type Operator } from '@/lib/state/operator';
+import { csvsOf, describeOperator, subscriptionOfOperator, waitingPlanOf, type Operator } from '@/lib/state/operator';
 import type { OperatorRow } from '@/lib/state/operator-row';
 import { holdersOf, holdOnPlan, movesOf, waitingPlans } from '@/lib/state/plan';
 import { notedReinstalls } from '@/lib/state/unfinished-reinstall';
 import { writeApproval } from '@/server/changes/write-approval';
 import { buildGoBack } from '@/server/features/approvals/go-back';
 import { installChangeFor } from '@/server/features/install/install';
-import { uninstallChangeFor } from '@/server/features/uninstall/uninstall';
 import { shownOf } from '@/server/preflight/shown';
 import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import type { Approved, Engine } from '../engine';
+import { readObjects } from './objects';
+import { buildUninstall, readUninstallView } from './uninstall';
 
 export const v0: Engine = {
   async rows(_, state, namespace) {
     const [listed, missing] = [listOperators(state, Date.now(), namespace), missingRows(state, namespace)];
     return missing.length > 0 ? [...missing, ...listed].sort(compareRows) : listed;
   },
+
+  async objects(session, operator) {
+    const state = await session.state();
+    return readObjects(session, state, requireOperator(state, operator));
+  },
+
+  csvs: async (_, operator) => csvsOf(operator),
 
   pending: (state, namespace) =>
     waitingPlans(state, namespace).map((plan) => ({
@@ -77,7 +86,8 @@ export const v0: Engine = {
     return installChangeFor(session, { ...order, catalog: catalogKey(catalog), version: bundle });
   },
 
-  uninstall: (session, { namespace, name }, removal) => uninstallChangeFor(session, { namespace, name, ...removal }),
+  uninstallView: readUninstallView,
+  uninstall: buildUninstall,
 };
 
 function requireSubscription(operator: Operator): Subscription {

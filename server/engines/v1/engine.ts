@@ -3,14 +3,15 @@ import { toObjectName } from '@/lib/base/kube/names';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { holdOperatorChange, releaseChange } from '@/lib/changes/hold';
 import { extensionNameFor } from '@/lib/features/extensions/move';
-import { availableCatalogs, extensionModels, type ExtensionModel } from '@/lib/state/extensions';
+import { availableCatalogs, extensionModels, requireExtension, type ExtensionModel } from '@/lib/state/extensions';
 import { extensionRowOf } from '@/lib/state/operator-row';
 import { buildInstall } from '@/server/features/extensions/install';
-import { buildUninstall } from '@/server/features/extensions/uninstall';
 import { extensionDeployments, readExtension } from '@/server/session/extensions';
 import type { Engine, Pending } from '../engine';
 import { approveExtension } from './approve';
 import { buildExtensionGoBack } from './go-back';
+import { readExtensionCsv, readExtensionObjects } from './objects';
+import { buildExtensionUninstall, readExtensionUninstallView } from './uninstall';
 
 export const v1: Engine = {
   async rows(session, state, namespace) {
@@ -21,6 +22,10 @@ export const v1: Engine = {
     const deployments = await extensionDeployments(session, state);
     return models.map((model) => extensionRowOf(model, deployments));
   },
+
+  objects: async (session, { name }) => readExtensionObjects(session, requireExtension(await session.state(), name)),
+
+  csvs: async (session, { name }) => [await readExtensionCsv(session, requireExtension(await session.state(), name))],
 
   pending: (state, namespace) =>
     extensionModels(state, namespace)
@@ -49,11 +54,8 @@ export const v1: Engine = {
     return buildInstall(session, { ...order, catalog: catalog.name, name, into, adopt });
   },
 
-  uninstall(session, { name }, { operands, crds }) {
-    if (operands && !crds)
-      throw new Failure('invalid', "An extension's resources are deleted with its CRDs, or else both stay.");
-    return buildUninstall(session, { name, keepCrds: !crds });
-  },
+  uninstallView: readExtensionUninstallView,
+  uninstall: buildExtensionUninstall,
 };
 
 function pendingOfExtension({ name, namespace, extension, installed, available, hold }: ExtensionModel): Pending {

@@ -38,6 +38,7 @@ import { availableCatalogs, extensionModels, extensionsIn } from '@/lib/state/ex
 import { namespaceModel, operatorOf } from '@/lib/state/namespace-model';
 import { crdNamesOf } from '@/lib/state/operator';
 import { unfinishedMoveOf } from '@/lib/state/unfinished-move';
+import { resourcesOf } from '@/server/engines/v1/uninstall';
 import { readCrd } from '@/server/preflight/crds';
 import { readObject } from '@/server/preflight/reads';
 import { wantsInstaller } from '@/server/preflight/v1/installer';
@@ -46,7 +47,6 @@ import { preflightExtension } from '@/server/preflight/v1/preflight-extension';
 import { readCrdOwnership } from '@/server/session/crd-ownership';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
-import { resourcesOf } from './uninstall';
 
 interface OperatorName {
   namespace: string;

@@ -7,7 +7,6 @@ import { clusterCatalogsView, extensionView } from './extension';
 import { buildInstall, extensionInstallView } from './install';
 import { extensionInstallRequest } from './install-request';
 import { buildMove, moveView } from './move';
-import { buildUninstall, extensionUninstallView } from './uninstall';
 
 const named = z.object({ name: objectName });
 const shown = named.extend({ uid: z.string() });
@@ -42,12 +41,6 @@ export default [
     about: "The review of an extension's next version, or of each hop to `version`",
     input: named.extend({ version: z.string().max(253).optional() }),
     run: extensionReview,
-  }),
-  read({
-    name: 'extension/uninstall',
-    about: 'The CRDs and resources that deleting an extension would delete',
-    input: named,
-    run: extensionUninstallView,
   }),
   read({
     name: 'extensions/install',
@@ -96,12 +89,6 @@ export default [
     about: 'Installs a package as an extension, with an installer account where one is needed',
     input: extensionInstallRequest,
     run: buildInstall,
-  }),
-  change({
-    name: 'changes/uninstall-extension',
-    about: 'Deletes an extension, with or without its CRDs and their resources',
-    input: named.extend({ keepCrds: z.boolean() }),
-    run: buildUninstall,
   }),
   change({
     name: 'changes/move-to-v1',

@@ -1,4 +1,5 @@
 import { messageOf } from '@/lib/base/errors';
+import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { findBundle } from '@/lib/catalog/model';
 import { findOperators, findPackages, type Found, type Searched } from '@/lib/features/find/find';
@@ -10,7 +11,8 @@ import { isKnown, type Collection } from '@/lib/state/collection';
 import { extensionModels, extensionsIn } from '@/lib/state/extensions';
 import { namespaceModel, namespaceModels } from '@/lib/state/namespace-model';
 import { extensionRowOf, operatorRowOf } from '@/lib/state/operator-row';
-import { extensionAsOperator, extensionDeployments } from '@/server/session/extensions';
+import { readExtensionCsv } from '@/server/engines/v1/objects';
+import { extensionDeployments } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 
 const SHOWN_IN_THE_BOX = 30;
@@ -77,9 +79,9 @@ async function extensionsOf(
   const deployments = await extensionDeployments(session, state);
   return Promise.all(
     models.map(async (model) => {
-      const { csvs } = await extensionAsOperator(session, model.name).catch((error) => {
+      const csvs = await readExtensionCsv(session, model).then(Array.of<ClusterServiceVersion>).catch((error) => {
         onGap(`Extensions were searched by name alone. ${messageOf(error)}`);
-        return { csvs: [] };
+        return [];
       });
       return { row: extensionRowOf(model, deployments), csvs, bundleImages: [] };
     }),

@@ -5,9 +5,9 @@ import { matchesSelector } from '@/lib/base/kube/selectors';
 import type { PodsView } from '@/lib/features/logs/views';
 import { freshnessOf } from '@/lib/state/collection';
 import { copiedFrom } from '@/lib/state/csv';
-import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
-import { requireOperator, type OperatorName } from '@/lib/state/find-operator';
-import { extensionAsOperator } from '@/server/session/extensions';
+import type { OperatorName } from '@/lib/state/find-operator';
+import { operatorNamed } from '@/lib/state/operator';
+import { engineOf } from '@/server/engines/engines';
 import type { Session } from '@/server/session/session';
 
 /** Kubernetes authorises a stream only when it opens. */
@@ -16,12 +16,10 @@ const RECHECK_MS = 60_000;
 const logRight = (namespace: string): Right => ({ verb: 'get', type: RESOURCES.pods, subresource: 'log', namespace });
 
 /** The Pods that the CSV's Deployments select. */
-export async function podsView(session: Session, operator: OperatorName): Promise<PodsView> {
-  const { csvs, namespace } =
-    operator.namespace === EXTENSION_NAMESPACE
-      ? await extensionAsOperator(session, operator.name)
-      : requireOperator(await session.state(), operator);
-  const runsIn = csvs.map(copiedFrom).find(Boolean) ?? namespace;
+export async function podsView(session: Session, address: OperatorName): Promise<PodsView> {
+  const operator = operatorNamed(await session.state(), address);
+  const csvs = await engineOf(operator).csvs(session, operator);
+  const runsIn = csvs.map(copiedFrom).find(Boolean) ?? operator.namespace;
   const selectors = csvs
     .flatMap(({ spec }) => spec?.install?.spec?.deployments ?? [])
     .flatMap(({ spec }) => spec?.selector ?? []);

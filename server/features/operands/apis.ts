@@ -6,10 +6,10 @@ import { apiKey, examplesOf, instanceOf } from '@/lib/features/operands/instance
 import type { DraftView, OperandsView } from '@/lib/features/operands/views';
 import { freshnessOf, type Collection } from '@/lib/state/collection';
 import { apisOf, userFacingApis } from '@/lib/state/csv';
-import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
-import { requireOperator, watchedBy, type OperatorName } from '@/lib/state/find-operator';
-import { extensionAsOperator } from '@/server/session/extensions';
+import type { OperatorName } from '@/lib/state/find-operator';
+import { operatorNamed } from '@/lib/state/operator';
+import { engineOf } from '@/server/engines/engines';
 import { readRecently } from '@/server/session/recent-reads';
 import type { Session } from '@/server/session/session';
 
@@ -41,14 +41,10 @@ function servedTypes(session: Session, { metadata, status }: ClusterServiceVersi
 }
 
 export async function providedApis(session: Session, request: OperandScope): Promise<ProvidedApis> {
-  const state = await session.state();
-  const operator =
-    request.namespace === EXTENSION_NAMESPACE
-      ? await extensionAsOperator(session, request.name)
-      : requireOperator(state, request);
-  const csv = operator.csvs.at(-1);
+  const operator = operatorNamed(await session.state(), request);
+  const csv = (await engineOf(operator).csvs(session, operator)).at(-1);
   const served = csv ? await servedTypes(session, csv) : [];
-  const watched = watchedBy(state, operator);
+  const watched = operator.watches;
   // A CSV may claim any kind. None of the core group, such as a Secret, may reach the editor.
   const claimed = userFacingApis(csv?.spec, csv?.metadata.annotations).filter(({ group }) => group);
   const apis = [...new Map(claimed.map((api) => [apiKey(api), api])).values()].map((api) => ({

@@ -12,13 +12,13 @@ export default [
   }),
   read({
     name: 'uninstall',
-    about: 'What an uninstall would remove and leave',
+    about: "What an uninstall would remove and leave. With the namespace `-`, the name is an extension's",
     input: z.object({ namespace: z.string(), name: z.string(), also: z.enum(['operands', 'crds']).optional() }),
     run: uninstallView,
   }),
   change({
     name: 'changes/uninstall',
-    about: 'Uninstalls an operator',
+    about: 'Uninstalls an operator of either OLM',
     input: z.object({
       namespace: z.string(),
       name: z.string(),

@@ -1,139 +1,22 @@
-import { isFailure } from '@/lib/base/errors';
-import { idOf } from '@/lib/base/kube/objects';
-import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Change } from '@/lib/changes/change';
-import { warnWhereManaged } from '@/lib/changes/managed';
-import {
-  aftermathOf,
-  describeEffectsOnOthers,
-  describeSurvival,
-  describeWhatFollows,
-  type Aftermath,
-} from '@/lib/features/uninstall/aftermath';
-import { splitMembers } from '@/lib/features/uninstall/goes-and-stays';
-import { readOperands, type Operands } from '@/lib/features/uninstall/operands';
-import {
-  idOfOperator,
-  obstaclesTo,
-  ownedCrdsOf,
-  uninstallChange,
-  uninstallMessageOf,
-  type Removal,
-} from '@/lib/features/uninstall/uninstall';
-import type { UninstallView } from '@/lib/features/uninstall/views';
-import type { ClusterState } from '@/lib/state/cluster-state';
-import { isKnown } from '@/lib/state/collection';
-import { ownersOf, type CrdOwnership } from '@/lib/state/crd-ownership';
-import type { InstalledOperator } from '@/lib/state/namespace-model';
-import { membersOf } from '@/lib/state/operator-objects/members';
-import type { Reader } from '@/lib/state/reader';
-import { requireOperator, watchedBy } from '@/lib/state/find-operator';
-import { withDependents } from '@/server/changes/dependents';
-import { readCrdOwnership } from '@/server/session/crd-ownership';
-import { readInventory } from '@/server/session/operator-objects';
+import type { Removal, UninstallView } from '@/lib/features/uninstall/views';
+import type { OperatorName } from '@/lib/state/find-operator';
+import { operatorNamed } from '@/lib/state/operator';
+import { engineOf } from '@/server/engines/engines';
 import type { Session } from '@/server/session/session';
-import { stateWithCatalogs } from '@/server/session/state-with-catalogs';
-import { typesOfCrds } from './crd-types';
-
-interface Target {
-  namespace: string;
-  name: string;
-}
-
-const MAX_NAMED = 20;
-
-/** The form shows what is known so far. The change waits for the catalogs, which say what OLM does next. */
-async function readAftermath(
-  session: Session,
-  target: Target,
-  wait: boolean,
-): Promise<{ state: ClusterState; aftermath: Aftermath }> {
-  const state = wait ? await stateWithCatalogs(session, target.namespace) : await session.state();
-  return { state, aftermath: aftermathOf(state, requireOperator(state, target)) };
-}
-
-async function ownershipFor(session: Session, operator: InstalledOperator, fresh: boolean): Promise<CrdOwnership[]> {
-  const { items } = await session[fresh ? 'read' : 'watched'](RESOURCES.crds, { metadataOnly: true });
-  return readCrdOwnership(session, ownedCrdsOf(operator, items), { fresh });
-}
-
-async function operandsOf(
-  session: Session,
-  state: ClusterState,
-  operator: InstalledOperator,
-  ownership: CrdOwnership[],
-  read: Reader,
-): Promise<Operands[]> {
-  const types = await typesOfCrds(
-    session,
-    ownership.map(({ name }) => name),
-  );
-  return Promise.all(
-    ownership.flatMap((crd) => {
-      const type = types.get(crd.name);
-      const isShared = ownersOf(crd, idOfOperator(operator)).length > 0 || crd.v0.gap !== undefined;
-      return type ? readOperands(read, { crd: crd.name, type, isShared }, watchedBy(state, operator)) : [];
-    }),
-  );
-}
 
 export async function uninstallView(
   session: Session,
-  target: Target & { also?: keyof Removal },
+  { also, ...address }: OperatorName & { also?: keyof Removal },
 ): Promise<UninstallView> {
-  const { state, aftermath } = await readAftermath(session, target, false);
-  const { operator } = aftermath;
-  const ownership = await ownershipFor(session, operator, false);
-  const [inventory, apis] = await Promise.all([
-    readInventory(session, state, operator),
-    operandsOf(session, state, operator, ownership, (type, query) => session.watched(type, query)).catch((error) =>
-      isFailure(error) ? error : Promise.reject(error),
-    ),
-  ]);
-  const known = isFailure(apis) ? [] : apis;
-  const obstacles = {
-    ...obstaclesTo(state, aftermath, { ownership, operands: known }),
-    ...(isFailure(apis) && { operands: apis.message, crds: apis.message }),
-  };
-  const type = operator.subscription ? RESOURCES.subscriptions : RESOURCES.csvs;
-  const members = membersOf(state, operator, inventory.objects);
-  const crds = target.also === 'crds' && !obstacles.crds;
-  const removal = { crds, operands: crds || (target.also === 'operands' && !obstacles.operands) };
-  return {
-    removal,
-    ...splitMembers(aftermath, members, removal),
-    unread: [
-      ...inventory.unread.keys(),
-      ...(isKnown(state.operatorConditions, operator.namespace) ? [] : [RESOURCES.operatorConditions.kind]),
-    ],
-    apis: known.map(({ crd, type, managed, all }) => ({
-      crd,
-      kind: type.kind,
-      total: all?.length,
-      managed: managed?.length,
-      examples: ((crds ? all : managed) ?? []).slice(0, MAX_NAMED).map(idOf),
-    })),
-    dependents: aftermath.dependents.map(idOf),
-    survival: describeSurvival(aftermath),
-    warnings: describeEffectsOnOthers(aftermath),
-    forecast: describeWhatFollows(aftermath),
-    message: uninstallMessageOf(operator),
-    obstacles,
-    permission: obstacles.uninstall
-      ? { allowed: false, reason: obstacles.uninstall }
-      : await session.permission({ verb: 'delete', type, namespace: target.namespace }),
-  };
+  const operator = operatorNamed(await session.state(), address);
+  return engineOf(operator).uninstallView(session, operator, also);
 }
 
-export async function uninstallChangeFor(session: Session, request: Target & Removal): Promise<Change> {
-  const { state, aftermath } = await readAftermath(session, request, true);
-  const { operator } = aftermath;
-  const ownership = await ownershipFor(session, operator, true);
-  // What will be destroyed is counted afresh. A plain uninstall touches none of it, and needs no count.
-  const operands =
-    request.operands || request.crds
-      ? await operandsOf(session, state, operator, ownership, (type, query) => session.read(type, query))
-      : [];
-  const change = uninstallChange(state, aftermath, { ownership, operands }, request);
-  return withDependents(session, warnWhereManaged(state, change), idOfOperator(operator));
+export async function uninstallChangeFor(
+  session: Session,
+  { operands, crds, ...address }: OperatorName & Removal,
+): Promise<Change> {
+  const operator = operatorNamed(await session.state(), address);
+  return engineOf(operator).uninstall(session, operator, { operands, crds });
 }

@@ -1,30 +1,34 @@
 import { unknown, type Fact } from '@/lib/base/check/fact';
+import { Failure } from '@/lib/base/errors';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
-import type { KubeObject } from '@/lib/base/kube/objects';
+import { idOf, type KubeObject } from '@/lib/base/kube/objects';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
+import { listOf } from '@/lib/base/text/words';
 import type { Change } from '@/lib/changes/change';
 import { warnWhereManaged } from '@/lib/changes/managed';
 import {
+  briefOfExtension,
   goesWithExtension,
   idOfExtension,
-  namespacesOf,
   reasonToKeepCrds,
-  uninstallChange,
-  type Removal,
-} from '@/lib/features/extensions/uninstall';
-import type { ExtensionUninstallView } from '@/lib/features/extensions/views';
+  splitInstaller,
+  uninstallExtensionChange,
+  type Installation,
+} from '@/lib/features/uninstall/extension';
+import { MAX_EXAMPLES, splitMembers, type Removal, type UninstallView } from '@/lib/features/uninstall/views';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
-import { freshnessOf, isKnown } from '@/lib/state/collection';
-import { INSTALLED_BY_V1, ownedBy, RELEASE_SECRETS, releaseSecretsOf } from '@/lib/state/extension-objects';
+import { isKnown } from '@/lib/state/collection';
+import { RELEASE_SECRETS, releaseSecretsOf } from '@/lib/state/extension-objects';
 import { requireExtension, installedBundle, type ExtensionModel } from '@/lib/state/extensions';
-import { crdNamesOf } from '@/lib/state/operator';
+import { crdNamesOf, csvsOf, describeOperator, type OperatorId } from '@/lib/state/operator';
+import type { Member, Part } from '@/lib/state/operator-objects/member';
 import { withDependents } from '@/server/changes/dependents';
 import { itemsOf } from '@/server/preflight/reads';
 import { readCrdOwnership } from '@/server/session/crd-ownership';
-import { readOwnedObjects, type OwnedObjects } from '@/server/session/extension-objects';
 import { readExtension } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
+import { readExtensionObjects, readOwnedObjects, type OwnedObjects } from './objects';
 
 export async function resourcesOf(session: Session, crd: Crd, how: 'read' | 'watched'): Promise<Fact<KubeObject[]>> {
   const type = typeOfCrd(crd);
@@ -36,7 +40,7 @@ async function readCrds(
   model: ExtensionModel,
   labelled: Crd[],
   how: 'read' | 'watched',
-): Promise<Pick<Removal, 'crds' | 'ownership'>> {
+): Promise<Pick<Installation, 'crds' | 'ownership'>> {
   // A CRD that OLM v0 has overwritten has lost its label.
   const names = [...labelled.map(({ metadata }) => metadata.name), ...crdNamesOf(installedBundle(model)?.csv)];
   const [crds, ownership] = await Promise.all([
@@ -46,26 +50,48 @@ async function readCrds(
   return { crds, ownership };
 }
 
-export async function extensionUninstallView(
-  session: Session,
-  { name }: { name: string },
-): Promise<ExtensionUninstallView> {
-  const model = requireExtension(await session.state(), name);
-  const all = await session.watched(RESOURCES.crds, { labels: INSTALLED_BY_V1 });
-  const found = await readCrds(session, model, ownedBy(name, all.items), 'watched');
-  const crds = found.crds
-    .filter(({ crd }) => goesWithExtension(crd))
-    .map(({ crd, resources }) => {
-      const counted = resources.known
-        ? { count: resources.value.length, namespaces: namespacesOf(resources.value) }
-        : { unread: resources.reason, namespaces: [] };
-      return { name: crd.metadata.name, kind: crd.spec?.names?.kind, ...counted };
-    });
-  return { crds, freshness: freshnessOf(all), reasonToKeep: reasonToKeepCrds(model, found) };
+const ONLY_WITH_CRDS = 'OLM v1 deletes the resources of an extension only with their CRDs.';
+
+export async function readExtensionUninstallView(session: Session, { name }: OperatorId, also?: keyof Removal): Promise<UninstallView> {
+  const state = await session.state();
+  const model = requireExtension(state, name);
+  const { members, unread } = await readExtensionObjects(session, model);
+  const partOf = (wanted: Part): KubeObject[] => members.flatMap(({ part, object }) => (part === wanted ? object : []));
+  const found = await readCrds(session, model, partOf('v1-apis') as Crd[], 'watched');
+  const crdsUnread = unread.get(RESOURCES.crds.kind);
+  const obstacle = crdsUnread ? `Its CRDs cannot be listed. ${crdsUnread}` : reasonToKeepCrds(model, found);
+  const crds = also === 'crds' && !obstacle;
+  const generated = partOf('v1-installer')
+    .filter(({ metadata }) => metadata.labels?.[INSTALLER_LABEL] === name)
+    .map((object) => ({ type: RESOURCES.serviceAccounts, object }));
+  const installerGoes = splitInstaller(state, model, generated).installer.length > 0;
+  const goes = ({ part, object }: Member): boolean =>
+    part === 'v1-apis' ? crds && goesWithExtension(object) : part === 'v1-installer' ? installerGoes : part !== 'v1-catalog';
+  const dependents = [...new Set(found.ownership.flatMap(({ v0 }) => v0.dependents))];
+  return {
+    removal: { operands: crds, crds },
+    brief: briefOfExtension(model, crdsUnread ? undefined : found.crds, crds),
+    ...splitMembers(members, goes),
+    unread: [...unread.keys()],
+    apis: found.crds
+      .filter(({ crd }) => !crds || goesWithExtension(crd))
+      .map(({ crd, resources }) => {
+        const all = resources.known ? resources.value : undefined;
+        const { name } = crd.metadata;
+        const examples = (all ?? []).slice(0, MAX_EXAMPLES).map(idOf);
+        return { crd: name, kind: crd.spec?.names?.kind ?? name, managed: all?.length, total: all?.length, examples };
+      }),
+    dependents: dependents.flatMap(csvsOf).map(idOf),
+    survival: [],
+    warnings: dependents.length > 0 ? [`${listOf(dependents.map(describeOperator))} may stop working without it.`] : [],
+    obstacles: { operands: ONLY_WITH_CRDS, crds: obstacle },
+    permission: await session.permission({ verb: 'delete', type: CLUSTER_EXTENSIONS, name }),
+  };
 }
 
-export async function buildUninstall(session: Session, request: { name: string; keepCrds: boolean }): Promise<Change> {
-  const model = await readExtension(session, request);
+export async function buildExtensionUninstall(session: Session, { name }: OperatorId, removal: Removal): Promise<Change> {
+  if (removal.operands && !removal.crds) throw new Failure('invalid', ONLY_WITH_CRDS);
+  const model = await readExtension(session, { name });
   const [owned, releases, installer, extensions] = await Promise.all([
     readOwnedObjects(session, model, true),
     readReleases(session, model),
@@ -74,14 +100,14 @@ export async function buildUninstall(session: Session, request: { name: string; 
   ]);
   const isCrd = ({ type }: OwnedObjects['objects'][number]): boolean => type.kind === RESOURCES.crds.kind;
   const crds = owned.objects.filter(isCrd).map(({ object }) => object as Crd);
-  const removal = {
+  const found = {
     ...(await readCrds(session, model, crds, 'read')),
     others: [...owned.objects.filter((each) => !isCrd(each)), ...releases.objects],
     installer: installer.objects,
     unread: new Map([...owned.unread, ...releases.unread, ...installer.unread]),
   };
   const state = { ...(await session.state()), clusterExtensions: extensions };
-  const change = uninstallChange(state, model, removal, request.keepCrds);
+  const change = uninstallExtensionChange(state, model, found, !removal.crds);
   return withDependents(session, warnWhereManaged(state, change), idOfExtension(model));
 }
 

@@ -4,45 +4,40 @@ import { hasLabel } from '@/lib/base/kube/selectors';
 import { subscribedCatalog } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace, isKnown } from '@/lib/state/collection';
+import { freshnessByKind } from '@/lib/state/connection';
 import { COPIED_FROM } from '@/lib/state/csv';
 import { ALL_NAMESPACES, targetsOf } from '@/lib/state/install-modes';
 import type { InstalledOperator } from '@/lib/state/namespace-model';
+import { membersOf } from '@/lib/state/operator-objects/members';
+import { OPERATOR_PARTS } from '@/lib/state/operator-objects/parts';
+import { discoverRecently } from '@/server/session/recent-reads';
+import type { Session } from '@/server/session/session';
 import type { Query } from '@/server/sources/cluster';
-import { discoverRecently } from './recent-reads';
-import type { Session } from './session';
+import type { OperatorObjects } from '../engine';
 
-export interface Inventory {
-  objects: KubeObject[];
-  /** By kind, why it could not be read. */
-  unread: Map<string, string>;
-  /** By kind, the type that was read. */
-  types: Map<string, ResourceType>;
-}
+const MAPPED_KINDS = new Set(Object.values(OPERATOR_PARTS).flatMap(({ kinds }) => kinds));
 
 type Read = [type: ResourceType, query: Query];
 
-/** The candidates for `membersOf`, from the watch cache. Large kinds are read by metadata alone. */
-export async function readInventory(
-  session: Session,
-  state: ClusterState,
-  operator: InstalledOperator,
-): Promise<Inventory> {
+/** From the watch cache. Large kinds are read by metadata alone. */
+export async function readObjects(session: Session, state: ClusterState, operator: InstalledOperator): Promise<OperatorObjects> {
   const reads = [...ownReads(operator), ...remoteReads(state, operator)];
   reads.push(...(await bundledReads(session, operator, new Set(reads.map(([type]) => type.kind)))));
 
-  const inventory: Inventory = { objects: [], unread: new Map(), types: new Map() };
+  const [unread, types] = [new Map<string, string>(), new Map<string, ResourceType>()];
   const collections = await Promise.all(reads.map(([type, query]) => session.watched(type, query)));
   collections.forEach((collection, index) => {
     const [type, { namespace }] = reads[index]!;
     // Only the operator's own namespace speaks for a kind: the catalog's is often closed to its users.
-    const speaksForKind = !inventory.types.has(type.kind);
-    inventory.types.set(type.kind, type);
-    inventory.objects = inventory.objects.concat(collection.items);
-    if (speaksForKind && !isKnown(collection, namespace)) {
-      inventory.unread.set(type.kind, collection.reason ?? `${type.kind} objects could not all be read.`);
-    }
+    if (!types.has(type.kind) && !isKnown(collection, namespace))
+      unread.set(type.kind, collection.reason ?? `${type.kind} objects could not all be read.`);
+    types.set(type.kind, type);
   });
-  return inventory;
+  for (const { kind, ...freshness } of freshnessByKind(state)) {
+    if (!isKnown(freshness, operator.namespace) && MAPPED_KINDS.has(kind)) unread.set(kind, freshness.reason ?? `${kind}s could not be read.`);
+  }
+  const candidates = collections.flatMap(({ items }) => items);
+  return { members: membersOf(state, operator, candidates), unread, types };
 }
 
 function ownReads({ namespace }: InstalledOperator): Read[] {
