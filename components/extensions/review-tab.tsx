@@ -11,7 +11,7 @@ import { Mono } from '@/components/ui/code';
 import { Notice } from '@/components/ui/notice';
 import { Empty, QueryView } from '@/components/ui/query-view';
 import { listOf } from '@/lib/base/text/words';
-import type { HopReview } from '@/lib/preflight/v1/extension-preflight';
+import type { BundleReview } from '@/lib/preflight/review';
 import { useExtension } from './use-extension';
 import { UpgradeToVersion } from './version-actions';
 import { WaitingExtensions } from './waiting-extensions';
@@ -25,7 +25,7 @@ export function ExtensionReviewTab(): ReactNode {
     <>
       {!version && <WaitingExtensions only={name} isReview />}
       <QueryView query={query}>
-        {({ hops, deletedCrds, otherOwners, reason }) => (
+        {({ hops, deletedCrds, reason }) => (
           <>
             {reason && (
               <Card flush>
@@ -40,10 +40,10 @@ export function ExtensionReviewTab(): ReactNode {
             {deletedCrds.length > 0 && (
               <Notice tone="bad" title="This upgrade deletes resources">
                 The new version no longer ships {listOf(deletedCrds)}, so OLM v1 deletes that CRD and every resource of
-                it. {otherOwners?.refusal}
+                it.
               </Notice>
             )}
-            {otherOwners && <AffectsNotice affects={otherOwners.affects} notChecked={otherOwners.affectsNotChecked} />}
+            <AffectsNotice checks={hops.flatMap(({ checks }) => checks)} />
             <HopCards hops={hops} />
           </>
         )}
@@ -52,7 +52,7 @@ export function ExtensionReviewTab(): ReactNode {
   );
 }
 
-export function HopCards({ hops }: { hops: HopReview[] }): ReactNode {
+export function HopCards({ hops }: { hops: BundleReview[] }): ReactNode {
   return hops.map((review) => (
     <Fragment key={review.move.csv}>
       <h2 className="mt-1 font-semibold">

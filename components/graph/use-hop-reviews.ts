@@ -7,6 +7,7 @@ import type { RouteReview } from '@/lib/features/approvals/route-review';
 import type { Install } from '@/lib/features/catalog/installs';
 import type { ExtensionReviewView } from '@/lib/features/extensions/views';
 import { MAX_HOPS_ASKED, type HopEnds, type ReviewedHop } from '@/lib/features/hops/review';
+import { headlineOf } from '@/lib/preflight/headline';
 import { pathOf, type ChosenHop, type HopSetting } from './hop-context';
 
 /** A review on the cluster dry-runs every hop up to its own, so the picture asks for only so many. */
@@ -43,8 +44,8 @@ async function hopsOfRoute(url: ApiUrl<RouteReview>): Promise<ReviewedHop[]> {
 }
 
 async function hopsOfExtension(url: ApiUrl<ExtensionReviewView>): Promise<ReviewedHop[]> {
-  const [{ hops }, { reviewedUnderV1 }] = await Promise.all([request(url), loadReview()]);
-  return hops.map(reviewedUnderV1);
+  const { hops } = await request(url);
+  return hops.map((hop) => ({ headline: headlineOf({ bundles: [hop], checks: hop.checks }), bundles: [hop] }));
 }
 
 /** The hop from its two bundles alone. */

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { failuresIn, rulesIn } from '@/lib/preflight/review';
 import { readPlanReview } from '@/server/features/approvals/inbox';
 import { preflight } from '@/server/preflight/preflight';
 import { manifest } from '@/server/sources/olm-model/ownership';
@@ -147,7 +148,7 @@ describe.skipIf(lacksCluster())('predictions, on a real API server', () => {
     const session = await openTestSession({ kubeconfig: cluster.kubeconfig(), ...options });
     const { checks } = (await readPlanReview(session, namespace, 'install')).review.operators[0];
     return Object.fromEntries(
-      checks.flatMap((check) => (check.outcome === 'passes' ? [] : [[check.cause, check.outcome]])),
+      checks.flatMap((check) => (check.outcome === 'passes' ? [] : [[check.rule, check.outcome]])),
     );
   }
 
@@ -208,8 +209,8 @@ describe.skipIf(lacksCluster())('predictions, on a real API server', () => {
     const objects = kettleBundle('unplanned');
     const judge = (namespace) =>
       preflight(session, { namespace, targets: [namespace], bundles: [{ csv: objects[0].metadata.name, objects }] });
-    expect((await judge('policed')).willFail).toEqual(['pod-rejected']);
-    expect((await judge('not-made-yet')).willFail).toEqual([]);
+    expect(rulesIn(failuresIn((await judge('policed')).checks))).toEqual(['pod-rejected']);
+    expect(rulesIn(failuresIn((await judge('not-made-yet')).checks))).toEqual([]);
   });
 
   describe('a list of resources', () => {

@@ -37,8 +37,8 @@ export interface Backup {
 }
 
 /** A change that takes data away must be confirmed by typing, and its fingerprint holds that to this very loss. */
-export function withDataLoss(change: Change, checks: { dataLoss?: DataLoss }[], word: string): Change {
-  const dataLoss = dataLossIn(checks);
+export function withDataLoss(change: Change, reviews: { dataLoss?: DataLoss }[], word: string): Change {
+  const dataLoss = dataLossIn(reviews);
   if (!dataLoss) return change;
   const confirmByTyping = change.confirmByTyping ?? (dataLoss.losses.length > 0 ? word : undefined);
   return { ...change, dataLoss, confirmByTyping };

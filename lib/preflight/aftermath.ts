@@ -3,18 +3,18 @@ import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { servedVersionsOf } from '@/lib/base/kube/schema';
 import { deletedCrds, hasConversionWebhook, storedVersionsOf } from './crd-replacements';
-import { gvkKey, NOT_READ, objectKey, type Evidence, type ResourceList } from './evidence';
+import { gvkKey, NOT_READ, objectKey, type ClusterFacts, type ResourceList } from './cluster-facts';
 import { deploymentsOf, survivingDeployments } from './operator-pods';
 import { shippedRbacSteps } from './permissions';
 import { pruningSchemaOf, servedUnder } from './pruning';
 import type { PlannedBundle, Rollout } from './rollout';
 
 /** The cluster as a rollout leaves it, if it succeeds. What an unread manifest would change stays as it was. */
-export function evidenceAfter(evidence: Evidence, rollout: Rollout): Evidence {
+export function clusterAfter(cluster: ClusterFacts, rollout: Rollout): ClusterFacts {
   const after = {
-    ...evidence,
-    ...{ crds: new Map(evidence.crds), resources: new Map(evidence.resources) },
-    ...{ objects: new Map(evidence.objects), served: new Map(evidence.served) },
+    ...cluster,
+    ...{ crds: new Map(cluster.crds), resources: new Map(cluster.resources) },
+    ...{ objects: new Map(cluster.objects), served: new Map(cluster.served) },
   };
   for (const { kind, name, manifest } of rollout.steps) {
     if (!manifest.known) continue;
@@ -22,21 +22,21 @@ export function evidenceAfter(evidence: Evidence, rollout: Rollout): Evidence {
     else after.objects.set(objectKey(kind, name), manifest);
   }
   for (const name of rollout.bundles.flatMap(deletedCrds)) after.crds.set(name, known(undefined));
-  if (!evidence.deployments.known) return after;
+  if (!cluster.deployments.known) return after;
   const written = rollout.bundles.flatMap(({ next, namespace, config }) =>
     next.known ? deploymentsOf(next.value, namespace, config) : [],
   );
   const replaced = rollout.bundles.flatMap(({ next, current }) =>
     next.known && current.known && current.value ? current.value.metadata.name : [],
   );
-  const kept = survivingDeployments(evidence.deployments.value, {
+  const kept = survivingDeployments(cluster.deployments.value, {
     ...rollout,
     deletesFirst: [...(rollout.deletesFirst ?? []), ...replaced],
   }).filter(({ metadata }) => !written.some((each) => each.metadata.name === metadata.name));
   return { ...after, deployments: known([...kept, ...written]) };
 }
 
-function replaceCrd({ crds, resources, served }: Evidence, planned: Crd): void {
+function replaceCrd({ crds, resources, served }: ClusterFacts, planned: Crd): void {
   const { name } = planned.metadata;
   const existing = crds.get(name) ?? NOT_READ;
   // With its stored versions unknown, what follows could pass a check that the cluster would fail.

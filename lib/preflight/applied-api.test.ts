@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
+import { runChecks } from '@/lib/base/check/check';
 import { known } from '@/lib/base/check/fact';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { parseManifests } from '@/lib/catalog/manifests';
 import { appliedApi } from './applied-api';
 import { soleRollout } from './bundle-upgrade';
-import { gvkKey, noEvidence } from './evidence';
-import { predict } from './predictions/predict';
+import { gvkKey, noCluster } from './cluster-facts';
+import missingApi from './checks/missing-api';
 import { resolveSteps } from './steps';
 
 const SERVED = [
@@ -14,14 +15,15 @@ const SERVED = [
 ];
 const read = (...objects) => parseManifests(objects.map((each) => ({ name: 'a.yaml', text: toYaml(each) }))).objects;
 
-function missingApi(object, causes) {
+function outcomeOf(object, extension?) {
   const csv = { apiVersion: 'v1alpha1', kind: 'ClusterServiceVersion', metadata: { name: 'kettle.v1' } };
   const rollout = soleRollout(read(csv, { ...object, metadata: { name: 'extra' } }), known(['']));
   const served = new Map([
     ...rollout.steps.flatMap((step) => [step, appliedApi(step)]).map((api) => [gvkKey(api), known(false)]),
     ...SERVED.map((api) => [gvkKey(api), known(true)]),
   ]);
-  return predict(rollout.bundles[0], { ...noEvidence('unread'), served }, rollout, causes)[0].outcome;
+  const bundle = { ...rollout.bundles[0], extension };
+  return runChecks([missingApi], { bundle, cluster: { ...noCluster('unread'), served }, rollout })[0].outcome;
 }
 
 test.each([
@@ -31,8 +33,8 @@ test.each([
   [{ kind: 'PodDisruptionBudget', apiVersion: 'policy/v1beta1' }, 'fails', 'fails'],
   [{ kind: 'CustomResourceDefinition', apiVersion: 'apiextensions.k8s.io/v1beta1' }, 'fails', 'fails'],
 ])('a bundle that ships %j %s under OLM v0, and %s under v1', (object, v0, v1) => {
-  expect(missingApi(object, ['missing-api', 'unsupported-kind'])).toBe(v0);
-  expect(missingApi(object, ['missing-api'])).toBe(v1);
+  expect(outcomeOf(object)).toBe(v0);
+  expect(outcomeOf(object, {})).toBe(v1);
 });
 
 test('the step of a CSV finds its file, though that spells `ApiVersion`', () => {

@@ -1,26 +1,27 @@
-import { known, unknown, type Fact } from '@/lib/base/check/fact';
+import { known, outOfReach, type Fact } from '@/lib/base/check/fact';
 import type { KubeObject } from '@/lib/base/kube/objects';
-import type { Move } from '@/lib/state/plan';
-import { chainRollouts, evidenceAfter } from './aftermath';
-import { noEvidence, objectKey, type Evidence } from './evidence';
+import { chainRollouts, clusterAfter } from './aftermath';
+import { noCluster, objectKey, type ClusterFacts } from './cluster-facts';
 import { judge, type JudgedHop } from './judge';
-import { rolloutOf, type BundleContents, type BundleSetting, type Rollout } from './rollout';
+import { rolloutOf, unreadManifests, type BundleContents, type BundleSetting, type Rollout } from './rollout';
 
 const ANY_NAMESPACE = "the operator's namespace";
 const NO_CLUSTER = 'No cluster was read.';
 
+export type CatalogBundle = Pick<BundleSetting, 'move' | 'extension' | 'installedCrds'> & { contents: BundleContents };
+
 /** A route through a catalog, from its first bundle to its last, and the return from there to the first. */
-export function judgeWithoutCluster(bundles: { move: Move; contents: BundleContents }[]): {
+export function judgeWithoutCluster(bundles: CatalogBundle[]): {
   hops: JudgedHop[];
   back: JudgedHop;
 } {
-  const [start] = bundles as [(typeof bundles)[0]];
-  const setting = (bundle: typeof start, replaces?: string): Parameters<typeof rolloutOf>[0] => [
+  const [start] = bundles as [CatalogBundle];
+  const setting = (bundle: CatalogBundle, replaces?: string): Parameters<typeof rolloutOf>[0] => [
     {
       ...bundle,
       move: { ...bundle.move, replaces },
       namespace: ANY_NAMESPACE,
-      targets: unknown(NO_CLUSTER),
+      targets: outOfReach(NO_CLUSTER),
       current: unread ?? known(undefined),
       shippedBefore: [],
     },
@@ -28,13 +29,13 @@ export function judgeWithoutCluster(bundles: { move: Move; contents: BundleConte
   const { objects } = start.contents;
   const unread = objects.known
     ? undefined
-    : unknown(`${start.move.csv}, where the route starts, cannot be read. ${objects.reason}`);
+    : unreadManifests(`${start.move.csv}, where the route starts, cannot be read. ${objects.reason}`);
   const route = bundles.map((bundle, index) => rolloutOf(setting(bundle, bundles[index - 1]?.move.csv)));
   const [installed, ...rest] = chainRollouts(route) as [Rollout, ...Rollout[]];
-  let evidence = unread ? noEvidence(NO_CLUSTER) : evidenceOfInstall(installed, route);
+  let cluster = unread ? noCluster(NO_CLUSTER) : clusterWith(installed, route);
   const judged = [...rest, rolloutOf(setting(start), [bundles.at(-1)!.move.csv])].map((rollout) => {
-    const hop = { rollout, evidence, preflight: judge(rollout, evidence) };
-    evidence = evidenceAfter(evidence, rollout);
+    const hop = { rollout, cluster, review: judge(rollout, cluster) };
+    cluster = clusterAfter(cluster, rollout);
     return hop;
   });
   return { hops: judged.slice(0, -1), back: judged.at(-1)! };
@@ -61,19 +62,19 @@ export function soleRollout(
 }
 
 /** A cluster that holds what one rollout installed, nothing else of `related`, and resources that are unknown. */
-export function evidenceOfInstall(installed: Rollout, related: Rollout[]): Evidence {
+export function clusterWith(installed: Rollout, related: Rollout[]): ClusterFacts {
   const steps = related.flatMap((rollout) => rollout.steps);
-  const empty: Evidence = {
-    ...noEvidence(NO_CLUSTER),
+  const empty: ClusterFacts = {
+    ...noCluster(NO_CLUSTER),
     crds: new Map(
       steps.filter(({ kind }) => kind === 'CustomResourceDefinition').map(({ name }) => [name, known(undefined)]),
     ),
     objects: new Map(steps.map(({ kind, name }) => [objectKey(kind, name), known(undefined)])),
     deployments: known([]),
   };
-  const after = evidenceAfter(empty, installed);
+  const after = clusterAfter(empty, installed);
   const resources = [...after.resources].map(
-    ([name, lists]) => [name, new Map([...lists.keys()].map((version) => [version, unknown(NO_CLUSTER)]))] as const,
+    ([name, lists]) => [name, new Map([...lists.keys()].map((version) => [version, outOfReach(NO_CLUSTER)]))] as const,
   );
   return { ...after, resources: new Map(resources) };
 }

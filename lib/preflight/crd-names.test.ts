@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { runChecks } from '@/lib/base/check/check';
 import { known } from '@/lib/base/check/fact';
 import { soleRollout } from './bundle-upgrade';
-import { noEvidence } from './evidence';
-import { predict } from './predictions/predict';
+import { noCluster } from './cluster-facts';
+import requirementsNotMet from './checks/requirements-not-met';
 
 const crd = (plural, names, group = 'example.com') => ({
   ...{ apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' },
@@ -17,8 +18,8 @@ function requirements(existing) {
     ...{ metadata: { name: 'kettle.v2' }, spec: { customresourcedefinitions: { owned } } },
   };
   const rollout = soleRollout([csv, crd('kettles', { kind: 'Kettle', shortNames: ['kt'] })], known(['']));
-  const evidence = { ...noEvidence('unread'), crds: new Map([[existing.metadata.name, known(existing)]]) };
-  return predict(rollout.bundles[0], evidence, rollout, ['requirements-not-met'])[0];
+  const cluster = { ...noCluster('unread'), crds: new Map([[existing.metadata.name, known(existing)]]) };
+  return runChecks([requirementsNotMet], { bundle: rollout.bundles[0], cluster, rollout })[0];
 }
 
 test.each([
@@ -27,7 +28,7 @@ test.each([
   ['its plural, as a short name', crd('pots', { kind: 'Pot', shortNames: ['kettles'] }), 'kettles'],
   ['the kind of its list', crd('lists', { kind: 'KettleList' }), 'KettleList'],
 ])('a new CRD is never served where another of its group has %s', (_, existing, name) => {
-  expect(requirements(existing)).toMatchObject({ outcome: 'fails', brief: `another CRD has the name ${name}` });
+  expect(requirements(existing)).toMatchObject({ findings: [{ brief: `another CRD has the name ${name}` }] });
 });
 
 test('the same names in another group, or on the CRD that it replaces, are no clash', () => {

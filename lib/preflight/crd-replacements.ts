@@ -1,10 +1,11 @@
-import { unknown, type Fact } from '@/lib/base/check/fact';
+import type { Fact, Unknown } from '@/lib/base/check/fact';
+import type { Subject } from '@/lib/base/check/finding';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { versionsOf } from '@/lib/base/kube/schema';
 import { memoize } from '@/lib/base/memoize';
 import { crdNamesOf } from '@/lib/state/operator';
-import { NOT_READ, type Evidence, type ResourceList } from './evidence';
-import { stepsOfKind, summaryOf, type PlannedBundle } from './rollout';
+import { NOT_READ, type ClusterFacts, type ResourceList } from './cluster-facts';
+import { stepsOfKind, summaryOf, unreadManifests, type PlannedBundle } from './rollout';
 
 export interface CrdReplacement {
   existing: Crd;
@@ -18,7 +19,7 @@ export const plannedCrds = memoize((bundle: PlannedBundle): Map<string, Fact<Crd
   const { unread } = bundle;
   const presumed = unread && summary.known ? crdNamesOf(summary.value) : [];
   return new Map([
-    ...presumed.map((name): [string, Fact<Crd>] => [name, unknown(unread!)]),
+    ...presumed.map((name): [string, Fact<Crd>] => [name, unreadManifests(unread!)]),
     ...stepsOfKind(bundle.steps, 'CustomResourceDefinition').map(({ name, manifest }): [string, Fact<Crd>] => [
       name,
       manifest as Fact<Crd>,
@@ -27,8 +28,8 @@ export const plannedCrds = memoize((bundle: PlannedBundle): Map<string, Fact<Crd
 });
 
 /** Each CRD of the cluster that a bundle overwrites. One that the cluster lacks is only created, and harms nothing. */
-export function crdReplacements(bundle: PlannedBundle, { crds, resources }: Evidence): Fact<CrdReplacement>[] {
-  const unlisted = bundle.unread && !summaryOf(bundle).known ? [unknown(bundle.unread)] : [];
+export function crdReplacements(bundle: PlannedBundle, { crds, resources }: ClusterFacts): Fact<CrdReplacement>[] {
+  const unlisted = bundle.unread && !summaryOf(bundle).known ? [unreadManifests(bundle.unread)] : [];
   const listed = [...plannedCrds(bundle)].flatMap(([name, planned]): Fact<CrdReplacement>[] => {
     const existing = crds.get(name) ?? NOT_READ;
     if (!existing.known) return [existing];
@@ -36,6 +37,27 @@ export function crdReplacements(bundle: PlannedBundle, { crds, resources }: Evid
     return existing.value ? [{ known: true, value: { existing: existing.value, planned, resourcesAt } }] : [];
   });
   return [...unlisted, ...listed];
+}
+
+/** What `judge` says of each CRD that a bundle replaces, and what could not be read. */
+export function forEachUpdate<T>(
+  bundle: PlannedBundle,
+  cluster: ClusterFacts,
+  judge: (existing: Crd, planned: Crd, resourcesAt: CrdReplacement['resourcesAt']) => T[],
+): (T | Unknown)[] {
+  return crdReplacements(bundle, cluster).flatMap((replacement): (T | Unknown)[] => {
+    if (!replacement.known) return [replacement];
+    const { existing, planned, resourcesAt } = replacement.value;
+    return planned.known ? judge(existing, planned.value, resourcesAt) : [planned];
+  });
+}
+
+export function crdSubject({ kind, metadata: { name } }: Crd): Subject {
+  return { kind, name };
+}
+
+export function isConversionFailure(existing: Crd, list: ResourceList): boolean {
+  return !list.known && !!list.failed && (hasConversionWebhook(existing) || /conversion webhook/.test(list.reason));
 }
 
 /** The CRDs that OLM v1 deletes with all their resources, as far as is known. OLM v0 deletes none. */

@@ -13,7 +13,7 @@ import { memoize } from '@/lib/base/memoize';
 import { crdNamesOf } from '@/lib/state/operator';
 import { deletedCrds, plannedCrds } from './crd-replacements';
 import type { Loss } from './data-loss';
-import { NOT_READ, type Evidence } from './evidence';
+import { NOT_READ, type ClusterFacts } from './cluster-facts';
 import type { PlannedBundle } from './rollout';
 import { diffSchemas, isAffected, type SchemaChange } from './schema-diff';
 
@@ -49,27 +49,27 @@ export interface CrdReview {
 }
 
 /** A resource among `losses` counts as affected, though a route may take a field away and then bring it back. */
-export function reviewCrds(bundle: PlannedBundle, evidence: Evidence, losses: Loss[]): CrdReview[] {
+export function reviewCrds(bundle: PlannedBundle, cluster: ClusterFacts, losses: Loss[]): CrdReview[] {
   const { current, next } = bundle;
   const planned = plannedCrds(bundle);
   const kept = new Set([...planned.keys(), ...(next.known ? crdNamesOf(next.value.spec) : [])]);
   const dropped = current.known && next.known ? crdNamesOf(current.value?.spec).filter((name) => !kept.has(name)) : [];
   const deleted = deletedCrds(bundle);
   return [
-    ...[...planned].map(([name, manifest]) => reviewCrd(name, manifest, evidence, losses)),
+    ...[...planned].map(([name, manifest]) => reviewCrd(name, manifest, cluster, losses)),
     ...[...new Set([...dropped, ...deleted])].map((name): CrdReview => {
-      const existing = evidence.crds.get(name);
+      const existing = cluster.crds.get(name);
       const kind = existing?.known ? existing.value?.spec?.names?.kind : undefined;
-      const counted = countResources(evidence, name);
+      const counted = countResources(cluster, name);
       const isDeleted = deleted.includes(name) || undefined;
       return { name, kind, change: 'removed', isDeleted, fields: [], ...counted, affected: counted.resources };
     }),
   ];
 }
 
-function reviewCrd(name: string, planned: Fact<Crd>, evidence: Evidence, losses: Loss[]): CrdReview {
+function reviewCrd(name: string, planned: Fact<Crd>, cluster: ClusterFacts, losses: Loss[]): CrdReview {
   if (!planned.known) return { name, change: 'not-checked', notChecked: planned.reason, fields: [] };
-  const existing = evidence.crds.get(name) ?? NOT_READ;
+  const existing = cluster.crds.get(name) ?? NOT_READ;
   const head = { name, kind: planned.value.spec?.names?.kind, after: summarize(planned.value), fields: [] };
   if (!existing.known) return { ...head, change: 'not-checked', notChecked: existing.reason };
   if (!existing.value) return { ...head, change: 'added' };
@@ -77,7 +77,7 @@ function reviewCrd(name: string, planned: Fact<Crd>, evidence: Evidence, losses:
   const before = summarize(existing.value);
   const affected = new Set(losses.flatMap((loss) => (loss.crd === name ? `${loss.namespace}/${loss.name}` : [])));
   const fields = comparedVersions(existing.value, planned.value).flatMap(({ name: version, readAt, ...schemas }) => {
-    const resources = evidence.resources.get(name)?.get(readAt);
+    const resources = cluster.resources.get(name)?.get(readAt);
     return diffSchemas(schemas.before, schemas.after).map((change): FieldChange => {
       const isCounted = resources?.known && change.change !== 'added';
       const users = isCounted ? affectedBy(change)(resources.value) : undefined;
@@ -88,7 +88,7 @@ function reviewCrd(name: string, planned: Fact<Crd>, evidence: Evidence, losses:
   });
   const isSame = fields.length + affected.size === 0 && JSON.stringify(before) === JSON.stringify(head.after);
   if (isSame) return { ...head, change: 'unchanged', before };
-  const counted = countResources(evidence, name);
+  const counted = countResources(cluster, name);
   const total = counted.resources === undefined ? undefined : affected.size;
   return { ...head, change: 'changed', before, fields, ...counted, affected: total };
 }
@@ -108,8 +108,8 @@ export function comparedVersions(
   return old && now ? [{ name: now.name, readAt: old.name, before: schemaOf(old), after: schemaOf(now) }] : [];
 }
 
-function countResources(evidence: Evidence, name: string): Pick<CrdReview, 'resources' | 'notChecked'> {
-  const lists = [...(evidence.resources.get(name)?.values() ?? [])];
+function countResources(cluster: ClusterFacts, name: string): Pick<CrdReview, 'resources' | 'notChecked'> {
+  const lists = [...(cluster.resources.get(name)?.values() ?? [])];
   const list = lists.find((fact) => fact.known) ?? lists[0] ?? NOT_READ;
   return list.known ? { resources: list.value.length } : { notChecked: list.reason };
 }

@@ -4,8 +4,8 @@ import { known } from '@/lib/base/check/fact';
 import { entryOf, lostSince } from '@/lib/changes/inventory';
 import { soleRollout } from './bundle-upgrade';
 import { exceeds } from './data-loss';
-import { noEvidence } from './evidence';
-import { findDataLoss } from './predictions/data-loss';
+import { noCluster } from './cluster-facts';
+import { findDataLoss } from './checks/data-loss';
 import { canPrune, servedUnder } from './pruning';
 
 const TEXT = { type: 'string' };
@@ -37,10 +37,10 @@ function fieldsLost(existing, planned, spec, csvSpec = {}) {
   const csv = { apiVersion: 'operators.coreos.com/v1alpha1', kind: 'ClusterServiceVersion', metadata: { name: 'pot' } };
   const lists = existing.spec.versions.map(({ name }) => [name, known([pot(spec)])]);
   const { losses, gaps } = findDataLoss(soleRollout([{ ...csv, spec: csvSpec }, planned], known([])).bundles[0], {
-    ...noEvidence(''),
+    ...noCluster(''),
     crds: new Map([[NAME, known(existing)]]),
     resources: new Map([[NAME, new Map(lists)]]),
-  });
+  }).dataLoss;
   expect(gaps).toEqual([]);
   return losses.flatMap(({ fields }) => fields);
 }

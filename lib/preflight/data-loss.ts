@@ -1,5 +1,6 @@
 import { groupBy } from '@/lib/base/group-by';
 import type { ObjectId } from '@/lib/base/kube/objects';
+import { memoizeAll } from '@/lib/base/memoize';
 import { compareText, countOf, listOf } from '@/lib/base/text/words';
 
 /** What one stored resource loses. */
@@ -28,27 +29,31 @@ export function mergeDataLoss(parts: Partial<DataLoss>[]): DataLoss {
   const all = (key: Exclude<keyof DataLoss, 'losses'>): string[] => [
     ...new Set(parts.flatMap((part) => part[key] ?? [])),
   ];
-  const byResource = groupBy(
-    parts.flatMap((part) => part.losses ?? []),
-    keyOf,
-  );
-  const losses = [...byResource]
+  const losses = mergeLosses(parts);
+  return { losses, gaps: all('gaps'), uncheckedCrds: all('uncheckedCrds'), deletedCrds: all('deletedCrds') };
+}
+
+const mergedFrom = memoizeAll((): { losses?: Loss[] } => ({}));
+
+/** The same lists give the same array. */
+export function mergeLosses(parts: { losses?: Loss[] }[]): Loss[] {
+  const lists = parts.flatMap(({ losses }) => (losses?.length ? [losses] : []));
+  return (mergedFrom(lists).losses ??= [...groupBy(lists.flat(), keyOf)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, own]) => {
       const deleted = own.some((each) => each.deleted);
       return { ...own[0]!, deleted, fields: deleted ? [] : [...new Set(own.flatMap(({ fields }) => fields))].sort() };
-    });
-  return { losses, gaps: all('gaps'), uncheckedCrds: all('uncheckedCrds'), deletedCrds: all('deletedCrds') };
+    }));
 }
 
-/** Absent where the checks found nothing, and could look everywhere. */
-export function dataLossIn(checks: { dataLoss?: DataLoss }[]): DataLoss | undefined {
-  const found = checks.flatMap(({ dataLoss }) => dataLoss ?? []);
-  return found.length > 0 ? mergeDataLoss(found) : undefined;
+/** Absent where the reviews found nothing, and could look everywhere. */
+export function dataLossIn(reviews: { dataLoss?: DataLoss }[]): DataLoss | undefined {
+  const found = reviews.flatMap(({ dataLoss }) => dataLoss ?? []);
+  return found.length > 1 ? mergeDataLoss(found) : found[0];
 }
 
-export function lossesIn(checks: { dataLoss?: DataLoss }[]): Loss[] {
-  return dataLossIn(checks)?.losses ?? [];
+export function lossesIn(reviews: { dataLoss?: DataLoss }[]): Loss[] {
+  return dataLossIn(reviews)?.losses ?? [];
 }
 
 /** Whether more is lost now than someone was shown. */

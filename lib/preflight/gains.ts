@@ -1,6 +1,6 @@
-import { OPERATOR } from './holdings';
-import type { BundleReview, Preflight } from './judge';
+import { OPERATOR } from './held-rules';
 import type { PermissionChange } from './permissions';
+import type { BundleChanges, Review } from './review';
 
 export function permissionKey({ verb, resource, group, resourceNames, namespaces, holder }: PermissionChange): string {
   const what = `${verb} ${resource}${group ? `.${group}` : ''}${resourceNames ? ` named ${resourceNames.join(', ')}` : ''}`;
@@ -8,11 +8,11 @@ export function permissionKey({ verb, resource, group, resourceNames, namespaces
 }
 
 /** All that a rollout adds, one phrase each. A plan with a phrase that an earlier review lacked gains something unseen. */
-export function gainKeys({ bundles, affects }: Pick<Preflight, 'bundles' | 'affects'>): string[] {
-  return [...new Set([...bundles.flatMap(gainsOf), ...affects.map(({ namespace }) => `harm: namespace ${namespace}`)])];
+export function gainKeys({ bundles }: Review): string[] {
+  return [...new Set(bundles.flatMap(gainsOf))];
 }
 
-function gainsOf({ move, permissions, crds, workloads }: BundleReview): string[] {
+function gainsOf({ move, permissions, crds, workloads }: BundleChanges): string[] {
   const added = (workloads.known ? workloads.value : []).filter(
     ({ topic, after }) => after !== undefined && ['Webhook', 'API service', 'Dependency'].includes(topic),
   );

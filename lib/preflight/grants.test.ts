@@ -43,9 +43,9 @@ const REQUESTS = [
 ];
 
 /** Kubernetes' RBAC, one request at a time. */
-function allows(holdings, { verb, group, resource, name, namespace, url }) {
+function allows(granted, { verb, group, resource, name, namespace, url }) {
   const has = (list = [], value) => list.includes('*') || list.includes(value);
-  return holdings.some(({ rules, namespaces }) =>
+  return granted.some(({ rules, namespaces }) =>
     rules.some((rule) => {
       if (!has(rule.verbs, verb) || (namespaces && !namespaces.includes(namespace))) return false;
       if (url)
@@ -87,13 +87,13 @@ describe('the permission diff', () => {
 
   test('finds no change in rules that are split and reordered', () => {
     fc.assert(
-      fc.property(anyHoldings, (holdings) => {
-        const split = holdings
+      fc.property(anyHoldings, (granted) => {
+        const split = granted
           .flatMap(({ rules, namespaces }) =>
             rules.flatMap((rule) => rule.verbs.map((verb) => ({ namespaces, rules: [{ ...rule, verbs: [verb] }] }))),
           )
           .reverse();
-        expect([grantsBeyond(split, holdings), grantsBeyond(holdings, split)]).toEqual([[], []]);
+        expect([grantsBeyond(split, granted), grantsBeyond(granted, split)]).toEqual([[], []]);
       }),
     );
   });

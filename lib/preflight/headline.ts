@@ -1,11 +1,19 @@
+import { findingsOf } from '@/lib/base/check/check';
+import { isError } from '@/lib/base/check/finding';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { PlanValidity } from '@/lib/state/plan-validity';
 import { lossesIn, summarizeLosses } from './data-loss';
-import type { BundleReview, Preflight } from './judge';
-import type { Cause, ExtensionCause } from './predictions/causes';
-import { stopsOlm, type Check } from './predictions/predict';
+import {
+  failuresIn,
+  harmsIn,
+  notCheckedIn,
+  reasonsNotChecked,
+  type BundleChanges,
+  type Review,
+  type UpgradeFinding,
+} from './review';
 
-/** A plan in one line. */
+/** A review in one line. */
 export interface Headline {
   tone: 'error' | 'warning' | 'info' | 'calm';
   text: string;
@@ -13,15 +21,15 @@ export interface Headline {
   notChecked: string[];
 }
 
-type AnyCause = Cause | ExtensionCause;
+/** A headline has words of its own for these. */
+const TOLD_APART = ['manifests', 'permissions', 'affects-others'];
 
-interface Judged extends Pick<Preflight, 'affects' | 'affectsNotChecked'> {
-  bundles: BundleReview<AnyCause>[];
-  checks: Check<AnyCause>[];
+export function uncheckedRules(checks: Review['checks']): string[] {
+  return notCheckedIn(checks).flatMap(({ rule }) => (TOLD_APART.includes(rule) ? [] : rule));
 }
 
 export function headlineOf(
-  { bundles: operators, checks, affects, affectsNotChecked }: Judged,
+  { bundles: operators, checks }: Pick<Review, 'bundles' | 'checks'>,
   standing?: PlanValidity,
 ): Headline {
   const crds = operators.flatMap((operator) => operator.crds);
@@ -37,20 +45,22 @@ export function headlineOf(
   ];
   const notChecked = [
     ...uncompared,
-    ...new Set(checks.flatMap(({ outcome, cause }) => (outcome === 'not-checked' ? cause : []))),
-    ...(affectsNotChecked.length > 0 ? ['other namespaces'] : []),
+    ...uncheckedRules(checks),
+    ...(reasonsNotChecked(checks, 'affects-others').length > 0 ? ['other namespaces'] : []),
   ];
   const headline = (tone: Headline['tone'], text: string): Headline => ({ tone, text, notChecked });
 
-  const failures = [...new Set(checks.filter(stopsOlm).flatMap(({ brief }) => brief ?? []))];
-  const losses = lossesIn(checks);
-  const harmed = failures.length > 0 ? [] : affects.map(({ namespace }) => namespace);
+  const failures = [...new Set(failuresIn(checks).flatMap(({ brief }) => brief ?? []))];
+  const losses = lossesIn(operators);
+  const harmed = failures.length > 0 ? [] : harmsIn(checks);
   const errors = [
     ...(failures.length > 0 ? [`will fail: ${listOf(failures, 2)}`] : []),
     ...(losses.length > 0 ? [summarizeLosses(losses)] : []),
-    ...(harmed.length > 0 ? [`harms ${listOf(harmed, 3)}`] : []),
+    ...(harmed.length > 0 ? [`harms ${nameHarmed(harmed)}`] : []),
   ];
   if (errors.length > 0) return headline('error', errors.join('; '));
+  const other = findingsOf(checks).find((finding) => finding.brief && isError(finding));
+  if (other) return headline('error', other.brief!);
   if (standing?.kind === 'superseded') return headline('warning', `superseded by ${standing.by}`);
   if (standing?.kind === 'stale') return headline('warning', 'stale: OLM would not write this plan today');
 
@@ -65,7 +75,14 @@ export function headlineOf(
   return headline(notChecked.length > 0 ? 'info' : 'calm', 'no change in permissions or APIs');
 }
 
-function changesOf(operators: BundleReview<AnyCause>[]): string[] {
+/** Such as "a, b and 3 more". */
+function nameHarmed(harms: UpgradeFinding[]): string {
+  const named = [...new Set(harms.flatMap(({ subject }) => subject.namespace ?? []))];
+  const counted = Math.max(0, ...harms.map(({ subject, harms: count = 0 }) => (subject.namespace ? 0 : count)));
+  return counted > 0 ? listOf([...named.slice(0, 2), `${named.length - 2 + counted} more`]) : listOf(named, 3);
+}
+
+function changesOf(operators: BundleChanges[]): string[] {
   const gained = operators.flatMap(({ permissions }) => permissions.gained);
   const lost = operators.flatMap(({ permissions }) => permissions.lost);
   const crds = operators.flatMap((operator) => operator.crds);

@@ -2,7 +2,7 @@ import { valueAt } from '@/lib/base/documents/paths';
 import type { Deployment, PodSpec, PodTemplate } from '@/lib/base/kube/builtin';
 import { isRecord } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
-import type { Evidence } from './evidence';
+import type { ClusterFacts } from './cluster-facts';
 import type { PlannedBundle, Rollout } from './rollout';
 
 type Config = PlannedBundle['config'];
@@ -67,7 +67,7 @@ export function survivingDeployments(deployments: Deployment[], { deletesFirst =
 }
 
 /** Whether an old Pod goes before the new one comes, so that a quota which is full now may have room then. */
-export function freesRoomFirst(deployment: Deployment, rollout: Rollout, { deployments }: Evidence): boolean {
+export function freesRoomFirst(deployment: Deployment, rollout: Rollout, { deployments }: ClusterFacts): boolean {
   if (rollout.deletesFirst?.length) return true;
   const isNew = deployments.known && !deployments.value.some((each) => each.metadata.name === deployment.metadata.name);
   if (isNew) return false;

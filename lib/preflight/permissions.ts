@@ -4,11 +4,12 @@ import { groupBy } from '@/lib/base/group-by';
 import type { RoleBinding } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
+import { memoize } from '@/lib/base/memoize';
 import { dangersOf, type Danger } from './dangers';
 import { hasDerivedName, RBAC_KINDS } from './derived-objects';
-import { NOT_READ, objectKey, type Evidence } from './evidence';
+import { NOT_READ, objectKey, type ClusterFacts } from './cluster-facts';
 import { grantsBeyond, type Grant } from './grants';
-import { csvHoldings, OPERATOR, shippedHoldings, UNBOUND, type Holding } from './holdings';
+import { rulesOfCsv, OPERATOR, rulesOfShippedRoles, UNBOUND, type HeldRules } from './held-rules';
 import type { PlannedBundle, ResolvedStep } from './rollout';
 
 export interface PermissionChange extends Grant {
@@ -33,7 +34,13 @@ export function roleKeyOf({ roleRef }: RoleBinding): string[] {
   return roleRef ? [objectKey(roleRef.kind, roleRef.name)] : [];
 }
 
-export function reviewPermissions(bundle: PlannedBundle, { objects }: Evidence): PermissionReview {
+const reviewed = memoize((bundle: PlannedBundle) => memoize((cluster: ClusterFacts) => compareRules(bundle, cluster)));
+
+export function reviewPermissions(bundle: PlannedBundle, cluster: ClusterFacts): PermissionReview {
+  return reviewed(bundle)(cluster);
+}
+
+function compareRules(bundle: PlannedBundle, { objects }: ClusterFacts): PermissionReview {
   const { namespace, next, current, targets, steps, move, shippedBefore, unread } = bundle;
   if (!next.known) return { gained: [], lost: [], notChecked: [next.reason] };
   if (!current.known) return { gained: [], lost: [], notChecked: [current.reason] };
@@ -47,9 +54,9 @@ export function reviewPermissions(bundle: PlannedBundle, { objects }: Evidence):
   const existing = (key: string): KubeObject | undefined =>
     valueOf(objects.get(key) ?? NOT_READ, `What ${key} grants now is unknown.`);
   const reach = targets.known ? targets.value : [];
-  const holdingsOf = (csv: ClusterServiceVersion, shipped: KubeObject[]): Holding[] => [
-    ...csvHoldings(csv, namespace, reach),
-    ...shippedHoldings(csv, namespace, shipped, existing),
+  const rulesOf = (csv: ClusterServiceVersion, shipped: KubeObject[]): HeldRules[] => [
+    ...rulesOfCsv(csv, namespace, reach),
+    ...rulesOfShippedRoles(csv, namespace, shipped, existing),
   ];
 
   const shippedSteps = shippedRbacSteps(steps, move.csv);
@@ -61,12 +68,12 @@ export function reviewPermissions(bundle: PlannedBundle, { objects }: Evidence):
       .map(({ kind, name }) => objectKey(kind, name)),
   ]);
   const before = current.value
-    ? holdingsOf(
+    ? rulesOf(
         current.value,
         [...keysBefore].flatMap((key) => existing(key) ?? []),
       )
     : [];
-  const after = holdingsOf(next.value, shipped);
+  const after = rulesOf(next.value, shipped);
   const diff = compare(before, after);
   const { gained = [], lost = [] } = valueOf(diff, 'The permissions were not compared.') ?? {};
   if (gained.some(({ scope }) => scope === 'namespace'))
@@ -74,7 +81,7 @@ export function reviewPermissions(bundle: PlannedBundle, { objects }: Evidence):
   return { gained, lost, notChecked: [...notChecked] };
 }
 
-function compare(before: Holding[], after: Holding[]): Fact<Omit<PermissionReview, 'notChecked'>> {
+function compare(before: HeldRules[], after: HeldRules[]): Fact<Omit<PermissionReview, 'notChecked'>> {
   try {
     return known({ gained: changesBeyond(after, before), lost: changesBeyond(before, after) });
   } catch (error) {
@@ -83,9 +90,9 @@ function compare(before: Holding[], after: Holding[]): Fact<Omit<PermissionRevie
   }
 }
 
-function changesBeyond(holdings: Holding[], others: Holding[]): PermissionChange[] {
+function changesBeyond(granted: HeldRules[], others: HeldRules[]): PermissionChange[] {
   const othersByHolder = groupBy(others, ({ holder }) => holder);
-  return [...groupBy(holdings, ({ holder }) => holder)].flatMap(([holder, held]) => {
+  return [...groupBy(granted, ({ holder }) => holder)].flatMap(([holder, held]) => {
     // A role that is bound on one side and unbound on the other is the same role.
     const roles = new Set(held.map(({ role }) => role));
     const baseline = others.filter((other) => holder === UNBOUND && other.role && roles.has(other.role));

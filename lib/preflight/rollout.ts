@@ -1,10 +1,12 @@
-import { known, unknown, type Fact } from '@/lib/base/check/fact';
+import { known, type Fact, type Unknown } from '@/lib/base/check/fact';
 import { gvkOf, type Gvk, type KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, CsvSummary } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
 import type { Requirement } from '@/lib/catalog/properties';
+import type { OperatorId } from '@/lib/state/operator';
 import type { Move } from '@/lib/state/plan';
 import { checkManifest } from './manifest-shape';
+import type { ExtensionFacts } from './v1/extension-review';
 
 /** One object that OLM applies. */
 export interface ResolvedStep extends Gvk {
@@ -49,6 +51,8 @@ export interface PlannedBundle extends Pick<BundleContents, 'description' | 'req
   config?: Record<string, unknown>;
   /** Under OLM v1, the CRDs of the bundle that it replaces. Those that this one does not ship are deleted. */
   installedCrds?: Fact<string[]>;
+  /** Set where OLM v1 applies it. */
+  extension?: ExtensionFacts;
 }
 
 /** Bundles that are applied together, as those of one InstallPlan are. */
@@ -61,10 +65,24 @@ export interface Rollout {
 
 export type BundleSetting = Pick<
   PlannedBundle,
-  'namespace' | 'move' | 'current' | 'shippedBefore' | 'targets' | 'config' | 'installedCrds'
+  'namespace' | 'move' | 'current' | 'shippedBefore' | 'targets' | 'config' | 'installedCrds' | 'extension'
 >;
 
-export const checkedManifest = memoize(checkManifest);
+/** Unread manifests leave most checks blind, and are one gap. */
+export function unreadManifests(reason: string): Unknown {
+  return { known: false, reason, rule: 'manifests' };
+}
+
+export function asManifests<T>(fact: Fact<T>): Fact<T> {
+  return fact.known ? fact : unreadManifests(fact.reason);
+}
+
+/** A check of a bundle's steps cannot pass while there may be more of them. */
+export function unreadSteps({ unread }: PlannedBundle): Unknown[] {
+  return unread ? [unreadManifests(unread)] : [];
+}
+
+export const checkedManifest = memoize((object: KubeObject) => asManifests(checkManifest(object)));
 
 /** The rollout of bundles that have no plan yet. Its order is not known, so no CRD is taken to come too late. */
 export function rolloutOf(bundles: (BundleSetting & { contents: BundleContents })[], deletesFirst?: string[]): Rollout {
@@ -83,12 +101,18 @@ export function rolloutOf(bundles: (BundleSetting & { contents: BundleContents }
     .map((step, index) => ({ ...step, index }));
   const planned = bundles.map(({ contents: { objects, gap, description, requires, version }, ...setting }) => {
     const own = steps.filter(({ csv }) => csv === setting.move.csv);
-    const next = objects.known ? plannedCsv(own, setting.move.csv) : objects;
+    const next = objects.known ? plannedCsv(own, setting.move.csv) : unreadManifests(objects.reason);
     const to = setting.move.to ?? version ?? (next.known ? next.value.spec?.version : undefined);
     const unread = objects.known ? gap : objects.reason;
     return { ...setting, move: { ...setting.move, to }, steps: own, unread, next, description, requires };
   });
   return { bundles: planned, steps, deletesFirst };
+}
+
+export function operatorIdOf({ extension, namespace, move }: PlannedBundle): OperatorId {
+  return extension
+    ? { generation: 'v1', namespace, name: extension.name }
+    : { generation: 'v0', namespace, name: move.subscription ?? move.csv };
 }
 
 export function stepsOfKind(steps: ResolvedStep[], kind: string): ResolvedStep[] {
@@ -97,7 +121,9 @@ export function stepsOfKind(steps: ResolvedStep[], kind: string): ResolvedStep[]
 
 export function plannedCsv(steps: ResolvedStep[], name: string): Fact<ClusterServiceVersion> {
   const step = steps.find(({ kind, csv }) => kind === 'ClusterServiceVersion' && csv === name);
-  return (step?.manifest as Fact<ClusterServiceVersion> | undefined) ?? unknown(`No manifest of ${name} is a CSV.`);
+  return (
+    (step?.manifest as Fact<ClusterServiceVersion> | undefined) ?? unreadManifests(`No manifest of ${name} is a CSV.`)
+  );
 }
 
 /** The part of the new CSV that a catalog also describes, and so is often known when the manifests are not. */

@@ -7,12 +7,14 @@ import { readPropertiesText } from '@/lib/catalog/properties';
 import { parsedManifestOf } from '@/lib/state/plan';
 import { appliedApi } from './applied-api';
 import { derivedObjects, hasDerivedName } from './derived-objects';
-import { gvkKey } from './evidence';
+import { gvkKey } from './cluster-facts';
 import { checkManifest } from './manifest-shape';
 import {
+  asManifests,
   checkedManifest,
   plannedCsv,
   stepsOfKind,
+  unreadManifests,
   type BundleSetting,
   type ResolvedStep,
   type Rollout,
@@ -56,12 +58,17 @@ export function resolveSteps(
   const steps = (plan.status?.plan ?? []).map((step, index): ResolvedStep => {
     const identity = { ...identityOf(step), index, optional: step.optional };
     const pointer = pointerOf(step);
-    if (pointer) return { ...identity, origin: 'bundle', manifest: findInBundle(identity, bundleAt(pointer), pointer) };
+    if (pointer)
+      return {
+        ...identity,
+        origin: 'bundle',
+        manifest: asManifests(findInBundle(identity, bundleAt(pointer), pointer)),
+      };
     if (isSecret(step.resource) && !step.resource?.manifest) {
       const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { name: identity.name } };
       return { ...identity, origin: 'catalog', manifest: known(secret) };
     }
-    return { ...identity, origin: 'inline', manifest: inlineManifest(step) };
+    return { ...identity, origin: 'inline', manifest: asManifests(inlineManifest(step)) };
   });
   return fillDerivedSteps(steps, plan.metadata.namespace ?? '');
 }
@@ -74,7 +81,7 @@ export function rolloutOfPlan(plan: InstallPlan, steps: ResolvedStep[], settings
     const properties = csvStep && parsedManifestOf(plan.status!.plan![csvStep.index]!)?.properties;
     const requires = readPropertiesText(typeof properties === 'string' ? properties : undefined)?.requires;
     const unread = csvStep ? undefined : `The plan has no step for ${setting.move.csv}.`;
-    const next = unread ? unknown(unread) : plannedCsv(own, setting.move.csv);
+    const next = unread ? unreadManifests(unread) : plannedCsv(own, setting.move.csv);
     return { ...setting, steps: own, unread, next, requires };
   });
   return { bundles, steps };

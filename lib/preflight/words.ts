@@ -1,9 +1,9 @@
 import { countOf } from '@/lib/base/text/words';
 import type { CrdReview, CrdVersions, FieldChange } from './crds';
-import type { Outcome } from './predictions/prediction';
+import type { UpgradeResult } from './review';
 
-export function labelOf({ cause, outcome }: { cause: string; outcome: Outcome }): string {
-  const failure = cause === 'data-loss' ? 'Loses data' : 'Will fail';
+export function labelOf({ outcome, findings }: UpgradeResult): string {
+  const failure = findings.some(({ stopsOlm }) => stopsOlm) ? 'Will fail' : 'Found';
   return { fails: failure, 'not-checked': 'Not checked', passes: 'Passed' }[outcome];
 }
 

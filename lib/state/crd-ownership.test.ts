@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { reviewOtherOwners } from '@/lib/preflight/other-owners';
 import { ownersOf, ownershipOf, reasonNotToDelete } from './crd-ownership';
 
 const NAME = 'kettles.example.com';
@@ -87,7 +86,7 @@ describe('who owns a CRD', () => {
 
   it("stops an extension's upgrade that deletes what v0 needs", () => {
     const brewer = { generation: 'v1', namespace: 'kitchen', name: 'brewer' } as const;
-    const refusalWith = (csvs) => reviewOtherOwners(brewer, [], [ask({ csvs, clusterExtensions }, V1_LABEL)]).refusal;
+    const refusalWith = (csvs) => reasonNotToDelete(ask({ csvs, clusterExtensions }, V1_LABEL), brewer);
     expect(refusalWith(ready())).toBeUndefined();
     expect(refusalWith(ready(csv('required')))).toContain('is still needed by kettle.v1');
     expect(refusalWith(FORBIDDEN)).toContain('cannot be read');

@@ -9,7 +9,7 @@ import { describeHarms } from '@/lib/features/doctor/repairs/judge';
 import { exceeds, lossesIn } from '@/lib/preflight/data-loss';
 import { comparePlans, isWaiting, movesOf } from '@/lib/state/plan';
 import { preflightPlan } from '@/server/preflight/preflight';
-import { forgetReads } from '@/server/preflight/reads';
+import { freshSession } from '@/server/preflight/reads';
 import { shownOf } from '@/server/preflight/shown';
 import type { Session } from '@/server/session/session';
 import type { ChangeNote } from './history';
@@ -73,11 +73,10 @@ async function approve(
   const { name } = plan.metadata;
   const difference = differenceFrom(change.approves, plan, movesOf(state, plan));
   if (difference) return left(`Plan ${name} is not the one that was previewed: it ${difference}.`);
-  forgetReads(session);
-  const preflight = await preflightPlan(session, state, plan);
+  const preflight = await preflightPlan(freshSession(session), state, plan);
   const harms = change.approves.isUnchecked && describeHarms(preflight);
   if (harms) return left(`Plan ${name} would go wrong. ${harms}`);
-  if (exceeds(lossesIn(preflight.checks), change.dataLoss?.losses ?? []))
+  if (exceeds(lossesIn([preflight]), change.dataLoss?.losses ?? []))
     return left(`Plan ${name} loses data that its preview did not name.`);
   const reason = note.reason ? `${change.title}: ${note.reason}` : change.title;
   const { outcome, message } = await writeApproval(session, shownOf(plan), reason, {

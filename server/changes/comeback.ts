@@ -3,7 +3,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import type { Change, Step } from '@/lib/changes/change';
 import { awaitedPlanOf, passedPin } from '@/lib/changes/reinstall';
-import type { Preflight } from '@/lib/preflight/judge';
+import type { Review } from '@/lib/preflight/review';
 import { isManual } from '@/lib/state/approval-mode';
 import type { NamespaceModel } from '@/lib/state/namespace-model';
 import { crdNamesOf, describeOperator } from '@/lib/state/operator';
@@ -18,7 +18,7 @@ export interface ComebackRequest {
   csv: string;
   /** The first plan that OLM writes afterwards, and its checks. */
   bundles: BundleRequest[];
-  preflight: Preflight;
+  preflight: Review;
   /** How the operator's history names the change. */
   action: string;
   /** Reads past the watch cache, as a change must. */

@@ -102,5 +102,5 @@ export async function withUnblockedPlans(
       ...(change.expected ?? []),
     ],
   };
-  return withDataLoss(followed, [change, ...judged.flatMap(({ checks }) => checks)], word);
+  return withDataLoss(followed, [change, ...judged], word);
 }

@@ -254,8 +254,9 @@ describe('under OLM v1', () => {
     const session = await open();
     const [{ checks }] = (await extensionReview(session, { name: 'urn' })).hops;
     expect(checks.filter(({ outcome }) => outcome !== 'passes')).toMatchObject([
-      { cause: 'crd-upgrade-unsafe', outcome: 'not-checked' },
-      { cause: 'data-loss', outcome: 'fails', messages: ['Urn default/hall loses spec.tap.'] },
+      { rule: 'crd-upgrade-unsafe', outcome: 'not-checked' },
+      { rule: 'crd-safety-off', outcome: 'fails' },
+      { rule: 'data-loss', outcome: 'fails', findings: [{ summary: 'Urn default/hall loses spec.tap.' }] },
     ]);
     expect(await extensionReports(session, 'tea')).toMatchObject([
       { willFail: [], losses: [{ fields: ['spec.tap'] }] },
@@ -291,7 +292,7 @@ describe('under OLM v1', () => {
     });
     const shown = await waiting(session);
     expect(shown.needsPreview).toBe(true);
-    expect((await approveExtension(session, shown)).message).toContain('its manifests were not read');
+    expect((await approveExtension(session, shown)).message).toContain('It was not pulled');
     const { dataLoss } = await buildUpgrade(session, shown);
     expect(dataLoss.gaps.join(' ')).toMatch(/1 resource of spoons.urn.example.com.*OLM v1 deletes a CRD/);
   });

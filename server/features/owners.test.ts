@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { Failure } from '@/lib/base/errors';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { refOf, RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
+import { affectsOf } from '@/lib/features/approvals/report';
 import { isWaiting } from '@/lib/state/plan';
 import { applyChange } from '@/server/changes/apply-change';
 import { preflightPlan } from '@/server/preflight/preflight';
@@ -126,7 +127,7 @@ describe('one package under each OLM in turn', () => {
     const session = await open();
     const state = await session.state();
     const plan = state.installPlans.items.find((each) => each.metadata.namespace === 'operators' && isWaiting(each));
-    expect((await preflightPlan(session, state, plan)).affects).toEqual([
+    expect(affectsOf((await preflightPlan(session, state, plan)).checks).affects).toEqual([
       { namespace: 'pki', reason: `It overwrites ${CRD}, which belongs to ClusterExtension seal.` },
     ]);
     await approve(sandbox.cluster, 'operators');

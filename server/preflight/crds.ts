@@ -3,12 +3,12 @@ import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
 import { sharedVersions } from '@/lib/base/kube/schema';
 import { hasConversionWebhook } from '@/lib/preflight/crd-replacements';
-import type { ResourceList } from '@/lib/preflight/evidence';
+import type { ResourceList } from '@/lib/preflight/cluster-facts';
 import { canPrune } from '@/lib/preflight/pruning';
 import { diffSchemas } from '@/lib/preflight/schema-diff';
 import { findObject, isKnown, type Collection } from '@/lib/state/collection';
 import type { Session } from '@/server/session/session';
-import { isDeciding, itemsOf, KEEP, mapOf, readObject, remembered } from './reads';
+import { itemsOf, KEEP, mapOf, readObject, remembered } from './reads';
 
 /** One watch on the metadata of all CRDs says when a large one is worth reading again. */
 export async function readCrd(session: Session, name: string): Promise<Fact<Crd | undefined>> {
@@ -23,7 +23,7 @@ export async function readCrd(session: Session, name: string): Promise<Fact<Crd 
 /**
  * A CRD's resources in every namespace, at the versions that OLM will validate, and at the stored one.
  * They are watched only where the schema changes, since editing one must then change the review at once. A watch
- * would not notice that a conversion webhook has stopped answering, and may lag behind a decision, so those list anew.
+ * would not notice that a conversion webhook has stopped answering, so those list anew.
  */
 export async function readResources(
   session: Session,
@@ -39,7 +39,7 @@ export async function readResources(
     const isChanging = own.some(
       ({ before, after }) => diffSchemas(before, after).length > 0 || canPrune(before, after),
     );
-    const watched = isChanging && !isConverted && !isDeciding(session) ? await session.watched(type) : undefined;
+    const watched = isChanging && !isConverted ? await session.watched(type) : undefined;
     if (watched && watched.status !== 'stale') return listOf(watched, false);
     const key = `resources ${existing.metadata.name} ${existing.metadata.resourceVersion} ${version}`;
     const isSteady = own.length > 0 && !isChanging && !isConverted;

@@ -10,7 +10,7 @@ import { isSecret } from '@/lib/base/kube/sanitize';
 import { memoize } from '@/lib/base/memoize';
 import { appliedApi } from '@/lib/preflight/applied-api';
 import { dryRunKey, notRun, readRefusal, type DryRun } from '@/lib/preflight/dry-run';
-import { objectKey, type Evidence } from '@/lib/preflight/evidence';
+import { objectKey, type ClusterFacts } from '@/lib/preflight/cluster-facts';
 import { deploymentsOf, freesRoomFirst, podOf } from '@/lib/preflight/operator-pods';
 import { stepsOfKind, type PlannedBundle, type ResolvedStep, type Rollout } from '@/lib/preflight/rollout';
 import type { Session } from '@/server/session/session';
@@ -31,11 +31,11 @@ const digestOf = memoize((object: object) => createHash('sha256').update(JSON.st
 export async function dryRunRollout(
   session: Session,
   rollout: Rollout,
-  evidence: Evidence,
+  cluster: ClusterFacts,
   changedEarlier: ReadonlySet<string>,
 ): Promise<Map<string, DryRun>> {
   if (session.info.kind !== 'live' || session.info.readOnlyReason) return new Map();
-  if (evidence.namespace.known && !evidence.namespace.value) return new Map();
+  if (cluster.namespace.known && !cluster.namespace.value) return new Map();
   const rewritten = new Set([...changedEarlier, ...rollout.steps.map(({ kind, name }) => objectKey(kind, name))]);
   const runs = rollout.bundles.flatMap((bundle) => {
     const run = (kind: string, name: string, send: () => Promise<DryRun>): Promise<[string, DryRun]> =>
@@ -46,11 +46,11 @@ export async function dryRunRollout(
     const deployments = bundle.next.known ? deploymentsOf(bundle.next.value, bundle.namespace, bundle.config) : [];
     return [
       ...bundle.steps.map((step) =>
-        run(step.kind, step.name, () => dryRunStep(session, step, bundle, evidence, rewritten)),
+        run(step.kind, step.name, () => dryRunStep(session, step, bundle, cluster, rewritten)),
       ),
       ...deployments.flatMap((deployment) => [
-        run('Deployment', deployment.metadata.name, () => dryRunDeployment(session, deployment, rollout, evidence)),
-        run('Pod', deployment.metadata.name, () => dryRunPod(session, deployment, bundle, rollout, evidence)),
+        run('Deployment', deployment.metadata.name, () => dryRunDeployment(session, deployment, rollout, cluster)),
+        run('Pod', deployment.metadata.name, () => dryRunPod(session, deployment, bundle, rollout, cluster)),
       ]),
     ];
   });
@@ -61,7 +61,7 @@ async function dryRunStep(
   session: Session,
   step: ResolvedStep,
   { namespace }: PlannedBundle,
-  evidence: Evidence,
+  cluster: ClusterFacts,
   rewritten: ReadonlySet<string>,
 ): Promise<DryRun> {
   const { manifest, kind, name } = step;
@@ -77,7 +77,7 @@ async function dryRunStep(
     annotations,
   };
   const object = { ...manifest.value, apiVersion: apiVersionOf(type.value), metadata, status: undefined };
-  const result = await send(session, type.value, object, `${digestOf(manifest.value)} ${namespace}`, evidence);
+  const result = await send(session, type.value, object, `${digestOf(manifest.value)} ${namespace}`, cluster);
   return discount(result, [
     // The check of stored versions names this failure.
     /status\.storedVersions/,
@@ -92,9 +92,9 @@ async function dryRunDeployment(
   session: Session,
   deployment: Deployment,
   { deletesFirst }: Rollout,
-  evidence: Evidence,
+  cluster: ClusterFacts,
 ): Promise<DryRun> {
-  const result = await send(session, RESOURCES.deployments, deployment, digestOf(deployment), evidence);
+  const result = await send(session, RESOURCES.deployments, deployment, digestOf(deployment), cluster);
   return discount(result, [/spec\.selector: .*field is immutable/, Boolean(deletesFirst?.length) && /exceeded quota/]);
 }
 
@@ -103,7 +103,7 @@ async function dryRunPod(
   deployment: Deployment,
   { next }: PlannedBundle,
   rollout: Rollout,
-  evidence: Evidence,
+  cluster: ClusterFacts,
 ): Promise<DryRun> {
   const { name, namespace } = deployment.metadata;
   const template = podOf(deployment);
@@ -112,7 +112,7 @@ async function dryRunPod(
     const owner = { apiVersion: 'apps/v1', kind: 'ReplicaSet', name, uid: 'dry-run', controller: true };
     const metadata = { ...template.metadata, name: `${name}-dry-run`, namespace, ownerReferences: [owner] };
     const pod = { apiVersion: 'v1', kind: 'Pod', metadata, spec };
-    return send(session, RESOURCES.pods, pod, digestOf(pod), evidence);
+    return send(session, RESOURCES.pods, pod, digestOf(pod), cluster);
   };
   const ships = (kind: string, wanted: unknown): boolean =>
     stepsOfKind(rollout.steps, kind).some((step) => step.name === wanted);
@@ -134,7 +134,7 @@ async function dryRunPod(
     standsIn && /service ?account/i,
     /serviceaccount "default" not found/,
     bringsClass && /priority/i,
-    freesRoomFirst(deployment, rollout, evidence) && /exceeded quota/,
+    freesRoomFirst(deployment, rollout, cluster) && /exceeded quota/,
     // On OpenShift the Pod's account gets its security context constraints from the roles that come with it.
     /security context constraint/,
   ]);
@@ -152,18 +152,17 @@ async function send(
   type: ResourceType,
   object: KubeObject,
   digest: string,
-  { namespace, quotas, limitRanges }: Evidence,
+  { namespace, quotas, limitRanges }: ClusterFacts,
 ): Promise<DryRun> {
   const permission = await session.permission({ verb: 'create', type, namespace: object.metadata.namespace });
   if (!permission.allowed) return notRun(permission.reason);
-  const { cluster } = session;
   const ask = async (): Promise<DryRun> => {
     try {
-      await cluster.create(type, object, DRY_RUN).catch(async (error: unknown) => {
+      await session.cluster.create(type, object, DRY_RUN).catch(async (error: unknown) => {
         if (!isFailure(error, 'conflict')) throw error;
         if (['ClusterServiceVersion', 'Subscription', 'Pod'].includes(type.kind)) return;
-        const { resourceVersion } = (await cluster.get(refOf(type, object))).metadata;
-        await cluster.replace(type, { ...object, metadata: { ...object.metadata, resourceVersion } }, DRY_RUN);
+        const { resourceVersion } = (await session.cluster.get(refOf(type, object))).metadata;
+        await session.cluster.replace(type, { ...object, metadata: { ...object.metadata, resourceVersion } }, DRY_RUN);
       });
       return { outcome: 'accepted' };
     } catch (error) {

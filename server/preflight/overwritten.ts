@@ -3,7 +3,7 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { hasDerivedName, RBAC_KINDS } from '@/lib/preflight/derived-objects';
-import { objectKey, type Evidence } from '@/lib/preflight/evidence';
+import { objectKey, type ClusterFacts } from '@/lib/preflight/cluster-facts';
 import { mayMeetImmutableField } from '@/lib/preflight/immutable-fields';
 import { roleKeyOf, shippedRbacSteps } from '@/lib/preflight/permissions';
 import type { PlannedBundle } from '@/lib/preflight/rollout';
@@ -27,7 +27,7 @@ export async function readOverwritten(
   session: Session,
   state: ClusterState,
   bundles: PlannedBundle[],
-): Promise<Evidence['objects']> {
+): Promise<ClusterFacts['objects']> {
   const maps = await Promise.all(bundles.map((bundle) => readForBundle(session, state, bundle)));
   // Of several hops, the first is the one that can fall back on what the installed bundle shipped.
   return new Map(maps.toReversed().flatMap((map) => [...map]));
@@ -37,7 +37,7 @@ async function readForBundle(
   session: Session,
   state: ClusterState,
   { namespace, move, steps, shippedBefore }: PlannedBundle,
-): Promise<Evidence['objects']> {
+): Promise<ClusterFacts['objects']> {
   const installing = installingPlan(state, namespace, move.replaces);
   const read = async (key: string): Promise<Fact<KubeObject | undefined>> => {
     const type = TYPES.find(({ kind }) => key.startsWith(`${kind} `));

@@ -1,13 +1,13 @@
-import { known } from '@/lib/base/check/fact';
+import { known, type Fact } from '@/lib/base/check/fact';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
-import { asPredecessor, chainRollouts, evidenceAfter } from '@/lib/preflight/aftermath';
+import { asPredecessor, chainRollouts, clusterAfter } from '@/lib/preflight/aftermath';
 import { soleRollout } from '@/lib/preflight/bundle-upgrade';
-import { plannedCrds } from '@/lib/preflight/crd-replacements';
-import { objectKey, type Evidence } from '@/lib/preflight/evidence';
-import { judge, type JudgedHop, type Preflight } from '@/lib/preflight/judge';
+import { deletedCrds, plannedCrds } from '@/lib/preflight/crd-replacements';
+import { objectKey, type ClusterFacts } from '@/lib/preflight/cluster-facts';
+import { judge, type JudgedHop } from '@/lib/preflight/judge';
 import { deploymentsOf } from '@/lib/preflight/operator-pods';
-import type { Cause } from '@/lib/preflight/predictions/causes';
+import type { Review } from '@/lib/preflight/review';
 import { rolloutOf, type PlannedBundle, type Rollout } from '@/lib/preflight/rollout';
 import { settingOf } from '@/lib/preflight/setting';
 import { rolloutOfPlan } from '@/lib/preflight/steps';
@@ -18,10 +18,14 @@ import type { Session } from '@/server/session/session';
 import { findBundleContents, type BundleAddress } from './bundle-contents';
 import { readSteps } from './bundles';
 import { dryRunRollout } from './dry-runs';
-import { gatherEvidence } from './evidence';
+import { readClusterFacts } from './cluster-facts';
 import { readShippedRbac } from './overwritten';
 
-export interface BundleRequest extends Omit<BundleAddress, 'namespace'>, Pick<PlannedBundle, 'installedCrds'> {
+/** The checks that send dry runs. */
+export const DRY_RUN_RULES = ['step-rejected', 'pod-rejected'];
+
+export interface BundleRequest
+  extends Omit<BundleAddress, 'namespace'>, Pick<PlannedBundle, 'installedCrds' | 'extension'> {
   /** The CSV that runs now. Absent on an install or a reinstall. */
   replaces?: string;
   /** Its version, where the caller knows it. */
@@ -29,7 +33,9 @@ export interface BundleRequest extends Omit<BundleAddress, 'namespace'>, Pick<Pl
   /** Found by `findBundleContents` where absent. */
   objects?: KubeObject[];
   /** The installed bundle's objects, where it left no CSV in the cluster, as under OLM v1. */
-  before?: KubeObject[];
+  before?: Fact<KubeObject[]>;
+  /** The version that runs now, where it left no CSV. */
+  from?: string;
   /** In place of the `spec.config` of the package's Subscription. */
   config?: Record<string, unknown>;
 }
@@ -44,12 +50,12 @@ export interface PreflightRequest {
   targets?: string[];
   /** The CSVs that are deleted beforehand, as in a reinstall. */
   deletesFirst?: string[];
-  /** The checks to run; all of them where absent. */
-  causes?: readonly Cause[];
+  /** The rules to leave out. */
+  skips?: readonly string[];
 }
 
 /** Judges bundles that would be applied together, such as an operator and its dependencies. */
-export async function preflight(session: Session, request: PreflightRequest): Promise<Preflight> {
+export async function preflight(session: Session, request: PreflightRequest): Promise<Review> {
   return (await preflightHops(session, request, [request.bundles]))[0]!;
 }
 
@@ -58,15 +64,15 @@ export async function preflightHops(
   session: Session,
   request: Omit<PreflightRequest, 'bundles'>,
   hops: BundleRequest[][],
-): Promise<Preflight[]> {
+): Promise<Review[]> {
   const rollouts = await readRollouts(session, request, hops);
-  const judged = await judgeHops(session, request.namespace, rollouts, request.causes, request.newNamespace);
-  return judged.map((hop) => hop.preflight);
+  const judged = await judgeHops(session, request.namespace, rollouts, request.skips, request.newNamespace);
+  return judged.map((hop) => hop.review);
 }
 
-export async function preflightPlan(session: Session, state: ClusterState, plan: InstallPlan): Promise<Preflight> {
+export async function preflightPlan(session: Session, state: ClusterState, plan: InstallPlan): Promise<Review> {
   const rollout = await readPlanRollout(session, state, plan);
-  return (await judgeHops(session, plan.metadata.namespace ?? '', [rollout]))[0]!.preflight;
+  return (await judgeHops(session, plan.metadata.namespace ?? '', [rollout]))[0]!.review;
 }
 
 export async function readPlanRollout(session: Session, state: ClusterState, plan: InstallPlan): Promise<Rollout> {
@@ -91,21 +97,26 @@ export async function readRollouts(
     before,
     config,
     installedCrds,
+    extension,
     ...move
   }: BundleRequest): Promise<Parameters<typeof rolloutOf>[0][0]> => {
     const setting = settingOf(state, namespace, move);
     const reach = targets ? known(targets) : setting.targets;
-    const installed = before && soleRollout(before, reach).bundles[0]!;
+    const installed = before?.known && soleRollout(before.value, reach).bundles[0]!;
     return {
       ...setting,
       targets: reach,
       installedCrds,
+      extension,
       config: config ?? setting.config,
       shippedBefore: await readShippedRbac(session, state, namespace, move.replaces),
       contents: objects ? { objects: known(objects) } : await findBundleContents(session, { ...move, namespace }),
+      ...(before?.known === false && {
+        current: { ...before, reason: `There is nothing to compare it with. ${before.reason}` },
+      }),
       ...(installed && {
         ...asPredecessor(installed),
-        move: { ...setting.move, replaces: installed.move.csv, from: installed.move.to },
+        move: { ...setting.move, replaces: installed.move.csv, from: move.from ?? installed.move.to },
       }),
     };
   };
@@ -121,30 +132,30 @@ export async function judgeHops(
   session: Session,
   namespace: string,
   rollouts: Rollout[],
-  causes?: readonly Cause[],
+  skips: readonly string[] = [],
   newNamespace?: KubeObject,
 ): Promise<JudgedHop[]> {
   const chained = chainRollouts(rollouts);
   const all = chained.flatMap(({ bundles }) => bundles);
   const [gathered, ownership] = await Promise.all([
-    gatherEvidence(session, await session.state(), namespace, all),
+    readClusterFacts(session, await session.state(), namespace, all),
     readCrdOwnership(
       session,
-      all.flatMap((bundle) => [...plannedCrds(bundle).keys()]),
+      all.flatMap((bundle) => [...plannedCrds(bundle).keys(), ...deletedCrds(bundle)]),
     ),
   ]);
-  let cluster: Evidence = { ...gathered, ownership: new Map(ownership.map((crd) => [crd.name, crd])) };
+  let cluster: ClusterFacts = { ...gathered, ownership: new Map(ownership.map((crd) => [crd.name, crd])) };
   if (newNamespace) cluster = { ...cluster, namespace: known(newNamespace) };
-  const asksServer = !newNamespace && (!causes || causes.includes('step-rejected') || causes.includes('pod-rejected'));
+  const asksServer = !newNamespace && DRY_RUN_RULES.some((rule) => !skips.includes(rule));
   const changed = new Set<string>();
   const judged: JudgedHop[] = [];
   for (const rollout of chained) {
-    const evidence = asksServer
+    const facts = asksServer
       ? { ...cluster, dryRuns: await dryRunRollout(session, rollout, cluster, changed) }
       : cluster;
-    judged.push({ rollout, evidence, preflight: judge(rollout, evidence, causes) });
+    judged.push({ rollout, cluster: facts, review: judge(rollout, facts, skips) });
     if (judged.length === chained.length) break;
-    cluster = evidenceAfter(cluster, rollout);
+    cluster = clusterAfter(cluster, rollout);
     for (const { kind, name } of rollout.steps) changed.add(objectKey(kind, name));
     for (const { next } of rollout.bundles) {
       const deployments = next.known ? deploymentsOf(next.value, namespace) : [];

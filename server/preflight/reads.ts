@@ -2,16 +2,21 @@ import { LRUCache } from 'lru-cache';
 import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { isFailure, messageOf } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
-import type { ObjectRef } from '@/lib/base/kube/resources';
+import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
+import { RESOURCES, type ObjectRef, type ResourceType } from '@/lib/base/kube/resources';
+import { lacksLabel } from '@/lib/base/kube/selectors';
 import { memoize } from '@/lib/base/memoize';
+import type { ClusterState } from '@/lib/state/cluster-state';
 import { isKnown, type Collection } from '@/lib/state/collection';
+import { COPIED_FROM } from '@/lib/state/csv';
 import type { Session } from '@/server/session/session';
+import type { Query } from '@/server/sources/cluster';
 
 /** How long a read is trusted, in milliseconds. `byVersion` is for a key that holds the object's resource version. */
 export const KEEP = { briefly: 5_000, aMinute: 60_000, byVersion: 600_000 };
 
-const IMMUTABLE = 'version ';
-const DECIDING = 'deciding';
+/** The session behind each fresh one. */
+const origins = new WeakMap<Session, Session>();
 
 const cacheOf = memoize<Session, LRUCache<string, Promise<Fact<unknown>>>>(
   () => new LRUCache({ max: 2000, ttl: KEEP.aMinute, ttlAutopurge: true }),
@@ -23,12 +28,11 @@ const cacheOf = memoize<Session, LRUCache<string, Promise<Fact<unknown>>>>(
  */
 export function remembered<T>(
   session: Session,
-  name: string,
+  key: string,
   ttl: number,
   read: () => Promise<Fact<T>>,
 ): Promise<Fact<T>> {
-  const cache = cacheOf(session);
-  const key = ttl === KEEP.byVersion ? IMMUTABLE + name : name;
+  const cache = cacheOf((ttl === KEEP.byVersion && origins.get(session)) || session);
   const cached = cache.get(key) as Promise<Fact<T>> | undefined;
   if (cached) return cached;
   const reading: Promise<Fact<T>> = read()
@@ -64,14 +68,37 @@ export async function mapOf<Key, Value>(
   return new Map(await Promise.all([...new Set(keys)].map(async (key) => [key, await read(key)] as const)));
 }
 
-/** Drops what was read without a watch, so that the review before a write is of the cluster as it is now. */
-export function forgetReads(session: Session): void {
-  const cache = cacheOf(session);
-  for (const key of [...cache.keys()]) if (!key.startsWith(IMMUTABLE)) cache.delete(key);
-  cache.set(DECIDING, Promise.resolve(known(true)), { ttl: KEEP.briefly });
-}
-
-/** True just after `forgetReads`, while a watch may not yet show what happened before it. */
-export function isDeciding(session: Session): boolean {
-  return cacheOf(session).has(DECIDING);
+/**
+ * The session for one decision. It lists anew all that a page takes from a watch or from memory, and each thing only
+ * once. Catalogs and bundles stay shared, since they are known by their version.
+ */
+export function freshSession(session: Session): Session {
+  if (origins.has(session)) return session;
+  const lists = new Map<string, Promise<Collection>>();
+  const watched = <T extends KubeObject>(type: ResourceType<T>, query: Query = {}): Promise<Collection<T>> => {
+    const key = JSON.stringify([type.group, type.version, type.plural, query]);
+    if (!lists.has(key)) lists.set(key, session.read(type, query));
+    return lists.get(key) as Promise<Collection<T>>;
+  };
+  const withLists = memoize(async (cached: ClusterState): Promise<ClusterState> => {
+    const [subscriptions, installPlans, csvs, operatorGroups, operatorConditions, clusterExtensions] =
+      await Promise.all([
+        watched(RESOURCES.subscriptions),
+        watched(RESOURCES.installPlans),
+        watched(RESOURCES.csvs, { labels: lacksLabel(COPIED_FROM) }),
+        watched(RESOURCES.operatorGroups),
+        watched(RESOURCES.operatorConditions),
+        watched(CLUSTER_EXTENSIONS),
+      ]);
+    return { ...cached, subscriptions, installPlans, csvs, operatorGroups, operatorConditions, clusterExtensions };
+  });
+  const own: Partial<Session> = { watched, state: async (options) => withLists(await session.state(options)) };
+  const fresh = new Proxy(session, {
+    get: (target, name: keyof Session) => {
+      const member = own[name] ?? target[name];
+      return typeof member === 'function' ? member.bind(target) : member;
+    },
+  });
+  origins.set(fresh, session);
+  return fresh;
 }

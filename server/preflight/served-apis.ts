@@ -2,7 +2,7 @@ import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import type { Gvk } from '@/lib/base/kube/objects';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { sameGvk } from '@/lib/catalog/requirements';
-import { crdServes, describeApi } from '@/lib/preflight/predictions/apis';
+import { crdServes, describeApi } from '@/lib/preflight/checks/missing-api';
 import type { Session } from '@/server/session/session';
 import type { Discovery } from '@/server/sources/cluster';
 import { readCrd } from './crds';

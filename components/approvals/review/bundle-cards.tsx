@@ -1,16 +1,14 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { DataLossNotice } from '@/components/backup/data-loss-notice';
-import { dataLossIn } from '@/lib/preflight/data-loss';
-import type { BundleReview } from '@/lib/preflight/judge';
-import type { Cause, ExtensionCause } from '@/lib/preflight/predictions/causes';
+import type { BundleReview } from '@/lib/preflight/review';
 import { ChecksCard } from './checks-card';
 import { CrdsCard } from './crds-card';
 import { PermissionsCard } from './permissions-card';
 import { WorkloadsCard } from './workloads-card';
 
 interface BundleCardsProps {
-  review: BundleReview<Cause | ExtensionCause>;
+  review: BundleReview;
   /** A landmark's name must be its own, so where a page shows several bundles each card says whose it is. */
   isOneOfMany?: boolean;
   /** One column, for a dialog. */
@@ -21,7 +19,7 @@ interface BundleCardsProps {
 
 export function BundleCards({ review, isOneOfMany, compact, children }: BundleCardsProps): ReactNode {
   const of = isOneOfMany ? review.move.csv : undefined;
-  const dataLoss = dataLossIn(review.checks);
+  const { dataLoss } = review;
   return (
     <div className={clsx('grid items-start gap-4', !compact && 'lg:grid-cols-2')}>
       {dataLoss && dataLoss.losses.length > 0 && (

@@ -3,12 +3,8 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
-import { titleOfDataLoss } from '@/lib/preflight/data-loss';
-import type { Cause, ExtensionCause } from '@/lib/preflight/predictions/causes';
-import type { Check as CheckOf } from '@/lib/preflight/predictions/predict';
+import { messagesOf, type UpgradeResult as Check } from '@/lib/preflight/review';
 import { labelOf } from '@/lib/preflight/words';
-
-type Check = CheckOf<Cause | ExtensionCause>;
 
 export function ChecksCard({ title, checks }: { title: ReactNode; checks: Check[] }): ReactNode {
   const withOutcome = (wanted: Check['outcome']): Check[] => checks.filter(({ outcome }) => outcome === wanted);
@@ -16,14 +12,14 @@ export function ChecksCard({ title, checks }: { title: ReactNode; checks: Check[
   return (
     <Card title={title} note={`${passed.length} of ${checks.length} checks passed`} flush>
       <div className="divide-y">
-        {[...withOutcome('fails'), ...withOutcome('not-checked')].map(({ cause, outcome, messages, dataLoss }) => (
-          <div key={cause} className="px-4 py-2">
-            <Badge tone={outcome === 'fails' ? 'bad' : 'neutral'} icon>
-              {labelOf({ cause, outcome })}
+        {[...withOutcome('fails'), ...withOutcome('not-checked')].map((check) => (
+          <div key={check.rule} className="px-4 py-2">
+            <Badge tone={check.outcome === 'fails' ? 'bad' : 'neutral'} icon>
+              {labelOf(check)}
             </Badge>{' '}
-            <Mono>{cause}</Mono>
-            <p className={outcome === 'fails' ? 'mt-1 wrap-anywhere' : 'mt-1 text-xs wrap-anywhere text-muted'}>
-              {dataLoss?.losses.length ? `${titleOfDataLoss(dataLoss)}, as listed above.` : messages.join(' ')}
+            <Mono>{check.rule}</Mono>
+            <p className={check.outcome === 'fails' ? 'mt-1 wrap-anywhere' : 'mt-1 text-xs wrap-anywhere text-muted'}>
+              {messagesOf(check).join(' ')}
             </p>
           </div>
         ))}
@@ -31,14 +27,14 @@ export function ChecksCard({ title, checks }: { title: ReactNode; checks: Check[
           <details className="group px-4 py-2">
             <summary className="text-xs text-muted">
               <span className="font-medium text-ok">Passed</span>
-              <span className="group-open:hidden">: {passed.map(({ cause }) => cause).join(', ')}</span>
+              <span className="group-open:hidden">: {passed.map(({ rule }) => rule).join(', ')}</span>
             </summary>
             <ul className="mt-1.5 flex flex-col gap-1">
-              {passed.map(({ cause, messages }) => (
-                <li key={cause} className="flex gap-1.5">
+              {passed.map((check) => (
+                <li key={check.rule} className="flex gap-1.5">
                   <Tick aria-hidden className="mt-0.5 size-3.5 shrink-0 text-ok" />
                   <span>
-                    <Mono>{cause}</Mono> <span className="text-muted">{messages.join(' ')}</span>
+                    <Mono>{check.rule}</Mono> <span className="text-muted">{messagesOf(check).join(' ')}</span>
                   </span>
                 </li>
               ))}

@@ -5,7 +5,7 @@ import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
 import { DANGERS } from '@/lib/preflight/dangers';
 import { rowsOf, type GrantRow } from '@/lib/preflight/grant-rows';
-import { OPERATOR } from '@/lib/preflight/holdings';
+import { OPERATOR } from '@/lib/preflight/held-rules';
 import type { PermissionReview } from '@/lib/preflight/permissions';
 import { AtHop, FoldedList, NotChecked, Remark } from './parts';
 

@@ -56,7 +56,7 @@ export function ReviewPage(): ReactNode {
 
 function Review({
   plan,
-  review: { standing, concerns, operators, otherSteps, affects, affectsNotChecked },
+  review: { standing, concerns, operators, otherSteps, checks },
 }: {
   plan: PlanSummary;
   review: PlanReview;
@@ -66,13 +66,9 @@ function Review({
       Open the newer plan
     </ButtonLink>
   );
-  const repeated = new Set(concerns.map(({ harms, isRepeat }) => isRepeat && harms));
   return (
     <>
-      <AffectsNotice
-        affects={affects.filter(({ namespace }) => !repeated.has(namespace))}
-        notChecked={affectsNotChecked}
-      />
+      <AffectsNotice checks={checks} />
       {concerns
         .filter(({ cause, harms, dataLoss }) => !cause && !harms && !dataLoss)
         .map(({ id, title, message }) => (

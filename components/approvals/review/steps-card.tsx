@@ -8,7 +8,7 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import type { PlanSummary } from '@/lib/features/approvals/view';
-import type { StepSummary } from '@/lib/preflight/judge';
+import type { StepSummary } from '@/lib/preflight/review';
 import { StepView } from './step-view';
 
 const ORIGINS: Partial<Record<StepSummary['origin'], string>> = {

@@ -60,10 +60,7 @@ export function RouteReviewView({ review, compact }: { review: RouteReview; comp
           What such a hop changes is missing below. {unread[0]!.unread}
         </Notice>
       )}
-      <AffectsNotice
-        affects={review.affects.filter((each) => review.harmedBeyondLoss.includes(each.namespace))}
-        notChecked={unread.length > 0 ? [] : review.affectsNotChecked}
-      />
+      <AffectsNotice checks={net?.checks ?? []} />
       {net && (
         <BundleCards review={net} compact={compact}>
           {passing.length > 0 && (

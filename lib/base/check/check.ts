@@ -122,9 +122,9 @@ function resultOf<F extends Finding>(check: Rule, observations: Observations<F>)
   for (const seen of observations) {
     if ('passes' in seen) result.notes.push(seen.passes as string);
     else if ('known' in seen) {
-      const { reason, isOutOfReach } = seen as Unknown;
+      const { reason, isOutOfReach, rule: cause = rule } = seen as Unknown;
       if (!result.unchecked.some((had) => had.reason === reason && had.isOutOfReach === isOutOfReach))
-        result.unchecked.push({ rule, reason, isOutOfReach });
+        result.unchecked.push({ rule: cause, reason, isOutOfReach });
     } else result.findings.push(findingOf(check, seen));
   }
   if (result.findings.length > 0) result.outcome = 'fails';

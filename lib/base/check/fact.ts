@@ -3,6 +3,8 @@ export interface Unknown {
   reason: string;
   /** No source of this kind could tell, as with a dry run on a snapshot. Any other unknown is a gap. */
   isOutOfReach?: boolean;
+  /** Where one cause blinds many checks, the one rule under which they all report it. */
+  rule?: string;
 }
 
 /** What was read, or why it could not be. A known `undefined` is an object that does not exist. */

@@ -1,9 +1,6 @@
 import type { InstallPlan } from '@/lib/base/kube/olm';
-import { harmsOfLossAlone } from '@/lib/preflight/affects';
-import { dataLossIn, describeLoss, titleOfDataLoss, type DataLoss } from '@/lib/preflight/data-loss';
-import type { Preflight } from '@/lib/preflight/judge';
-import type { Cause } from '@/lib/preflight/predictions/causes';
-import { stopsOlm } from '@/lib/preflight/predictions/predict';
+import { describeLoss, titleOfDataLoss, type DataLoss } from '@/lib/preflight/data-loss';
+import { failuresIn, harmsIn, type Review } from '@/lib/preflight/review';
 import { pinOf } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { findObject } from '@/lib/state/collection';
@@ -17,7 +14,7 @@ export interface Concern {
   title: string;
   message: string;
   /** The check on which OLM fails. */
-  cause?: Cause;
+  cause?: string;
   /** The other namespace that suffers. */
   harms?: string;
   dataLoss?: DataLoss;
@@ -32,27 +29,21 @@ export function concernsOf(
   state: ClusterState,
   plan: InstallPlan,
   standing: PlanValidity,
-  { bundles, checks, affects }: Preflight,
+  { checks, dataLoss }: Review,
   digest: Digest,
 ): Concern[] {
-  const dataLoss = dataLossIn(checks);
-  const failures = bundles.flatMap(({ move, checks: own }) =>
-    own.filter(stopsOlm).map(({ cause, messages }) => ({
-      // Accepting one failure does not accept another of the same cause.
-      id: `${cause}:${digest(JSON.stringify([move.csv, messages]))}`,
-      title: `Predicted to fail: ${cause}`,
-      message: messages.join(' '),
-      cause,
-    })),
-  );
-  const repeated = harmsOfLossAlone(affects, dataLoss?.losses ?? []);
-  const harms = affects.map(({ namespace, reason }, at) => ({
-    // Accepting one harm to a namespace does not accept another.
-    id: `affects:${namespace}:${reason}`,
+  const failures = failuresIn(checks).map(({ rule: cause, subject, summary }) => ({
+    id: `${cause}:${digest(JSON.stringify([subject, summary]))}`,
+    title: `Predicted to fail: ${cause}`,
+    message: summary,
+    cause,
+  }));
+  const harms = harmsIn(checks).map(({ subject: { namespace = 'other namespaces' }, summary, causedBy }) => ({
+    id: `affects:${namespace}:${summary}`,
     title: `It harms ${namespace}`,
-    message: reason,
+    message: summary,
     harms: namespace,
-    isRepeat: repeated.has(affects[at]!) || undefined,
+    isRepeat: Boolean(causedBy) || undefined,
   }));
   const outdated =
     standing.kind === 'superseded' || standing.kind === 'stale'

@@ -4,7 +4,7 @@ import type { Change } from '@/lib/changes/change';
 import { operatorRuns } from '@/lib/changes/expectation';
 import { warnWhereManaged } from '@/lib/changes/managed';
 import { reinstallSteps } from '@/lib/changes/reinstall';
-import type { Preflight } from '@/lib/preflight/judge';
+import type { Review } from '@/lib/preflight/review';
 import { ANNOTATIONS, pinOf } from '@/lib/state/annotations';
 import { subscribedPackage } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -61,10 +61,10 @@ export function afterGoingBack(
 }
 
 /** `preflight` is that of the plan which follows, with the old bundle first, against the cluster as it is now. */
-export function goBackChange(state: ClusterState, subscription: Subscription, preflight: Preflight): Change {
+export function goBackChange(state: ClusterState, subscription: Subscription, preflight: Review): Change {
   const { namespace, name, csvs } = operatorOf(state, subscription);
   const { csv } = preflight.bundles[0]!.move;
-  const wayBack = judgeWayBack({ preflight }, [], obstacleToReturn(state, subscription, csv));
+  const wayBack = judgeWayBack(preflight, [], obstacleToReturn(state, subscription, csv));
   const { replacement, after } = afterGoingBack(state, subscription, { csv, version: wayBack.version });
   const model = namespaceModel(state, namespace);
   const [plan = []] = after.forecast.steps;

@@ -3,17 +3,20 @@ import { listOf } from '@/lib/base/text/words';
 import type { CrdReview } from '@/lib/preflight/crds';
 import { lossesIn } from '@/lib/preflight/data-loss';
 import { permissionKey } from '@/lib/preflight/gains';
-import { OPERATOR } from '@/lib/preflight/holdings';
-import { reviewChanges, type BundleReview, type JudgedHop } from '@/lib/preflight/judge';
+import { OPERATOR } from '@/lib/preflight/held-rules';
+import { reviewChanges, type JudgedHop } from '@/lib/preflight/judge';
 import type { PermissionChange } from '@/lib/preflight/permissions';
+import type { BundleChanges } from '@/lib/preflight/review';
 
-type Changes = Omit<BundleReview, 'checks'>;
 type LabelledHop = JudgedHop & { label: string };
 
 /** What differs between today and the end of a route. The first package is the operator, and the rest its dependencies. */
-export function netChange(plans: LabelledHop[], packages: string[]): Changes {
-  const [own, ...dependencies] = packages.map((name) => netChangeOf(plans, name)) as [Changes, ...Changes[]];
-  const ofDependency = ({ move, permissions }: Changes): PermissionChange[] =>
+export function netChange(plans: LabelledHop[], packages: string[]): BundleChanges {
+  const [own, ...dependencies] = packages.map((name) => netChangeOf(plans, name)) as [
+    BundleChanges,
+    ...BundleChanges[],
+  ];
+  const ofDependency = ({ move, permissions }: BundleChanges): PermissionChange[] =>
     permissions.gained.map((grant) =>
       grant.holder === OPERATOR ? { ...grant, holder: `the dependency ${move.package}` } : grant,
     );
@@ -33,9 +36,9 @@ export function netChange(plans: LabelledHop[], packages: string[]): Changes {
 }
 
 /** Each hop's bundle is compared with what runs today, and a part belongs to the hop from which it is there for good. */
-function netChangeOf(plans: LabelledHop[], name: string): Changes {
-  const hops = plans.flatMap(({ rollout, evidence, label }) =>
-    rollout.bundles.filter(({ move }) => move.package === name).map((bundle) => ({ bundle, evidence, label })),
+function netChangeOf(plans: LabelledHop[], name: string): BundleChanges {
+  const hops = plans.flatMap(({ rollout, cluster, label }) =>
+    rollout.bundles.filter(({ move }) => move.package === name).map((bundle) => ({ bundle, cluster, label })),
   );
   const [first, last] = [hops[0]!, hops.at(-1)!];
   const { current, shippedBefore, move } = first.bundle;
@@ -44,15 +47,15 @@ function netChangeOf(plans: LabelledHop[], name: string): Changes {
     const start = hops.slice(0, index).findLastIndex(({ bundle }) => bundle.next.known) + 1;
     return hop.bundle.next.known ? { ...hop, label: start < index ? `${hop.label} or earlier` : hop.label } : [];
   });
-  const losses = lossesIn(plans.flatMap(({ preflight }) => preflight.checks));
+  const losses = lossesIn(plans.map(({ review }) => review));
   const sofar = (readable.length > 0 ? readable : [last]).map(({ bundle, label }) => ({
     label,
-    changes: reviewChanges({ ...bundle, current, shippedBefore }, first.evidence, losses),
+    changes: reviewChanges({ ...bundle, current, shippedBefore }, first.cluster, losses),
   }));
   const end = sofar.at(-1)!.changes;
 
   const attribute = <Part>(
-    partsOf: (changes: Changes) => Part[],
+    partsOf: (changes: BundleChanges) => Part[],
     keyOf: (part: Part) => string,
   ): Map<string, string> => {
     let since = new Map<string, string>();
@@ -66,7 +69,7 @@ function netChangeOf(plans: LabelledHop[], name: string): Changes {
     }
     return since;
   };
-  const labelled = <Part>(partsOf: (changes: Changes) => Part[], keyOf: (part: Part) => string): Part[] => {
+  const labelled = <Part>(partsOf: (changes: BundleChanges) => Part[], keyOf: (part: Part) => string): Part[] => {
     const since = attribute(partsOf, keyOf);
     return partsOf(end).map((part) => ({ ...part, hop: since.get(keyOf(part)) }));
   };
@@ -108,8 +111,8 @@ function netChangeOf(plans: LabelledHop[], name: string): Changes {
 
 /** What the operator may do for a while on the route, though neither today nor at its end. */
 export function passingGrants(
-  hops: { version: string; bundles: BundleReview[] }[],
-  net: Changes | undefined,
+  hops: { version: string; bundles: BundleChanges[] }[],
+  net: BundleChanges | undefined,
 ): PermissionChange[] {
   const lasting = new Set(net?.permissions.gained.map(permissionKey));
   const held = new Map<string, PermissionChange>();

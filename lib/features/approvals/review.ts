@@ -1,6 +1,6 @@
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { headlineOf } from '@/lib/preflight/headline';
-import type { Preflight } from '@/lib/preflight/judge';
+import type { Review } from '@/lib/preflight/review';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { findCsv } from '@/lib/state/csv';
 import { validityOf } from '@/lib/state/plan-validity';
@@ -9,9 +9,9 @@ import { journeyOf } from './journey';
 import type { PlanReview } from './view';
 
 /** A plan's preflight, set among the other plans and the route of its namespace. */
-export function reviewOf(state: ClusterState, plan: InstallPlan, preflight: Preflight, digest: Digest): PlanReview {
+export function reviewOf(state: ClusterState, plan: InstallPlan, preflight: Review, digest: Digest): PlanReview {
   const { namespace = '' } = plan.metadata;
-  const { bundles, otherSteps, affects, affectsNotChecked } = preflight;
+  const { bundles, otherSteps, checks } = preflight;
   const standing = validityOf(state, plan);
   const operators = bundles.map((bundle) => {
     const phase = findCsv(state, namespace, bundle.move.replaces)?.status?.phase;
@@ -25,7 +25,6 @@ export function reviewOf(state: ClusterState, plan: InstallPlan, preflight: Pref
     concerns,
     operators,
     otherSteps,
-    affects,
-    affectsNotChecked,
+    checks,
   };
 }

@@ -1,13 +1,11 @@
 import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
-import { harmsOfLossAlone, type Affected } from '@/lib/preflight/affects';
-import { dataLossIn, lossesIn } from '@/lib/preflight/data-loss';
+import { dataLossIn } from '@/lib/preflight/data-loss';
 import { gainKeys } from '@/lib/preflight/gains';
 import { headlineOf, type Headline } from '@/lib/preflight/headline';
-import type { BundleReview, JudgedHop } from '@/lib/preflight/judge';
+import type { JudgedHop } from '@/lib/preflight/judge';
 import type { PermissionChange } from '@/lib/preflight/permissions';
-import { CAUSES } from '@/lib/preflight/predictions/causes';
-import type { Check } from '@/lib/preflight/predictions/predict';
+import { mergeResults, type BundleReview, type UpgradeResult } from '@/lib/preflight/review';
 import { netChange, passingGrants } from './net-change';
 import { judgeWayBack, type WayBack } from './way-back';
 
@@ -55,10 +53,6 @@ export interface RouteReview extends RouteHeading {
   /** Permissions that one hop gains and a later one gives up. */
   passing: PermissionChange[];
   companions: Companion[];
-  affects: Affected[];
-  /** The namespaces of `affects` that suffer more than the loss of data, which the checks name already. */
-  harmedBeyondLoss: string[];
-  affectsNotChecked: string[];
   /** Absent where there is nothing to go back from, or to. */
   wayBack?: WayBack;
   /** The `gainKeys` of every hop. */
@@ -76,29 +70,22 @@ export function reviewRoute(
   const versionOf = ({ move }: BundleReview): string => move.to ?? move.csv;
   // A plan that moves only neighbours must run first, so it counts towards the operator's next hop.
   const labels = judged.map((_, index) =>
-    versionOf(judged.slice(index).flatMap(({ preflight }) => preflight.bundles.filter(isOwn))[0]!),
+    versionOf(judged.slice(index).flatMap(({ review }) => review.bundles.filter(isOwn))[0]!),
   );
   const plans = judged.map((hop, index) => ({ ...hop, label: labels[index]! }));
   const hops = [...groupBy(plans, ({ label }) => label)].map(([version, own]): RouteHop => {
-    const bundles = own
-      .flatMap(({ preflight }) => preflight.bundles)
-      .sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
-    const headline = headlineOf({ ...affectsOf(own), bundles, checks: bundles.flatMap(({ checks }) => checks) });
+    const bundles = own.flatMap(({ review }) => review.bundles).sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+    const headline = headlineOf({ bundles, checks: mergeResults(bundles.flatMap(({ checks }) => checks)) });
     return { version, bundle: bundles[0]!.move.csv, headline, unread: bundles[0]!.unread, bundles };
   });
   const companions = companionsOf(hops);
   const packages = [heading.package, ...companions.filter(({ isNew }) => isNew).map((each) => each.package)];
-  const net = hops.length > 0 ? { ...netChange(plans, packages), checks: mergeChecks(hops) } : undefined;
-  const harm = affectsOf(plans);
+  const dataLoss = dataLossIn(judged.map(({ review }) => review));
+  const net = hops.length > 0 ? { ...netChange(plans, packages), checks: mergeChecks(hops), dataLoss } : undefined;
   const unread = hops.filter((hop) => hop.unread).map(({ version }) => version);
-  const headline = net && headlineOf({ ...harm, bundles: [net], checks: net.checks });
+  const headline = net && headlineOf({ bundles: [net], checks: net.checks });
   return {
     ...heading,
-    ...harm,
-    harmedBeyondLoss: judged.flatMap(({ preflight: { affects, checks } }) => {
-      const repeated = harmsOfLossAlone(affects, lossesIn(checks));
-      return affects.flatMap((each) => (repeated.has(each) ? [] : each.namespace));
-    }),
     to: hops.at(-1)?.version,
     headline: headline
       ? { ...headline, notChecked: [...unread.map((version) => `hop ${version}`), ...headline.notChecked] }
@@ -107,19 +94,8 @@ export function reviewRoute(
     net,
     passing: passingGrants(hops, net),
     companions,
-    wayBack: back && net && judgeWayBack(back, unread, obstacle),
-    gains: [...new Set(judged.flatMap(({ preflight }) => gainKeys(preflight)))],
-  };
-}
-
-function affectsOf(plans: (JudgedHop & { label: string })[]): Pick<RouteReview, 'affects' | 'affectsNotChecked'> {
-  const all = plans.flatMap(({ preflight, label }) => preflight.affects.map((each) => ({ ...each, label })));
-  return {
-    affects: [...groupBy(all, ({ namespace }) => namespace)].map(([namespace, own]) => ({
-      namespace,
-      reason: own.map(({ label, reason }) => `At ${label}: ${reason}`).join(' '),
-    })),
-    affectsNotChecked: [...new Set(plans.flatMap(({ preflight }) => preflight.affectsNotChecked))],
+    wayBack: back && net && judgeWayBack(back.review, unread, obstacle),
+    gains: [...new Set(judged.flatMap(({ review }) => gainKeys(review)))],
   };
 }
 
@@ -131,22 +107,25 @@ function companionsOf(hops: RouteHop[]): Companion[] {
   });
 }
 
-/** One check for each cause, with the worst outcome of any hop. A message names the hops that it is about. */
-function mergeChecks(hops: RouteHop[]): Check[] {
+/** One result for each rule, over all hops. What is not true of every hop names those that it is about. */
+function mergeChecks(hops: RouteHop[]): UpgradeResult[] {
   const all = hops.flatMap(({ version, bundles }) =>
     bundles.flatMap(({ checks }) => checks.map((check) => ({ ...check, version }))),
   );
-  return CAUSES.flatMap((cause) => {
-    const own = all.filter((check) => check.cause === cause);
-    const byOutcome = groupBy(own, ({ outcome }) => outcome);
-    const worst = byOutcome.get('fails') ?? byOutcome.get('not-checked') ?? byOutcome.get('passes');
-    if (!worst) return [];
-    const { outcome, brief, version } = worst[0]!;
-    const said = worst.flatMap((check) => check.messages.map((message) => ({ message, version: check.version })));
-    const messages = [...groupBy(said, ({ message }) => message)].map(([message, sayers]) => {
-      const versions = new Set(sayers.map((each) => each.version));
-      return versions.size === hops.length && outcome !== 'fails' ? message : `At ${listOf([...versions])}: ${message}`;
+  return [...groupBy(all, ({ rule }) => rule).values()].map((same) => {
+    const findings = same.flatMap(({ findings: own, version }) =>
+      own.map((finding) => ({
+        ...finding,
+        summary: `At ${version}: ${finding.summary}`,
+        brief: finding.brief && `at ${version}, ${finding.brief}`,
+      })),
+    );
+    const gaps = same.flatMap(({ unchecked, version }) => unchecked.map((gap) => ({ gap, version })));
+    const unchecked = [...groupBy(gaps, ({ gap }) => JSON.stringify(gap)).values()].map((sayers) => {
+      const { gap } = sayers[0]!;
+      const versions = [...new Set(sayers.map(({ version }) => version))];
+      return versions.length === hops.length ? gap : { ...gap, reason: `At ${listOf(versions)}: ${gap.reason}` };
     });
-    return { cause, outcome, brief: brief && `at ${version}, ${brief}`, messages, dataLoss: dataLossIn(own) };
+    return { ...mergeResults(same)[0]!, findings, unchecked };
   });
 }

@@ -15,7 +15,7 @@ import { countOf } from '@/lib/base/text/words';
 import { DANGERS } from '@/lib/preflight/dangers';
 import { describeLoss, lossesIn } from '@/lib/preflight/data-loss';
 import { rowsOf } from '@/lib/preflight/grant-rows';
-import type { BundleReview } from '@/lib/preflight/judge';
+import { describeHarm, harmsIn, messagesOf, type BundleReview } from '@/lib/preflight/review';
 import type { PermissionChange } from '@/lib/preflight/permissions';
 import { abridgeFields, describeFieldChange, describeImpact, describeVersions, labelOf } from '@/lib/preflight/words';
 import type { RouteReview } from './route-review';
@@ -57,21 +57,11 @@ export function ticketOf(review: RouteReview): string {
       'Data that is lost',
       bullets(
         hops.flatMap(({ version, bundles }) =>
-          lossesIn(bundles.flatMap(({ checks }) => checks)).map((loss) => [
-            'At ',
-            code(version),
-            `: ${describeLoss(loss)}`,
-          ]),
+          lossesIn(bundles).map((loss) => ['At ', code(version), `: ${describeLoss(loss)}`]),
         ),
       ),
     ),
-    section(
-      'Harm to other namespaces',
-      bullets([
-        ...review.affects.map((each) => [code(each.namespace), `: ${each.reason}`]),
-        ...review.affectsNotChecked.map((reason) => `Not checked: ${reason}`),
-      ]),
-    ),
+    section('Harm to other namespaces', bullets(harmsIn(net?.checks ?? []).map(describeHarm))),
     net && netSections(net, review),
     section('The way back', [
       wayBack && paragraph(`OLM cannot downgrade. ${describeWayBack(wayBack)}`),
@@ -92,9 +82,9 @@ function netSections({ checks, permissions, crds, workloads, unread }: BundleRev
           checks
             .filter((check) => check.outcome === outcome)
             .map((check) => [
-              code(check.cause),
+              check.title,
               outcome === 'fails' ? strong(labelOf(check)) : labelOf(check),
-              check.messages.join(' '),
+              messagesOf(check).join(' '),
             ]),
         ),
       ),

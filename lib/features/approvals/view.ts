@@ -1,8 +1,7 @@
 import type { Permission } from '@/lib/base/kube/access';
 import type { Backup } from '@/lib/changes/backup';
-import type { Affected } from '@/lib/preflight/affects';
 import type { Headline } from '@/lib/preflight/headline';
-import type { BundleReview, StepSummary } from '@/lib/preflight/judge';
+import type { BundleReview, StepSummary, UpgradeResult } from '@/lib/preflight/review';
 import type { Note } from '@/lib/state/annotations';
 import type { Freshness } from '@/lib/state/collection';
 import type { Move } from '@/lib/state/plan';
@@ -56,8 +55,7 @@ export interface PlanReview {
   operators: OperatorReview[];
   /** Steps that belong to none of the plan's CSVs, such as a catalog's pull secrets. */
   otherSteps: StepSummary[];
-  affects: Affected[];
-  affectsNotChecked: string[];
+  checks: UpgradeResult[];
 }
 
 export interface ApprovalResult {

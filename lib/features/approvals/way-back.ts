@@ -1,7 +1,12 @@
 import { listOf } from '@/lib/base/text/words';
-import type { JudgedHop, Preflight } from '@/lib/preflight/judge';
-import type { Cause } from '@/lib/preflight/predictions/causes';
-import { describeFailures } from '@/lib/preflight/predictions/predict';
+import {
+  describeFailures,
+  describeHarm,
+  harmsIn,
+  notCheckedIn,
+  reasonsNotChecked,
+  type Review,
+} from '@/lib/preflight/review';
 
 /** OLM cannot downgrade, so going back means installing the old bundle anew, over the CRDs that the new one left. */
 export interface WayBack {
@@ -14,32 +19,22 @@ export interface WayBack {
 }
 
 /** An old bundle has run here before, so of the checks that could not run only those of its CRDs leave a doubt. */
-export const WAY_BACK_CAUSES: Cause[] = ['crd-stored-version', 'crd-schema-conflict'];
+const DECISIVE = ['crd-stored-version', 'crd-schema-conflict'];
 
-export function judgeWayBack(
-  { preflight }: Pick<JudgedHop, 'preflight'>,
-  unreadHops: string[],
-  obstacle?: string,
-): WayBack {
-  const { checks, affects, bundles } = preflight;
+export function judgeWayBack(review: Review, unreadHops: string[], obstacle?: string): WayBack {
+  const { checks, bundles } = review;
   const { move } = bundles[0]!;
-  const blockers = [
-    ...(obstacle ? [obstacle] : []),
-    ...describeFailures(checks),
-    ...affects.map(({ namespace, reason }) => `It harms ${namespace}: ${reason}`),
-  ];
+  const blockers = [...(obstacle ? [obstacle] : []), ...describeFailures(checks), ...harmsIn(checks).map(describeHarm)];
   const doubts = [
     ...(unreadHops.length > 0 ? [`What ${listOf(unreadHops)} would do to the CRDs is unknown.`] : []),
-    ...checks.flatMap(({ cause, outcome, messages }) =>
-      outcome === 'not-checked' && WAY_BACK_CAUSES.includes(cause) ? messages : [],
-    ),
+    ...reasonsNotChecked(notCheckedIn(checks).filter(({ rule }) => DECISIVE.includes(rule))),
   ];
   const verdict = blockers.length > 0 ? 'blocked' : doubts.length > 0 ? 'unknown' : 'works';
   const reasons = [...new Set(blockers.length > 0 ? blockers : doubts)];
-  return { verdict, version: move.to ?? move.csv, reasons, losses: lossesOf(preflight) };
+  return { verdict, version: move.to ?? move.csv, reasons, losses: lossesOf(review) };
 }
 
-function lossesOf({ bundles }: Preflight): string[] {
+function lossesOf({ bundles }: Review): string[] {
   return bundles[0]!.crds.flatMap(({ kind, name, fields }) => {
     const removed = fields.filter(({ change }) => change === 'removed');
     if (removed.length === 0) return [];

@@ -6,20 +6,14 @@ import { createStep, manifestOf } from '@/lib/changes/steps';
 import { ADOPTION_CONSEQUENCE, adoptionSteps } from '@/lib/changes/v1/adopt';
 import { extensionRuns } from '@/lib/changes/v1/extension';
 import { INSTALLER_CONSEQUENCE, installerSteps } from '@/lib/changes/v1/installer';
-import {
-  allChecks,
-  checksOf,
-  describeUnchecked,
-  INSTALLER_CAUSES,
-  withoutChecks,
-  type ExtensionPreflight,
-} from '@/lib/preflight/v1/extension-preflight';
+import { describeFailures, withoutRules } from '@/lib/preflight/review';
+import { describeUnchecked, INSTALLER_RULES, type ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import { isPin } from '@/lib/resolver/v1/version-range';
 
 export interface ExtensionInstall {
   extension: ClusterExtension;
   version: string;
-  preflight: ExtensionPreflight;
+  preflight: ExtensionReview;
   createsNamespace: boolean;
   generatesInstaller: boolean;
   /** Whether leftover objects of the bundle are to be adopted. */
@@ -27,11 +21,11 @@ export interface ExtensionInstall {
 }
 
 /** The preflight as it stands once the install's own steps have run. */
-export function afterInstallSteps({ preflight, generatesInstaller, adopts }: ExtensionInstall): ExtensionPreflight {
+export function afterInstallSteps({ preflight, generatesInstaller, adopts }: ExtensionInstall): ExtensionReview {
   const { conflicts } = preflight;
   const adoptsAll = adopts && conflicts.length > 0 && conflicts.every(({ owner }) => !owner);
-  return withoutChecks(preflight, [
-    ...(generatesInstaller ? INSTALLER_CAUSES : []),
+  return withoutRules(preflight, [
+    ...(generatesInstaller ? INSTALLER_RULES : []),
     ...(adoptsAll ? ['ownership-conflict' as const] : []),
   ]);
 }
@@ -45,7 +39,7 @@ export function installChange(install: ExtensionInstall): Change {
   const needs = generatesInstaller ? installer?.needs : undefined;
   const adopted = adopts ? preflight.conflicts.filter(({ owner }) => !owner) : [];
   const checked = afterInstallSteps(install);
-  const failures = checksOf(checked, 'fails').flatMap(({ messages }) => messages);
+  const failures = describeFailures(checked.checks);
   const ungenerated =
     needs?.known === false &&
     `The installer's rights follow from the bundle's manifests. ${needs.reason} Or name an account that exists.`;
@@ -80,5 +74,5 @@ export function installChange(install: ExtensionInstall): Change {
     ],
     expected: [extensionRuns(name, version)],
   };
-  return withDataLoss(change, allChecks(checked), name);
+  return withDataLoss(change, [checked], name);
 }

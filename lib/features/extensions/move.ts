@@ -10,7 +10,8 @@ import { createStep, deleteStep, patchStep } from '@/lib/changes/steps';
 import { adoptionSteps } from '@/lib/changes/v1/adopt';
 import { extensionRuns } from '@/lib/changes/v1/extension';
 import { INSTALLER_CONSEQUENCE, installerSteps } from '@/lib/changes/v1/installer';
-import { checksOf, type ExtensionPreflight, type HopCheck } from '@/lib/preflight/v1/extension-preflight';
+import { describeFailures, notCheckedIn, reasonsNotChecked } from '@/lib/preflight/review';
+import type { ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import type { Installer } from '@/lib/preflight/v1/installer';
 import type { Conflict } from '@/lib/preflight/v1/ownership';
 import type { Platform } from '@/lib/preflight/v1/platform';
@@ -90,25 +91,15 @@ export function differencesUnderV1(
 }
 
 /** The checks by which OLM v1 itself, or the API server under it, refuses a bundle. */
-const REFUSALS: HopCheck['cause'][] = [
-  'crd-upgrade-unsafe',
-  'unsupported-bundle',
-  'unsupported-kind',
-  'missing-api',
-  'immutable-selector',
-];
+const REFUSALS = ['crd-upgrade-unsafe', 'unsupported-bundle', 'unsupported-kind', 'missing-api', 'immutable-selector'];
 
 /** An operator can move and then be stranded, since OLM v1 refuses much that OLM v0 would have installed next. */
 export function nextUpgradeUnderV1(
   version: string,
-  preflight: ExtensionPreflight,
+  preflight: ExtensionReview,
 ): Pick<MoveView, 'nextUpgrade' | 'warnings'> {
-  const reasons = (outcome: HopCheck['outcome']): string[] => [
-    ...new Set(
-      checksOf(preflight, outcome).flatMap(({ cause, messages }) => (REFUSALS.includes(cause) ? messages : [])),
-    ),
-  ];
-  const [refusals, gaps] = [reasons('fails'), reasons('not-checked')];
+  const own = preflight.checks.filter(({ rule }) => REFUSALS.includes(rule));
+  const [refusals, gaps] = [describeFailures(own), reasonsNotChecked(notCheckedIn(own))];
   const outcome = refusals.length > 0 ? 'refused' : gaps.length > 0 ? 'unknown' : 'accepted';
   const warnings = [
     outcome === 'refused' &&

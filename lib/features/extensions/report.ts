@@ -1,7 +1,8 @@
-import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
-import { gapsOf, unreadIn, type Gap } from '@/lib/preflight/gaps';
+import type { Unchecked } from '@/lib/base/check/check';
+import type { Loss } from '@/lib/preflight/data-loss';
+import { uncheckedRules } from '@/lib/preflight/headline';
 import type { PermissionChange } from '@/lib/preflight/permissions';
-import { allChecks, causesOf, checksOf, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
+import { failuresIn, gapsOf, messagesOf, rulesIn, unreadIn, type Review } from '@/lib/preflight/review';
 import { explainFailure } from '@/lib/resolver/v1/explain';
 import type { ExtensionModel } from '@/lib/state/extensions';
 
@@ -26,23 +27,18 @@ export interface ExtensionReport {
   /** The sentences behind `willFail`, `losses` and `notChecked`. */
   messages: string[];
   /** Those of the checks that should have been possible on this source. */
-  gaps: Gap[];
+  gaps: Unchecked[];
 }
 
-/** `preflight` is that of the available version. */
-export function reportExtension(
-  model: ExtensionModel,
-  preflight: ExtensionPreflight | undefined,
-  isLive: boolean,
-): ExtensionReport {
+/** `review` is that of the available version. */
+export function reportExtension(model: ExtensionModel, review: Review | undefined): ExtensionReport {
   const { name, namespace, filter, catalogs, installed, resolution, available, failure } = model;
-  const checked = preflight ?? { hops: [] };
-  const uncompared = checked.hops.flatMap(({ permissions }) => permissions.notChecked);
+  const { bundles = [], checks = [], dataLoss } = review ?? {};
+  const uncompared = bundles.flatMap(({ permissions }) => permissions.notChecked);
   const unresolved = resolution.outcome === 'unknown' ? [resolution.reason] : [];
   const choice = resolution.outcome === 'resolved' ? resolution.choice : undefined;
-  const lost = allChecks(checked).filter(({ dataLoss }) => dataLoss?.losses.length);
-  const messages = [...checksOf(checked, 'fails'), ...lost, ...checksOf(checked, 'not-checked')].flatMap(
-    (check) => check.messages,
+  const messages = ['fails', 'not-checked'].flatMap((wanted) =>
+    checks.filter(({ outcome }) => outcome === wanted).flatMap(messagesOf),
   );
   return {
     name,
@@ -57,15 +53,15 @@ export function reportExtension(
         : (failure?.message ?? null),
     available: available?.bundle.version ?? null,
     held: model.hold !== undefined,
-    gained: checked.hops.some(unreadIn) ? null : checked.hops.flatMap(({ permissions }) => permissions.gained),
-    willFail: causesOf(checked, 'fails'),
-    losses: lossesIn(lost),
+    gained: bundles.some(unreadIn) ? null : bundles.flatMap(({ permissions }) => permissions.gained),
+    willFail: rulesIn(failuresIn(checks)),
+    losses: dataLoss?.losses ?? [],
     notChecked: [
       ...(unresolved.length > 0 ? ['resolution'] : []),
       ...(uncompared.length > 0 ? ['permissions'] : []),
-      ...causesOf(checked, 'not-checked'),
+      ...uncheckedRules(checks),
     ],
     messages: [...new Set([...messages, ...uncompared, ...unresolved])],
-    gaps: gapsOf(checked.hops, preflight?.otherOwners.affectsNotChecked ?? [], isLive),
+    gaps: gapsOf(checks),
   };
 }

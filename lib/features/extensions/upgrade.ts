@@ -4,14 +4,13 @@ import { withDataLoss } from '@/lib/changes/backup';
 import type { Change } from '@/lib/changes/change';
 import { approvalStep, extensionRuns } from '@/lib/changes/v1/extension';
 import { installerSteps } from '@/lib/changes/v1/installer';
+import { harmsIn, refusalIn, withoutRules } from '@/lib/preflight/review';
 import {
-  allChecks,
   describeDangers,
   describeUnchecked,
-  INSTALLER_CAUSES,
-  withoutChecks,
-  type ExtensionPreflight,
-} from '@/lib/preflight/v1/extension-preflight';
+  INSTALLER_RULES,
+  type ExtensionReview,
+} from '@/lib/preflight/v1/extension-review';
 import { isSameVersion, resolveExtension } from '@/lib/resolver/v1/resolve';
 import { rangeReaching, type Way } from '@/lib/resolver/v1/route';
 import { isPin } from '@/lib/resolver/v1/version-range';
@@ -40,18 +39,18 @@ export function wayTo(model: ExtensionModel, target: string): Way {
 }
 
 /** An installer account that olmscope generated gets the rights of the new versions as part of the upgrade. */
-export function extendsInstaller({ installer }: ExtensionPreflight): boolean {
+export function extendsInstaller({ installer }: ExtensionReview): boolean {
   return Boolean(installer?.needs.known && installer.generated.length > 0);
 }
 
 /** The preflight as it stands once the upgrade's own steps have run. */
-export function afterOwnSteps(preflight: ExtensionPreflight): ExtensionPreflight {
-  return extendsInstaller(preflight) ? withoutChecks(preflight, INSTALLER_CAUSES) : preflight;
+export function afterOwnSteps(preflight: ExtensionReview): ExtensionReview {
+  return extendsInstaller(preflight) ? withoutRules(preflight, INSTALLER_RULES) : preflight;
 }
 
-export function upgradeChange(model: ExtensionModel, way: Way, preflight: ExtensionPreflight, note: Note): Change {
+export function upgradeChange(model: ExtensionModel, way: Way, preflight: ExtensionReview, note: Note): Change {
   const { name, filter, installed, hold } = model;
-  const { installer, deletedCrds, otherOwners } = preflight;
+  const { installer, deletedCrds, checks } = preflight;
   const versions = way.hops.map(({ bundle }) => bundle.version);
   const target = versions.at(-1)!;
   const rights =
@@ -63,7 +62,7 @@ export function upgradeChange(model: ExtensionModel, way: Way, preflight: Extens
     steps: [...rights, approvalStep(model, way, note)],
     refusal: hold
       ? `Extension ${name} is held${hold.by ? ` by ${hold.by}` : ''} (${hold.reason}). Release it first.`
-      : otherOwners.refusal,
+      : refusalIn(checks),
     consequences: [
       ...describeDangers(checked),
       `OLM v1 goes ${[installed?.version, ...versions].join(' → ')} at once, and cannot roll back.`,
@@ -77,8 +76,8 @@ export function upgradeChange(model: ExtensionModel, way: Way, preflight: Extens
           ]),
       ...describeUnchecked(checked),
     ],
-    confirmByTyping: deletedCrds.length + otherOwners.affects.length > 0 ? name : undefined,
+    confirmByTyping: deletedCrds.length + harmsIn(checks).length > 0 ? name : undefined,
     expected: [extensionRuns(name, target)],
   };
-  return withDataLoss(change, allChecks(checked), name);
+  return withDataLoss(change, [checked], name);
 }

@@ -1,8 +1,7 @@
 import type { Permission } from '@/lib/base/kube/access';
 import type { CatalogFilter, ClusterExtension } from '@/lib/base/kube/olm-v1';
-import type { OtherOwners } from '@/lib/preflight/other-owners';
 import type { Headline } from '@/lib/preflight/headline';
-import type { HopReview } from '@/lib/preflight/v1/extension-preflight';
+import type { BundleReview } from '@/lib/preflight/review';
 import type { Note } from '@/lib/state/annotations';
 import type { AdmittedRange, GraphMarker } from '@/lib/state/overlays';
 import type { WindowStatus } from '@/lib/state/window';
@@ -32,9 +31,8 @@ export interface WaitingExtensionsView {
 }
 
 export interface ExtensionReviewView {
-  hops: HopReview[];
+  hops: BundleReview[];
   deletedCrds: string[];
-  otherOwners?: OtherOwners;
   /** Why there is nothing to review. */
   reason?: string;
 }
@@ -63,7 +61,7 @@ export interface ExtensionInstallView {
   version?: string;
   /** Why they would install nothing. */
   problem?: string;
-  hops: HopReview[];
+  hops: BundleReview[];
   wantsInstaller: boolean;
   /** Objects of the bundle that exist already and that nothing owns. */
   leftovers: string[];

@@ -5,7 +5,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { serviceAccountsOf } from '@/lib/preflight/derived-objects';
 import { grantsBeyond } from '@/lib/preflight/grants';
-import { csvHoldings } from '@/lib/preflight/holdings';
+import { rulesOfCsv } from '@/lib/preflight/held-rules';
 import { apisOf } from '@/lib/state/csv';
 import type { Access } from './query';
 
@@ -36,7 +36,7 @@ export function heldRulesIn({ roles, bindings }: Rbac): (csv: ClusterServiceVers
   return (csv) => {
     const { namespace = '', annotations } = csv.metadata;
     const targets = annotations?.['olm.targetNamespaces']?.split(',') ?? [namespace];
-    const declared = csvHoldings(csv, namespace, targets).flatMap(({ rules, namespaces }) =>
+    const declared = rulesOfCsv(csv, namespace, targets).flatMap(({ rules, namespaces }) =>
       rules.map((rule) => ({ rule, namespaces, from: 'its CSV' })),
     );
     const identities = [

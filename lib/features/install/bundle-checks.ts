@@ -1,10 +1,15 @@
 import type { Gvk } from '@/lib/base/kube/objects';
 import type { CsvDescription } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
-import { describeLoss, lossesIn, summarizeLosses } from '@/lib/preflight/data-loss';
-import type { Preflight } from '@/lib/preflight/judge';
-import { CAUSES } from '@/lib/preflight/predictions/causes';
-import { describeFailures } from '@/lib/preflight/predictions/predict';
+import { describeLoss, summarizeLosses } from '@/lib/preflight/data-loss';
+import {
+  describeFailures,
+  describeHarm,
+  harmsIn,
+  notCheckedIn,
+  reasonsNotChecked,
+  type Review,
+} from '@/lib/preflight/review';
 import { rivalGroups } from '@/lib/state/api-rivals';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { apisOf } from '@/lib/state/csv';
@@ -109,24 +114,20 @@ function checkDeprecation({ packageName, deprecation, channel, version }: Select
   return notices.flatMap(([what, notice]) => (notice === undefined ? [] : warning(`${what} is deprecated. ${notice}`)));
 }
 
-/** The catalog alone answers the other two, for a bundle whose manifests are out of reach too. */
-export const PREFLIGHT_CAUSES = CAUSES.filter(
-  (cause) => cause !== 'api-conflict' && cause !== 'unsupported-install-mode',
-);
+/** The catalog alone answers these two, for a bundle whose manifests are out of reach too. */
+export const ANSWERED_BY_CATALOG = ['api-conflict', 'unsupported-install-mode'];
 
 /** Where the dependencies are unknown, one of them may well bring the API that the operator lacks. */
-export const CAUSES_WITHOUT_DEPENDENCIES = PREFLIGHT_CAUSES.filter(
-  (cause) => cause !== 'requirements-not-met' && cause !== 'missing-api',
-);
+export const NEEDING_DEPENDENCIES = ['requirements-not-met', 'missing-api'];
 
 /** `judged` has the first plan, and then those that follow with no approval. */
-export function checkPreflight(judged: Preflight[], { waitsForApproval }: Draft): InstallCheck[] {
-  return judged.flatMap(({ bundles, affects, affectsNotChecked }, index) => [
-    ...bundles.flatMap(({ move, checks, unread }) => {
-      const open = checks.filter(({ outcome }) => outcome === 'not-checked');
-      const losses = lossesIn(checks);
+export function checkPreflight(judged: Review[], { waitsForApproval }: Draft): InstallCheck[] {
+  return judged.flatMap(({ bundles, checks: all }, index) => [
+    ...bundles.flatMap(({ move, checks, unread, dataLoss }) => {
+      const open = notCheckedIn(checks);
+      const losses = dataLoss?.losses ?? [];
       const lost = losses.slice(0, 3).map(describeLoss).join(' ');
-      const why = unread ?? [...new Set(open.map(({ messages }) => messages[0]))].join(' ');
+      const why = unread ?? [...new Set(open.map(({ unchecked }) => unchecked[0]!.reason))].join(' ');
       return [
         ...describeFailures(checks).map((message) =>
           index === 0
@@ -139,15 +140,15 @@ export function checkPreflight(judged: Preflight[], { waitsForApproval }: Draft)
           : []),
       ];
     }),
-    ...affects.map(({ namespace, reason }) => warning(`It harms namespace ${namespace}. ${reason}`)),
-    ...(index === 0 && affectsNotChecked.length > 0
+    ...harmsIn(all).map((harm) => warning(describeHarm(harm))),
+    ...(index === 0 && reasonsNotChecked(all, 'affects-others').length > 0
       ? [
           waitsForApproval
             ? note(
                 "Whether it harms other namespaces cannot be checked yet. Read its plan's review before you approve.",
               )
             : warning(
-                `Whether it harms other namespaces could not be checked. ${affectsNotChecked[0]} With Manual approval you can review its plan first.`,
+                `Whether it harms other namespaces could not be checked. ${reasonsNotChecked(all, 'affects-others')[0]} With Manual approval you can review its plan first.`,
               ),
         ]
       : []),

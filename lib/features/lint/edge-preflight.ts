@@ -1,12 +1,13 @@
+import { findingsOf, runChecks } from '@/lib/base/check/check';
 import { known, unknown } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { versionsOf } from '@/lib/base/kube/schema';
 import { asPredecessor } from '@/lib/preflight/aftermath';
-import { evidenceOfInstall, soleRollout } from '@/lib/preflight/bundle-upgrade';
+import { clusterWith, soleRollout } from '@/lib/preflight/bundle-upgrade';
+import { checks } from '@/lib/preflight/checks';
 import { storedVersionsOf } from '@/lib/preflight/crd-replacements';
 import { reviewPermissions, type PermissionChange } from '@/lib/preflight/permissions';
-import { predict } from '@/lib/preflight/predictions/predict';
 
 /** The failures that a bundle's author can foresee with no cluster, and how to avoid each. */
 export const FIXES = {
@@ -52,21 +53,16 @@ export function storedAfter(objects: KubeObject[], earlier: StoredVersions[]): S
 export function preflightEdge(after: KubeObject[], before?: KubeObject[], stored?: StoredVersions): EdgeResult {
   const first = soleRollout(before ?? [], ANY_TARGETS);
   const second = soleRollout(after, ANY_TARGETS, before && asPredecessor(first.bundles[0]!));
-  const evidence = evidenceOfInstall(first, [first, second]);
+  const evidence = clusterWith(first, [first, second]);
   for (const crd of crdsIn(before ?? [])) {
     const versions = stored?.get(crd.metadata.name);
     if (versions) evidence.crds.set(crd.metadata.name, known({ ...crd, status: { storedVersions: [...versions] } }));
   }
   const bundle = second.bundles[0]!;
-  const checks = predict(bundle, evidence, second, Object.keys(FIXES) as AuthorCause[]);
+  const chosen = checks.filter(({ rule }) => rule in FIXES);
+  const findings = findingsOf(runChecks(chosen, { bundle, rollout: second, cluster: evidence }));
   return {
-    failures: checks.flatMap(({ cause, outcome, messages }) =>
-      // What follows the first sentence is advice for a cluster's admin.
-      (outcome === 'fails' ? messages : []).map((message) => ({
-        cause: cause as AuthorCause,
-        message: message.replace(/(?<=\.) [A-Z].*/s, ''),
-      })),
-    ),
+    failures: findings.map(({ rule, summary }) => ({ cause: rule as AuthorCause, message: summary })),
     gained: before ? reviewPermissions(bundle, evidence).gained : [],
   };
 }

@@ -2,7 +2,7 @@ import { isFailure } from '@/lib/base/errors';
 import { groupBy } from '@/lib/base/group-by';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { grantsBeyond, type Grant } from '@/lib/preflight/grants';
-import { csvHoldings, type Holding } from '@/lib/preflight/holdings';
+import { rulesOfCsv, type HeldRules } from '@/lib/preflight/held-rules';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';
 import { findOperator, watchedBy } from '@/lib/state/find-operator';
@@ -112,10 +112,10 @@ function rightsGained(before: Moment, old: OperatorRow, after: Moment, row: Oper
     const message = 'Its permissions were not compared, because an extension does not list them.';
     return old.version && old.version !== row.version ? [{ kind: 'not-compared', message }] : [];
   }
-  const holdingsOf = ({ state }: Moment, { namespace, name }: OperatorRow): Holding[] | undefined => {
+  const holdingsOf = ({ state }: Moment, { namespace, name }: OperatorRow): HeldRules[] | undefined => {
     const operator = findOperator(state, namespace, name);
     const csv = operator?.csvs.at(-1);
-    return csv && csvHoldings(csv, namespace, watchedBy(state, operator!) ?? []);
+    return csv && rulesOfCsv(csv, namespace, watchedBy(state, operator!) ?? []);
   };
   const [had, has] = [holdingsOf(before, old), holdingsOf(after, row)];
   if (!had || !has) return [];

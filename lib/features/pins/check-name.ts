@@ -1,6 +1,5 @@
-import { CAUSES } from '@/lib/preflight/predictions/causes';
+import { checks } from '@/lib/preflight/checks';
 
-/** Each check that an approval needs, by the name under which it may be allowed to go unchecked. */
-export const CHECK_NAMES = [...CAUSES, 'affects-others', 'window'] as const;
+export const CHECK_NAMES = [...checks.map(({ rule }) => rule), 'window'];
 
-export type CheckName = (typeof CHECK_NAMES)[number];
+export type CheckName = string;

@@ -1,13 +1,7 @@
 import { known, unknown, type Fact } from '@/lib/base/check/fact';
-import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
-import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { compareOpenShift, formatRelease, type Release } from '@/lib/base/versions/releases';
 import { OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
-import { csvIn } from './applied-objects';
-import { crdsAsApplied } from './crd-report';
-import { compareCrds, describeCrdChange } from './crd-safety';
-import type { HopCheck } from './extension-preflight';
 import type { Conflict } from './ownership';
 
 /** What makes one cluster's OLM v1 differ from another's. */
@@ -19,8 +13,7 @@ export interface Platform {
 }
 
 const FIRST_WITH_WEBHOOKS: Release = [4, 21];
-const FIRST_RELEASE: Release = [4, 18];
-const MAX_DESCRIPTIONS = 3;
+export const FIRST_RELEASE: Release = [4, 18];
 
 /** It names generated roles by another hash, and refuses a changed description. An unknown release may be that one. */
 export function mayBeFirstRelease({ openShift }: Platform): boolean {
@@ -36,52 +29,6 @@ export function webhookRefusal({ openShift }: Platform, csv: Fact<ClusterService
   return csv.known
     ? known([`The bundle has webhooks. ${rule}, and this cluster runs ${formatRelease(openShift.value)}.`])
     : unknown(`${rule}, and whether this one has any is unknown. ${csv.reason}`);
-}
-
-function descriptionRefusals(
-  platform: Platform,
-  objects: Fact<KubeObject[]>,
-  existing: Map<string, Fact<Crd | undefined>>,
-): Fact<string[]> {
-  if (!objects.known || !mayBeFirstRelease(platform)) return known([]);
-  const changes = crdsAsApplied(objects.value).flatMap((crd) => {
-    const old = existing.get(crd.metadata.name);
-    return (old?.known && old.value ? compareCrds(old.value, crd) : [])
-      .filter(({ rule }) => rule === 'description')
-      .map(
-        (change) =>
-          `${crd.metadata.name} ${describeCrdChange(change)}, which OpenShift ${formatRelease(FIRST_RELEASE)} refuses.`,
-      );
-  });
-  const { openShift } = platform;
-  return openShift.known || changes.length === 0
-    ? known(changes.slice(0, MAX_DESCRIPTIONS))
-    : unknown(`${changes[0]} The cluster's release cannot be read. ${openShift.reason}`);
-}
-
-function withRefusals(check: HopCheck, brief: string, refusals: Fact<string[]>): HopCheck {
-  const { cause, outcome, messages } = check;
-  if (!refusals.known)
-    return outcome === 'passes' ? { cause, outcome: 'not-checked', messages: [refusals.reason] } : check;
-  if (refusals.value.length === 0) return check;
-  return outcome === 'fails'
-    ? { ...check, messages: [...messages, ...refusals.value] }
-    : { cause, outcome: 'fails', brief, messages: refusals.value };
-}
-
-export function supportOn(platform: Platform, objects: Fact<KubeObject[]>, check: HopCheck): HopCheck {
-  const csv = objects.known ? known(csvIn(objects.value)) : objects;
-  return withRefusals(check, 'this OpenShift refuses its webhooks', webhookRefusal(platform, csv));
-}
-
-/** `existing` has each CRD as it will be when the bundle is applied. */
-export function crdSafetyOn(
-  platform: Platform,
-  objects: Fact<KubeObject[]>,
-  existing: Map<string, Fact<Crd | undefined>>,
-  check: HopCheck,
-): HopCheck {
-  return withRefusals(check, 'a CRD fails the safety check', descriptionRefusals(platform, objects, existing));
 }
 
 /** Boxcutter knows its own objects without Helm's marks, and no mark makes it take over another. */

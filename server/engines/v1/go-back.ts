@@ -5,12 +5,13 @@ import { warnWhereManaged } from '@/lib/changes/managed';
 import { extensionRuns, goBackSteps } from '@/lib/changes/v1/extension';
 import { installerSteps } from '@/lib/changes/v1/installer';
 import { afterOwnSteps, extendsInstaller } from '@/lib/features/extensions/upgrade';
-import { allChecks, checksOf, describeDangers, describeUnchecked } from '@/lib/preflight/v1/extension-preflight';
+import { describeFailures, refusalIn } from '@/lib/preflight/review';
+import { describeDangers, describeUnchecked } from '@/lib/preflight/v1/extension-review';
 import { explainFailure } from '@/lib/resolver/v1/explain';
 import { resolveExtension } from '@/lib/resolver/v1/resolve';
 import { previousVersionOf } from '@/lib/state/extensions';
-import { forgetReads } from '@/server/preflight/reads';
-import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
+import { freshSession } from '@/server/preflight/reads';
+import { reviewExtension, requestFor } from '@/server/preflight/v1/review-extension';
 import { readExtension } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 
@@ -30,18 +31,17 @@ export async function buildExtensionGoBack(session: Session, { name }: { name: s
   if (picked.outcome === 'failed')
     return { title, steps: [], refusal: refused(explainFailure(old, catalogs, undefined, picked).summary) };
 
-  forgetReads(session);
-  const preflight = await preflightExtension(session, requestFor(model, [picked.choice], true));
+  const preflight = await reviewExtension(freshSession(session), requestFor(model, [picked.choice]));
   const checked = afterOwnSteps(preflight);
-  const { installer, otherOwners } = preflight;
-  const failures = checksOf(checked, 'fails').flatMap(({ messages }) => messages);
-  const unread = preflight.hops[0]?.unread;
+  const { installer } = preflight;
+  const failures = describeFailures(checked.checks);
+  const unread = preflight.bundles[0]?.unread;
   const obstacle =
     failures.length > 0
       ? `${version} could not return. ${failures.join(' ')}`
       : unread
         ? `Whether ${version} could return is unknown. ${unread}`
-        : otherOwners.refusal;
+        : refusalIn(checked.checks);
   const rights =
     installer?.needs.known && extendsInstaller(preflight) ? installerSteps(name, installer, installer.needs.value) : [];
   const change: Change = {
@@ -58,5 +58,5 @@ export async function buildExtensionGoBack(session: Session, { name }: { name: s
     record: { action: 'go-back', namespace, package: filter.packageName ?? name, from: installed.version, to: version },
     expected: [extensionRuns(name, version)],
   };
-  return warnWhereManaged(await session.state(), withDataLoss(change, allChecks(checked), name));
+  return warnWhereManaged(await session.state(), withDataLoss(change, [checked], name));
 }

@@ -4,7 +4,7 @@ import type { ApprovalResult, ShownPlan } from '@/lib/features/approvals/view';
 import { needsOverride } from '@/lib/state/window';
 import { withBackup } from '@/server/changes/backup';
 import { objectionTo, writeApproval } from '@/server/changes/write-approval';
-import { forgetReads, readObject } from '@/server/preflight/reads';
+import { freshSession, readObject } from '@/server/preflight/reads';
 import { rightToApprove } from '@/server/preflight/shown';
 import { readWindow } from '@/server/preflight/window';
 import type { Session } from '@/server/session/session';
@@ -31,9 +31,8 @@ export async function approvePlan(session: Session, request: ApprovalRequest): P
   if (objection) return objection;
 
   const state = await stateWithCatalogs(session, namespace);
-  forgetReads(session);
   const [{ concerns }, window] = await Promise.all([
-    reviewPlan(session, state, plan.value!),
+    reviewPlan(freshSession(session), state, plan.value!),
     readWindow(session, state, plan.value!),
   ]);
   const shut = needsOverride(window) ? window : undefined;

@@ -2,14 +2,12 @@ import { Failure } from '@/lib/base/errors';
 import { withDataLoss } from '@/lib/changes/backup';
 import type { Change } from '@/lib/changes/change';
 import { afterGoingBack, goBackChange, previousMoveOf, type GoBackOffer } from '@/lib/features/approvals/go-back';
-import { WAY_BACK_CAUSES } from '@/lib/features/approvals/way-back';
-import type { Cause } from '@/lib/preflight/predictions/causes';
 import { subscribedCatalog } from '@/lib/state/catalogs';
 import { namespaceModel, operatorOf } from '@/lib/state/namespace-model';
 import { withComeback } from '@/server/changes/comeback';
 import { requestFor } from '@/server/changes/unblocked-plans';
-import { preflight } from '@/server/preflight/preflight';
-import { forgetReads } from '@/server/preflight/reads';
+import { DRY_RUN_RULES, preflight } from '@/server/preflight/preflight';
+import { freshSession } from '@/server/preflight/reads';
 import { requireKnown, requireObject } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import { stateWithCatalogs } from '@/server/session/state-with-catalogs';
@@ -19,7 +17,7 @@ export async function readGoBackOffer(session: Session, namespace: string, name:
   const state = await session.state();
   const previous = previousMoveOf(state, requireObject(state, 'subscriptions', namespace, name));
   if (!previous) return {};
-  const { refusal } = await build(session, { namespace, name, csv: previous.replaces }, WAY_BACK_CAUSES);
+  const { refusal } = await build(session, { namespace, name, csv: previous.replaces }, DRY_RUN_RULES);
   return { to: { csv: previous.replaces, version: previous.from ?? previous.replaces }, refusal };
 }
 
@@ -30,11 +28,10 @@ interface GoBackRequest {
 }
 
 export function buildGoBack(session: Session, request: GoBackRequest): Promise<Change> {
-  forgetReads(session);
-  return build(session, request);
+  return build(freshSession(session), request);
 }
 
-async function build(session: Session, { namespace, name, csv }: GoBackRequest, causes?: Cause[]): Promise<Change> {
+async function build(session: Session, { namespace, name, csv }: GoBackRequest, skips?: string[]): Promise<Change> {
   const state = await stateWithCatalogs(session, namespace);
   const subscription = requireObject(state, 'subscriptions', namespace, name);
   requireKnown(state, ['csvs', 'installPlans'], namespace);
@@ -48,10 +45,10 @@ async function build(session: Session, { namespace, name, csv }: GoBackRequest, 
     ...(after.forecast.steps[0] ?? []).filter(({ bundle }) => bundle !== csv).map(requestFor),
   ];
   const deletesFirst = operatorOf(state, subscription).csvs.map(({ metadata }) => metadata.name);
-  const checked = await preflight(session, { namespace, bundles, deletesFirst, causes });
-  const change = withDataLoss(goBackChange(state, subscription, checked), checked.checks, name);
+  const checked = await preflight(session, { namespace, bundles, deletesFirst, skips });
+  const change = withDataLoss(goBackChange(state, subscription, checked), [checked], name);
   return withComeback(session, change, {
     ...{ before: namespaceModel(state, namespace), after, csv, bundles, preflight: checked },
-    ...{ action: 'go-back', fresh: !causes },
+    ...{ action: 'go-back', fresh: !skips },
   });
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { causesWith } from '@/lib/preflight/predictions/predict';
+import { affectsOf } from '@/lib/features/approvals/report';
+import { failuresIn, notCheckedIn, rulesIn } from '@/lib/preflight/review';
 import { waitingPlans } from '@/lib/state/plan';
 import { editRecording, openRecording, openTestSession } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
@@ -18,12 +19,9 @@ describe.skipIf(lacksShared())('the plans that real OLM wrote', () => {
       const reviews = await Promise.all(waitingPlans(state, namespace).map((plan) => reviewPlan(session, state, plan)));
       const checks = reviews.flatMap(({ operators }) => operators.flatMap((operator) => operator.checks));
       const failures = [expected.willFail ?? []].flat();
-      expect(causesWith('fails', checks), namespace).toEqual(expected.liveOnly ? [] : failures);
-      if (expected.liveOnly) expect(causesWith('not-checked', checks), namespace).toEqual(failures);
-      expect(
-        reviews.flatMap(({ affects }) => affects),
-        namespace,
-      ).toEqual(
+      expect(rulesIn(failuresIn(checks)), namespace).toEqual(expected.liveOnly ? [] : failures);
+      if (expected.liveOnly) expect(rulesIn(notCheckedIn(checks)), namespace).toEqual(failures);
+      expect(affectsOf(checks).affects, namespace).toEqual(
         expected.sharedWith
           ? [{ namespace: expected.sharedWith, reason: expect.stringContaining('drops spec.zone') }]
           : [],

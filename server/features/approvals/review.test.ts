@@ -1,7 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import yaml from 'js-yaml';
 import { describe, expect, test } from 'vitest';
-import { gapsOf } from '@/lib/preflight/gaps';
+import { gapsOf, harmsIn } from '@/lib/preflight/review';
 import { pointerOf } from '@/lib/preflight/steps';
 import { readInbox, readPlanReview } from '@/server/features/approvals/inbox';
 import { readStepDetail } from '@/server/features/approvals/step-detail';
@@ -47,7 +47,7 @@ async function waitingIn(namespace, file = 'troubled/cluster.json') {
       await session.state({ withCatalogs: true });
       const { review } = await readPlanReview(session, namespace, plan.metadata.name);
       const [operator] = review.operators;
-      const having = (wanted) => operator.checks.filter(({ outcome }) => outcome === wanted).map(({ cause }) => cause);
+      const having = (wanted) => operator.checks.filter(({ outcome }) => outcome === wanted).map(({ rule }) => rule);
       const step = (index) => readStepDetail(session, namespace, plan.metadata.name, index);
       return { ...review, ...operator, session, step, fails: having('fails'), notChecked: having('not-checked') };
     },
@@ -109,8 +109,8 @@ describe.skipIf(lacksShared())('the review of a plan', () => {
   });
 
   test("fails where a resource in the operator's own namespace uses a field that goes", async () => {
-    const { fails, verdict, affects } = await (await waitingIn('team-03')).review();
-    expect([fails, verdict.text, affects]).toEqual([['data-loss'], 'loses data in ElmSet team-03/main', []]);
+    const { fails, verdict, checks } = await (await waitingIn('team-03')).review();
+    expect([fails, verdict.text, harmsIn(checks)]).toEqual([['data-loss'], 'loses data in ElmSet team-03/main', []]);
   });
 
   test('gives two failures of one cause different ids to acknowledge', async () => {
@@ -125,16 +125,13 @@ describe.skipIf(lacksShared())('the review of a plan', () => {
     expect([ids[0] === ids[1], ids[0] === ids[2]]).toEqual([true, false]);
   });
 
-  test('has a gap for unread manifests on any source, and for a check that could not run only on a live one', async () => {
+  test('has one gap for unread manifests, and none for what a snapshot cannot show', async () => {
     const upgrade = await waitingIn('team-19');
-    const rules = async (isLive) => {
-      const { operators, affectsNotChecked } = await upgrade.review();
-      return gapsOf(operators, affectsNotChecked, isLive).map(({ rule }) => rule);
-    };
+    const rules = async () => gapsOf((await upgrade.review()).checks).map(({ rule }) => rule);
     upgrade.drop(({ apiVersion }) => apiVersion.startsWith('willow.'));
-    expect([await rules(false), await rules(true)]).toEqual([[], ['crd-schema-conflict']]);
+    expect(await rules()).toEqual([]);
     upgrade.drop((item) => item === upgrade.bundle);
-    expect([await rules(false), await rules(true)]).toEqual([['manifests'], ['manifests']]);
+    expect(await rules()).toEqual(['manifests']);
   });
 
   test('counts no check as passed that could not run', async () => {

@@ -76,7 +76,7 @@ export async function checkRepair(
   } satisfies Partial<Change>);
   // A plan that only waits has a review of its own.
   if (!plan.preflight || refusal || (plan.needsApproval && !returning)) return judged;
-  const checked = withDataLoss(judged, plan.preflight.checks, namespace);
+  const checked = withDataLoss(judged, [plan.preflight], namespace);
   if (!returning) return checked;
   const comeback = { before, after, csv: returning, bundles, preflight: plan.preflight, action: 'repair', fresh };
   return withComeback(session, checked, comeback);

@@ -1,6 +1,6 @@
 import type { Examination } from '@/lib/features/doctor/exam';
 import { diagnoseExtensions } from '@/lib/features/doctor/extensions/diagnose-extensions';
-import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
+import { reviewExtension, requestFor } from '@/server/preflight/v1/review-extension';
 import type { Session } from '@/server/session/session';
 
 export function extensionObservations(
@@ -9,6 +9,6 @@ export function extensionObservations(
 ): ReturnType<typeof diagnoseExtensions> {
   return diagnoseExtensions({
     ...examination,
-    preflight: (model, hops) => preflightExtension(session, requestFor(model, hops)),
+    preflight: (model, hops) => reviewExtension(session, requestFor(model, hops)),
   });
 }

@@ -4,7 +4,7 @@ import type { Finding, Repair } from '@/lib/features/doctor/finding';
 import type { Fix } from '@/lib/features/doctor/views';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { permissionFor } from '@/server/changes/preview-change';
-import { forgetReads } from '@/server/preflight/reads';
+import { freshSession } from '@/server/preflight/reads';
 import type { Session } from '@/server/session/session';
 import { stateWithCatalogs } from '@/server/session/state-with-catalogs';
 import { checkRepair } from './check-repair';
@@ -19,14 +19,12 @@ async function currentFinding(session: Session, id: string): Promise<{ state: Cl
 }
 
 export async function repairChange(session: Session, ids: { finding: string; repair: string }): Promise<Change> {
-  // What guards a write is read afresh.
-  forgetReads(session);
   const { state, finding } = await currentFinding(session, ids.finding);
   const repair = finding.repairs.find(({ id }) => id === ids.repair);
   if (!repair) throw new Failure('conflict', `That repair no longer fits. ${finding.advice}`);
   // A namespace whose Subscription is gone has had no reason to read its catalogs.
   const current = repair.kind === 'finish-reinstall' ? await stateWithCatalogs(session, finding.namespace!) : state;
-  return checkRepair(session, current, finding, repair, true);
+  return checkRepair(freshSession(session), current, finding, repair, true);
 }
 
 export async function fixesOf(session: Session, input: { finding: string }): Promise<Fix[]> {

@@ -1,3 +1,4 @@
+import { findingsOf } from '@/lib/base/check/check';
 import { isFailure } from '@/lib/base/errors';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import type { Change } from '@/lib/changes/change';
@@ -11,15 +12,15 @@ import type {
   WaitingExtension,
   WaitingExtensionsView,
 } from '@/lib/features/extensions/views';
-import { dataLossIn, summarizeLosses } from '@/lib/preflight/data-loss';
 import { headlineOf } from '@/lib/preflight/headline';
-import { allChecks, checksOf, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
+import { gapsOf } from '@/lib/preflight/review';
+import type { ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import { isPin } from '@/lib/resolver/v1/version-range';
 import { requireExtension, extensionModels, extensionsIn, type ExtensionModel } from '@/lib/state/extensions';
 import { needsOverride } from '@/lib/state/window';
 import { applyChange } from '@/server/changes/apply-change';
-import { forgetReads } from '@/server/preflight/reads';
-import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
+import { freshSession } from '@/server/preflight/reads';
+import { reviewExtension, requestFor } from '@/server/preflight/v1/review-extension';
 import { readWindowOf } from '@/server/preflight/window';
 import { readExtension, stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
@@ -47,7 +48,7 @@ export async function waitingExtensions(
   const waiting = models
     .filter(({ isWaiting }) => isWaiting)
     .map(async (model) =>
-      describeWaiting(session, model, await preflightExtension(session, requestFor(model, [model.available!]))),
+      describeWaiting(session, model, await reviewExtension(session, requestFor(model, [model.available!]))),
     );
   const gaps = models.flatMap(({ resolution, installed, filter }) =>
     resolution.outcome === 'unknown' && installed && filter.version ? [resolution.reason] : [],
@@ -60,15 +61,9 @@ export async function waitingExtensions(
 async function describeWaiting(
   session: Session,
   model: ExtensionModel,
-  preflight: ExtensionPreflight,
+  preflight: ExtensionReview,
 ): Promise<WaitingExtension> {
   const { name, namespace, extension, installed, available, filter, hold } = model;
-  const { hops } = afterOwnSteps(preflight);
-  const headline = headlineOf({
-    bundles: hops,
-    checks: hops.flatMap(({ checks }) => checks),
-    ...preflight.otherOwners,
-  });
   return {
     name,
     namespace,
@@ -79,30 +74,17 @@ async function describeWaiting(
     range: isPin(filter.version) ? undefined : filter.version,
     hold,
     window: await readWindowOf(session, namespace, [extension]),
-    headline:
-      preflight.deletedCrds.length > 0 && headline.tone !== 'error'
-        ? { ...headline, tone: 'error', text: `deletes a CRD, ${headline.text}` }
-        : headline,
+    headline: headlineOf(afterOwnSteps(preflight)),
     needsPreview: reasonToPreview(model, preflight) !== undefined,
     permission: await session.permission({ verb: 'patch', type: CLUSTER_EXTENSIONS, name }),
   };
 }
 
 /** One click may only raise a pin. Anything more is shown as a change first. */
-function reasonToPreview(model: ExtensionModel, preflight: ExtensionPreflight): string | undefined {
+function reasonToPreview(model: ExtensionModel, preflight: ExtensionReview): string | undefined {
   if (gitOpsWarning(model.extension)) return 'GitOps manages it';
-  if (checksOf(preflight, 'fails').length > 0) return 'it is predicted to fail as it stands';
-  if (preflight.deletedCrds.length > 0) return 'it deletes a CRD';
-  const { affects, affectsNotChecked } = preflight.otherOwners;
-  if (affects.length > 0) return 'it overwrites the CRDs of another operator';
-  if (affectsNotChecked.length > 0) return 'whether another operator owns its CRDs could not be read';
-  if (preflight.hops.some(({ unread }) => unread)) {
-    return 'its manifests were not read, and OLM v1 deletes any CRD that it drops, with every resource of that CRD';
-  }
-  const dataLoss = dataLossIn(allChecks(preflight));
-  if (dataLoss?.losses.length) return `it ${summarizeLosses(dataLoss.losses)}`;
-  if (dataLoss) return 'whether it loses data could not be checked';
-  if (allChecks(preflight).some(({ isOff }) => isOff)) return "OLM v1's CRD safety check is off";
+  const doubt = findingsOf(preflight.checks)[0]?.summary ?? gapsOf(preflight.checks)[0]?.reason;
+  if (doubt) return doubt;
   return isPin(model.filter.version) ? undefined : 'it replaces a range';
 }
 
@@ -118,11 +100,10 @@ export async function extensionReview(
     const reason = resolution.outcome === 'unknown' ? resolution.reason : 'OLM v1 has no next version to move it to.';
     return { hops: [], deletedCrds: [], reason };
   }
-  const preflight = await preflightExtension(session, requestFor(model, hops));
+  const preflight = await reviewExtension(session, requestFor(model, hops));
   return {
-    hops: afterOwnSteps(preflight).hops,
+    hops: afterOwnSteps(preflight).bundles,
     deletedCrds: preflight.deletedCrds,
-    otherOwners: preflight.otherOwners,
   };
 }
 
@@ -130,10 +111,9 @@ async function prepareUpgrade(
   session: Session,
   model: ExtensionModel,
   { version, reason, ticket, windowOverride, at }: Upgrade & { at: string },
-): Promise<{ change: Change; preflight: ExtensionPreflight }> {
+): Promise<{ change: Change; preflight: ExtensionReview }> {
   const way = wayTo(model, version);
-  forgetReads(session);
-  const preflight = await preflightExtension(session, requestFor(model, way.hops, true));
+  const preflight = await reviewExtension(freshSession(session), requestFor(model, way.hops));
   const by = await session.cluster.whoAmI().catch(() => undefined);
   const window = await readWindowOf(session, model.namespace, [model.extension]);
   const note = { by, at, reason, ticket, windowOverride: needsOverride(window) ? windowOverride : undefined };

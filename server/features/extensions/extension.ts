@@ -5,7 +5,7 @@ import { reportExtension, type ExtensionReport } from '@/lib/features/extensions
 import { afterOwnSteps } from '@/lib/features/extensions/upgrade';
 import type { ClusterCatalogRow, ExtensionView } from '@/lib/features/extensions/views';
 import { requireExtension, extensionModels } from '@/lib/state/extensions';
-import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
+import { reviewExtension, requestFor } from '@/server/preflight/v1/review-extension';
 import { readWindowOf } from '@/server/preflight/window';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
@@ -20,13 +20,9 @@ export async function extensionReports(session: Session, namespace?: string): Pr
   const reports = models
     .filter((model) => !namespace || model.namespace === namespace)
     .map(async (model) => {
-      const preflight = model.available && (await preflightExtension(session, requestFor(model, [model.available])));
+      const preflight = model.available && (await reviewExtension(session, requestFor(model, [model.available])));
       // Only an approval by olmscope extends an installer's rights.
-      return reportExtension(
-        model,
-        preflight && model.isWaiting ? afterOwnSteps(preflight) : preflight,
-        session.info.kind === 'live',
-      );
+      return reportExtension(model, preflight && model.isWaiting ? afterOwnSteps(preflight) : preflight);
     });
   return Promise.all(reports);
 }

@@ -7,7 +7,7 @@ import { extensionManifest, onlyCatalog } from '@/lib/changes/v1/extension';
 import { installerAccountName } from '@/lib/changes/v1/installer';
 import { afterInstallSteps, installChange, type ExtensionInstall } from '@/lib/features/extensions/install';
 import type { ExtensionInstallView } from '@/lib/features/extensions/views';
-import { shippedCrds } from '@/lib/preflight/other-owners';
+import { shippedCrds } from '@/lib/preflight/review';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
 import { admittedVersions, channelNames, explainFailure } from '@/lib/resolver/v1/explain';
 import { packagesFor, resolveExtension } from '@/lib/resolver/v1/resolve';
@@ -15,9 +15,9 @@ import { followExtension } from '@/lib/resolver/v1/route';
 import { rangeRefusal } from '@/lib/resolver/v1/version-range';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { availableCatalogs, catalogGap, extensionsIn, findExtension } from '@/lib/state/extensions';
-import { readObject } from '@/server/preflight/reads';
+import { freshSession, readObject } from '@/server/preflight/reads';
 import { wantsInstaller } from '@/server/preflight/v1/installer';
-import { preflightExtension } from '@/server/preflight/v1/preflight-extension';
+import { reviewExtension } from '@/server/preflight/v1/review-extension';
 import { checkNewcomer } from '@/server/session/crd-ownership';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
@@ -71,11 +71,11 @@ async function prepare(
     return `Service account ${account} exists in ${namespace}, and whoever uses it would get the installer's rights. Choose another name for the extension, or name that account yourself.`;
   }
   const [preflight, home] = await Promise.all([
-    preflightExtension(session, { name, namespace, account, hops, fresh }),
+    reviewExtension(fresh ? freshSession(session) : session, { name, namespace, account, hops }),
     readObject(session, { type: RESOURCES.namespaces, name: namespace }),
   ]);
   const bundles = hops.map(({ pkg, bundle: { csv, provides } }) => ({ package: pkg.name, csv, provides }));
-  const shipped = shippedCrds(preflight.hops);
+  const shipped = shippedCrds(preflight.bundles);
   const { obstacles } = await checkNewcomer(
     session,
     { generation: 'v1', namespace, name },
@@ -112,7 +112,7 @@ export async function extensionInstallView(
   const leftovers = install.preflight.conflicts
     .filter(({ owner }) => !owner)
     .map(({ object }) => `${object.kind} ${object.metadata.name}`);
-  return { ...choices, version: install.version, hops: afterInstallSteps(install).hops, leftovers };
+  return { ...choices, version: install.version, hops: afterInstallSteps(install).bundles, leftovers };
 }
 
 export async function buildInstall(session: Session, request: ExtensionInstallRequest): Promise<Change> {

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { runChecks } from '@/lib/base/check/check';
 import { known, unknown } from '@/lib/base/check/fact';
 import { Failure } from '@/lib/base/errors';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { crdSafetyOn, supportOn } from '@/lib/preflight/v1/platform';
+import { checks } from '@/lib/preflight/checks';
 import { progressFailure } from '@/lib/state/extensions';
 import { maximumAgainst } from '@/lib/state/max-openshift';
 import { observeInstallFailure } from '@/lib/features/doctor/extensions/install-failures';
@@ -117,12 +118,21 @@ describe('OLM v1 on OpenShift', () => {
     });
   });
 
-  const on = (minor) => ({ openShift: known(minor && [4, minor]) });
-  const passes = { cause: 'unsupported-bundle', outcome: 'passes', messages: [] };
+  const outcomeOn = (minor, rule, objects, crds = new Map()) => {
+    const listed = { requires: [], csv: { installModes: [{ type: 'AllNamespaces', supported: true }] } };
+    const extension = { listed, objects, platform: { openShift: known(minor && [4, minor]) } };
+    const chosen = checks.filter((check) => check.rule === rule);
+    return runChecks(chosen, { bundle: { move: {}, extension }, cluster: { crds } })[0].outcome;
+  };
 
   test('an install or an upgrade is not said to pass where its webhooks may be refused', () => {
-    const bundle = known([{ kind: 'ClusterServiceVersion', spec: { webhookdefinitions: [{}] } }]);
-    const outcomes = (objects) => [undefined, 20, 21].map((minor) => supportOn(on(minor), objects, passes).outcome);
+    const bundle = known([
+      {
+        kind: 'ClusterServiceVersion',
+        spec: { installModes: [{ type: 'AllNamespaces', supported: true }], webhookdefinitions: [{}] },
+      },
+    ]);
+    const outcomes = (objects) => [undefined, 20, 21].map((minor) => outcomeOn(minor, 'unsupported-bundle', objects));
     expect(outcomes(bundle)).toEqual(['passes', 'fails', 'passes']);
     expect(outcomes(unknown('Not pulled.'))).toEqual(['passes', 'not-checked', 'passes']);
   });
@@ -134,8 +144,8 @@ describe('OLM v1 on OpenShift', () => {
         description,
       });
     const existing = new Map([['kettles.example.com', known(crd('Old'))]]);
-    const outcomes = [undefined, 18, 19].map(
-      (minor) => crdSafetyOn(on(minor), known([crd('New')]), existing, passes).outcome,
+    const outcomes = [undefined, 18, 19].map((minor) =>
+      outcomeOn(minor, 'crd-upgrade-unsafe', known([crd('New')]), existing),
     );
     expect(outcomes).toEqual(['passes', 'fails', 'passes']);
   });

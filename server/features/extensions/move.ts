@@ -27,7 +27,8 @@ import {
 } from '@/lib/features/extensions/move-obstacles';
 import type { MoveView } from '@/lib/features/extensions/views';
 import { describeLoss, lossesIn } from '@/lib/preflight/data-loss';
-import { allChecks, checksOf, INSTALLER_CAUSES, withoutChecks } from '@/lib/preflight/v1/extension-preflight';
+import { describeFailures, notCheckedIn, reasonsNotChecked, withoutRules } from '@/lib/preflight/review';
+import { INSTALLER_RULES } from '@/lib/preflight/v1/extension-review';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
 import { webhookRefusal } from '@/lib/preflight/v1/platform';
 import { isSameVersion, resolveExtension } from '@/lib/resolver/v1/resolve';
@@ -40,10 +41,10 @@ import { crdNamesOf } from '@/lib/state/operator';
 import { unfinishedMoveOf } from '@/lib/state/unfinished-move';
 import { resourcesOf } from '@/server/engines/v1/uninstall';
 import { readCrd } from '@/server/preflight/crds';
-import { readObject } from '@/server/preflight/reads';
+import { freshSession, readObject } from '@/server/preflight/reads';
 import { wantsInstaller } from '@/server/preflight/v1/installer';
 import { readPlatform } from '@/server/preflight/v1/platform';
-import { preflightExtension } from '@/server/preflight/v1/preflight-extension';
+import { reviewExtension } from '@/server/preflight/v1/review-extension';
 import { readCrdOwnership } from '@/server/session/crd-ownership';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
@@ -182,17 +183,22 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
     obstacles.push(
       `Service account ${account} exists in ${namespace}, and whoever uses it would get the installer's rights.`,
     );
-  const request = { name: extension, namespace, installedFrom: subscription && subscribedCatalog(subscription), fresh };
-  const preflight = await preflightExtension(session, { ...request, account, hops: [destination.choice] });
-  const checked = withoutChecks(preflight, [...INSTALLER_CAUSES, 'ownership-conflict']);
+  const request = { name: extension, namespace, installedFrom: subscription && subscribedCatalog(subscription) };
+  const preflight = await reviewExtension(fresh ? freshSession(session) : session, {
+    ...request,
+    account,
+    hops: [destination.choice],
+  });
+  const checked = withoutRules(preflight, [...INSTALLER_RULES, 'ownership-conflict']);
   const { adopted, obstacles: owned } = sortConflicts(operator, preflight.conflicts);
   const resources = await resourcesAtRisk(session, operator);
-  obstacles.push(...checksOf(checked, 'fails').flatMap(({ messages }) => messages), ...owned, ...resources.obstacles);
-  obstacles.push(...lossesIn(allChecks(checked)).map(describeLoss));
-  const decisive = checksOf(checked, 'not-checked').filter(
-    ({ cause }) => cause === 'missing-api' || cause === 'unsupported-bundle',
+  obstacles.push(...describeFailures(checked.checks), ...owned, ...resources.obstacles);
+  obstacles.push(...lossesIn([checked]).map(describeLoss));
+  const decisive = notCheckedIn(checked.checks).filter(
+    ({ rule }) => rule === 'missing-api' || rule === 'unsupported-bundle',
   );
-  const { installer, conflictsNotChecked } = preflight;
+  const { installer } = preflight;
+  const [conflictsNotChecked] = reasonsNotChecked(preflight.checks, 'ownership-conflict');
   const unread = [installer?.exists, installer?.needs, installer?.missing].flatMap((fact) =>
     fact?.known === false ? [fact.reason] : [],
   );
@@ -200,9 +206,7 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
   // The plan that held the manifests goes with the Subscription, and by then every step that needs them is done.
   if (subscription) {
     gaps.push(
-      ...(conflictsNotChecked && checked.hops[0]!.unread
-        ? [conflictsNotChecked]
-        : decisive.flatMap(({ messages }) => messages)),
+      ...(conflictsNotChecked && checked.bundles[0]!.unread ? [conflictsNotChecked] : reasonsNotChecked(decisive)),
     );
     unverified.push(...unread, ...(conflictsNotChecked ? [conflictsNotChecked] : []));
   }
@@ -211,7 +215,7 @@ async function assess(session: Session, { namespace, name }: OperatorName, fresh
     const next = resolveExtension({ ...destination.filter, version: undefined }, availableCatalogs(state), installed);
     const hop = next.outcome === 'unknown' ? undefined : next.choice;
     if (hop && !isSameVersion(hop.bundle, installed)) {
-      const ahead = await preflightExtension(session, { ...request, installed, hops: [hop] });
+      const ahead = await reviewExtension(session, { ...request, installed, hops: [hop] });
       Object.assign(outlook, nextUpgradeUnderV1(hop.bundle.version, ahead));
     }
     outlook.warnings.push(...warningsOnOpenShift(platform, operator));

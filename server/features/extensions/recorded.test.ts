@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { extensionModels } from '@/lib/state/extensions';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
-import { preflightExtension, requestFor } from '@/server/preflight/v1/preflight-extension';
+import { reviewExtension, requestFor } from '@/server/preflight/v1/review-extension';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { openTestSession } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
@@ -108,8 +108,8 @@ describe.skipIf(lacksShared())("what OLM v1's controllers did", () => {
     for (const model of extensionModels(await stateWithClusterCatalogs(session)).filter(
       ({ resolution }) => resolution.choice,
     )) {
-      const { hops, installer } = await preflightExtension(session, requestFor(model, [model.resolution.choice]));
-      const failing = hops[0].checks.filter(({ outcome }) => outcome === 'fails').map(({ cause }) => cause);
+      const { checks, installer } = await reviewExtension(session, requestFor(model, [model.resolution.choice]));
+      const failing = checks.filter(({ outcome }) => outcome === 'fails').map(({ rule }) => rule);
       if (predictable.includes(causes.get(model.name)))
         expect([model.name, failing]).toEqual([model.name, [causes.get(model.name)]]);
       if (causes.get(model.name)) continue;

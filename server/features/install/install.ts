@@ -12,6 +12,7 @@ import { namespaceFault, type InstallRequest } from '@/lib/features/install/requ
 import { catalogOfRequest } from '@/lib/features/install/selection';
 import { installViewOf, type InstallView } from '@/lib/features/install/view';
 import { dataLossIn } from '@/lib/preflight/data-loss';
+import { harmsIn } from '@/lib/preflight/review';
 import { catalogIdOf, visibleCatalogs } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject, isKnown, type Collection } from '@/lib/state/collection';
@@ -68,8 +69,8 @@ async function judge(session: Session, request: InstallRequest, isFinal: boolean
       ...checkPreflight(predicted, draft),
       ...(await checkApprover(session, draft)),
     ]),
-    harmsOthers: predicted.some(({ affects }) => affects.length > 0),
-    dataLoss: dataLossIn(predicted.flatMap((each) => each.checks)),
+    harmsOthers: predicted.some((review) => harmsIn(review.checks).length > 0),
+    dataLoss: dataLossIn(predicted),
   };
 }
 

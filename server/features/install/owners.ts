@@ -5,8 +5,7 @@ import { apisOfSelection } from '@/lib/features/install/bundle-checks';
 import type { Draft } from '@/lib/features/install/draft';
 import type { InstallForecast } from '@/lib/features/install/forecast';
 import { blocker, warning, type InstallCheck } from '@/lib/features/install/install-check';
-import type { Preflight } from '@/lib/preflight/judge';
-import { shippedCrds } from '@/lib/preflight/other-owners';
+import { shippedCrds, type Review } from '@/lib/preflight/review';
 import { contentsOf } from '@/lib/state/catalogs';
 import { catalogIdOfKey, type ClusterState } from '@/lib/state/cluster-state';
 import { checkNewcomer, type Arrival } from '@/server/session/crd-ownership';
@@ -18,7 +17,7 @@ export async function checkOwners(
   state: ClusterState,
   { selection, namespace, subscriptionName, waitsForApproval }: Draft,
   { plans, possible }: InstallForecast,
-  predicted: Preflight[],
+  predicted: Review[],
   fresh: boolean,
 ): Promise<InstallCheck[]> {
   const planned = [...plans.slice(0, waitsForApproval ? 1 : undefined).flatMap(({ caused }) => caused), ...possible];

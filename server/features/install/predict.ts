@@ -1,20 +1,20 @@
 import { LRUCache } from 'lru-cache';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { memoize } from '@/lib/base/memoize';
-import { CAUSES_WITHOUT_DEPENDENCIES, PREFLIGHT_CAUSES } from '@/lib/features/install/bundle-checks';
+import { ANSWERED_BY_CATALOG, NEEDING_DEPENDENCIES } from '@/lib/features/install/bundle-checks';
 import type { Draft } from '@/lib/features/install/draft';
 import type { InstallForecast } from '@/lib/features/install/forecast';
-import type { Preflight } from '@/lib/preflight/judge';
+import type { Review } from '@/lib/preflight/review';
 import { catalogIdOfKey } from '@/lib/state/cluster-state';
 import { preflightHops, type BundleRequest } from '@/server/preflight/preflight';
-import { forgetReads } from '@/server/preflight/reads';
+import { freshSession } from '@/server/preflight/reads';
 import type { Session } from '@/server/session/session';
 
 /** The first plan, and a few of those that follow it by themselves. */
 const MAX_PLANS_JUDGED = 4;
 const FORM_TTL_MS = 5000;
 
-const recentOf = memoize<Session, LRUCache<string, Promise<Preflight[]>>>(
+const recentOf = memoize<Session, LRUCache<string, Promise<Review[]>>>(
   () => new LRUCache({ max: 10, ttl: FORM_TTL_MS }),
 );
 
@@ -25,7 +25,7 @@ export function predictInstall(
   { plans }: InstallForecast,
   newNamespace: KubeObject | undefined,
   isFinal: boolean,
-): Promise<Preflight[]> {
+): Promise<Review[]> {
   const { selection, namespace, targets, waitsForApproval } = draft;
   const alone = { csv: selection.version.name, package: selection.packageName, catalog: selection.catalog };
   const forecast = plans
@@ -40,12 +40,12 @@ export function predictInstall(
     )
     .filter((bundles) => bundles.length > 0);
   const hops = forecast.length > 0 ? forecast : [[alone]];
-  const causes = forecast.length > 0 ? PREFLIGHT_CAUSES : CAUSES_WITHOUT_DEPENDENCIES;
-  if (isFinal) forgetReads(session);
+  const skips = [...ANSWERED_BY_CATALOG, ...(forecast.length > 0 ? [] : NEEDING_DEPENDENCIES)];
   const recent = recentOf(session);
-  const key = JSON.stringify([namespace, newNamespace, targets, hops, causes]);
+  const key = JSON.stringify([namespace, newNamespace, targets, hops, skips]);
   const judged =
-    (!isFinal && recent.get(key)) || preflightHops(session, { namespace, newNamespace, targets, causes }, hops);
+    (!isFinal && recent.get(key)) ||
+    preflightHops(isFinal ? freshSession(session) : session, { namespace, newNamespace, targets, skips }, hops);
   recent.set(key, judged);
   return judged;
 }

@@ -3,7 +3,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { lacksLabel } from '@/lib/base/kube/selectors';
 import type { CheckName } from '@/lib/features/pins/check-name';
 import { decideByChecks, decideByWindow } from '@/lib/features/pins/decide-by-checks';
-import type { Preflight } from '@/lib/preflight/judge';
+import type { Review } from '@/lib/preflight/review';
 import { pinOf } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace, isKnown } from '@/lib/state/collection';
@@ -15,7 +15,7 @@ import { needsOverride } from '@/lib/state/window';
 import { nudgePlan, stalledAfter } from '@/server/changes/next-plan';
 import { writeApproval } from '@/server/changes/write-approval';
 import { preflightPlan } from '@/server/preflight/preflight';
-import { forgetReads } from '@/server/preflight/reads';
+import { freshSession } from '@/server/preflight/reads';
 import { rightToApprove, shownOf } from '@/server/preflight/shown';
 import { readWindow } from '@/server/preflight/window';
 import type { Session } from '@/server/session/session';
@@ -33,7 +33,7 @@ export interface PassOptions {
   /** Picks the moves that need no pin. */
   isAccepted?: (move: Move) => boolean;
   /** Has a word on a plan whose checks pass. */
-  askAbout?: (preflight: Preflight) => Decision | undefined;
+  askAbout?: (preflight: Review) => Decision | undefined;
   ticket?: string;
   /** The reason to approve outside a maintenance window. */
   windowOverride?: string;
@@ -123,8 +123,7 @@ async function approve(
   const state = adjust({ ...(await session.state()), subscriptions, installPlans, csvs, operatorConditions });
   const plan = waitingPlans(state).find(({ metadata }) => metadata.uid === uid);
   if (!plan) return wait('It has just been approved or removed by someone else.');
-  forgetReads(session);
-  const { decision, windowOverride } = await decide(session, state, plan, options);
+  const { decision, windowOverride } = await decide(freshSession(session), state, plan, options);
   if (decision.action !== 'approve') return { ...decision, approved: false };
 
   const right = rightToApprove(plan.metadata);

@@ -5,7 +5,7 @@ import { CHECK_NAMES } from '@/lib/features/pins/check-name';
 import type { UpgradeOffer, UpgradeProgress, UpgradeRequest } from '@/lib/features/pins/view';
 import { withAnnotation, withSubscription } from '@/lib/features/pins/with-pin';
 import { gainKeys } from '@/lib/preflight/gains';
-import type { Preflight } from '@/lib/preflight/judge';
+import type { Review } from '@/lib/preflight/review';
 import { ANNOTATIONS, pinOf } from '@/lib/state/annotations';
 import { subscribedPackage } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -63,7 +63,7 @@ export async function advanceUpgrade(session: Session, request: UpgradeRequest):
     return adjusted;
   };
   let notShown: string[] = [];
-  const askAbout = (preflight: Preflight): Decision | undefined => {
+  const askAbout = (preflight: Review): Decision | undefined => {
     const shown = new Set(request.gains);
     notShown = request.gains ? gainKeys(preflight).filter((gain) => !shown.has(gain)) : [];
     return notShown.length > 0

@@ -2,6 +2,7 @@ import type { Rule } from '@/lib/base/check/check';
 import { bySeverity } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import { compareText } from '@/lib/base/text/words';
+import { checks as upgradeChecks } from '@/lib/preflight/checks';
 
 /** The checks that judge one kind of facts, and the commands that report them. */
 export interface Family {
@@ -12,7 +13,7 @@ export interface Family {
 }
 
 export const FAMILIES: Family[] = [
-  // upgrades
+  { title: 'Upgrades', commands: ['plans', 'review', 'extensions', 'pins approve'], checks: upgradeChecks },
 
   // doctor
 

@@ -4,7 +4,7 @@ import { quotedLines, tableLines } from '@/lib/base/text/terminal';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { ExtensionReport } from '@/lib/features/extensions/report';
 import { summarizeLosses } from '@/lib/preflight/data-loss';
-import { GAP_RULES } from '@/lib/preflight/gaps';
+import { UPGRADE_RULES } from '@/lib/preflight/judge';
 import { describeRights } from '@/lib/preflight/v1/installer-rights';
 import { isKnown } from '@/lib/state/collection';
 import { extensionsIn } from '@/lib/state/extensions';
@@ -16,13 +16,20 @@ export default command({
   about: 'say what OLM v1 picks for each ClusterExtension, and review its next version; exits 1 if one fails or will',
   input: z.object({}),
   reply: z.object({
-    extensions: z.array(z.object({
-      name: z.string(), package: z.string(), installed: z.string().nullable(),
-      resolved: z.object({ version: z.string(), catalog: z.string() }).nullable(),
-      available: z.string().nullable(), gained: z.array(rightReply).nullable(), willFail: z.array(z.string()), notChecked: z.array(z.string()),
-    })),
+    extensions: z.array(
+      z.object({
+        name: z.string(),
+        package: z.string(),
+        installed: z.string().nullable(),
+        resolved: z.object({ version: z.string(), catalog: z.string() }).nullable(),
+        available: z.string().nullable(),
+        gained: z.array(rightReply).nullable(),
+        willFail: z.array(z.string()),
+        notChecked: z.array(z.string()),
+      }),
+    ),
   }),
-  uncheckedRules: GAP_RULES,
+  uncheckedRules: UPGRADE_RULES,
   async run(caller, { namespace }) {
     const session = await caller.session();
     const listed = extensionsIn(await session.state());

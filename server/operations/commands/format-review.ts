@@ -9,8 +9,8 @@ import type { CrdReview } from '@/lib/preflight/crds';
 import type { Loss } from '@/lib/preflight/data-loss';
 import { rowsOf, type GrantRow } from '@/lib/preflight/grant-rows';
 import type { Headline } from '@/lib/preflight/headline';
-import { OPERATOR } from '@/lib/preflight/holdings';
-import type { BundleReview } from '@/lib/preflight/judge';
+import { OPERATOR } from '@/lib/preflight/held-rules';
+import { messagesOf, type BundleReview } from '@/lib/preflight/review';
 import * as words from '@/lib/preflight/words';
 import type { Note } from '@/lib/state/annotations';
 import { describeMove } from '@/lib/state/plan';
@@ -20,17 +20,12 @@ type Line = string | false | undefined;
 const indent = (lines: Line[]): string[] => lines.flatMap((line) => (line ? `  ${line}` : []));
 const section = (title: string, lines: Line[]): string[] => (lines.some(Boolean) ? [title, ...indent(lines)] : []);
 
-export function formatReview(
-  plan: InstallPlan,
-  { verdict, standing, operators, affects }: PlanReview,
-  hold?: Note,
-): string[] {
+export function formatReview(plan: InstallPlan, { verdict, standing, operators }: PlanReview, hold?: Note): string[] {
   return section(`${keyOf(plan)}: ${formatHeadline(verdict)}`, [
     operators.some(({ move }) => move.isStopped) &&
       'Error: a reinstall has stopped the operator, and it is down until this plan runs.',
     hold && `Held${hold.by ? ` by ${hold.by}` : ''}: ${hold.reason}`,
     (standing.kind === 'stale' || standing.kind === 'superseded') && standing.reason,
-    ...affects.map(({ namespace, reason }) => `HARMS ${namespace}: ${reason}`),
     ...operators.flatMap(formatOperator),
   ]);
 }
@@ -53,7 +48,6 @@ export function formatRouteReview(review: RouteReview): string[] {
     `${title}: ${formatHeadline(headline)}`,
     ...indent([
       ...review.notes,
-      ...review.affects.map((each) => `HARMS ${each.namespace}: ${each.reason}`),
       ...section(
         'Hops',
         review.hops.map((hop) => `${hop.version}: ${hop.unread ? `NOT READ. ${hop.unread}` : hop.headline.text}`),
@@ -89,9 +83,9 @@ function formatChanges({ checks, permissions, crds, workloads }: BundleReview): 
         .filter(({ outcome }) => outcome !== 'passes')
         .map(
           (check) =>
-            `${check.outcome === 'fails' ? words.labelOf(check).toUpperCase() : 'not checked'} ${check.cause}: ${check.messages.join(' ')}`,
+            `${check.outcome === 'fails' ? words.labelOf(check).toUpperCase() : 'not checked'} ${check.rule}: ${messagesOf(check).join(' ')}`,
         ),
-      passed.length > 0 && `passed: ${passed.map(({ cause }) => cause).join(', ')}`,
+      passed.length > 0 && `passed: ${passed.map(({ rule }) => rule).join(', ')}`,
     ]),
     ...section('Permissions', [
       ...rowsOf(permissions.gained).map(formatGain),

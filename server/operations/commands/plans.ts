@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { countOf } from '@/lib/base/text/words';
+import { affectsOf } from '@/lib/features/approvals/report';
 import type { PlanReview } from '@/lib/features/approvals/view';
 import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
-import { GAP_RULES, gapsOf, unreadIn } from '@/lib/preflight/gaps';
-import { causesWith } from '@/lib/preflight/predictions/predict';
+import { UPGRADE_RULES } from '@/lib/preflight/judge';
+import { failuresIn, gapsOf, messagesOf, rulesIn, unreadIn } from '@/lib/preflight/review';
 import type { Note } from '@/lib/state/annotations';
 import { holdOnPlan, waitingPlans } from '@/lib/state/plan';
 import { reviewPlan } from '@/server/features/approvals/review';
@@ -28,7 +29,7 @@ export default command({
   about: 'review the InstallPlans that wait for approval; exits 1 if one is predicted to fail',
   input: z.object({ readOnly: toggle('send no dry run, and predict by rules alone', { isLocal: true }) }),
   reply: z.object({ plans: z.array(planReply) }),
-  uncheckedRules: GAP_RULES,
+  uncheckedRules: UPGRADE_RULES,
   async run(caller, { namespace }) {
     const session = await caller.session();
     const state = await session.state({ withCatalogs: true });
@@ -36,7 +37,7 @@ export default command({
     const reviewed = await Promise.all(
       waitingPlans(state, namespace).map(async (plan) => {
         const review = await reviewPlan(session, state, plan);
-        const gaps = gapsOf(review.operators, review.affectsNotChecked, session.info.kind === 'live');
+        const gaps = gapsOf(review.checks);
         return { plan, hold: holdOnPlan(state, plan), review, gaps };
       }),
     );
@@ -54,10 +55,9 @@ export default command({
 
 function toJson(
   plan: InstallPlan,
-  { operators, verdict, standing, affects, affectsNotChecked }: PlanReview,
+  { operators, verdict, standing, checks }: PlanReview,
   hold: Note | undefined,
 ): z.input<typeof planReply> & { losses: Loss[] } & Record<string, unknown> {
-  const checks = operators.flatMap((operator) => operator.checks);
   const isRead = !operators.some(unreadIn);
   return {
     namespace: plan.metadata.namespace ?? '',
@@ -70,17 +70,16 @@ function toJson(
     })),
     gained: isRead ? operators.flatMap(({ permissions }) => permissions.gained) : null,
     lost: isRead ? operators.flatMap(({ permissions }) => permissions.lost) : null,
-    willFail: causesWith('fails', checks),
-    losses: lossesIn(checks),
+    willFail: rulesIn(failuresIn(checks)),
+    losses: lossesIn(operators),
     notChecked: verdict.notChecked,
-    affects,
-    affectsNotChecked,
+    ...affectsOf(checks),
     standing: standing.kind,
     hold: hold ?? null,
     stopped: operators.flatMap(({ move }) => (move.isStopped && move.package) || []),
     operators: operators.map(({ move, checks, permissions, crds, workloads, journey, steps }) => ({
       csv: move.csv,
-      checks: checks.map(({ cause, outcome, messages }) => ({ cause, outcome, messages })),
+      checks: checks.map((check) => ({ cause: check.rule, outcome: check.outcome, messages: messagesOf(check) })),
       permissionsNotChecked: permissions.notChecked,
       crds,
       workloads: workloads.known ? workloads.value : null,

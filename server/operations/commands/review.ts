@@ -6,12 +6,12 @@ import type { Subscription } from '@/lib/base/kube/olm';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { findPackage } from '@/lib/catalog/model';
 import { requirePackage } from '@/lib/catalog/routes/endpoints';
+import { affectsOf } from '@/lib/features/approvals/report';
 import type { RouteReview } from '@/lib/features/approvals/route-review';
 import { ticketOf } from '@/lib/features/approvals/ticket';
 import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
-import { GAP_RULES, gapsOf, unreadIn } from '@/lib/preflight/gaps';
-import type { BundleReview } from '@/lib/preflight/judge';
-import { causesWith } from '@/lib/preflight/predictions/predict';
+import { UPGRADE_RULES } from '@/lib/preflight/judge';
+import { failuresIn, gapsOf, messagesOf, rulesIn, unreadIn, type BundleReview } from '@/lib/preflight/review';
 import { catalogIdOf, subscribedCatalog } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { operatorOf } from '@/lib/state/namespace-model';
@@ -53,7 +53,7 @@ export default command({
   about: "review every hop of an operator's upgrade; exits 1 if one is predicted to fail",
   input,
   reply: reviewReply,
-  uncheckedRules: GAP_RULES,
+  uncheckedRules: UPGRADE_RULES,
   async run(caller, options) {
     const { json, format } = options;
     if (json && format && format !== 'json') {
@@ -64,9 +64,6 @@ export default command({
     const reply = toJson(review);
     const { words, fails } = tally(reply.hops);
     const unread = review.hops.filter((hop) => hop.unread).map(({ version }) => version);
-    // A review of the catalog alone has no namespace, and asks the cluster nothing.
-    const isLive = session.info.kind === 'live' && review.namespace !== undefined;
-    const bundles = review.hops.flatMap((hop) => hop.bundles);
     return {
       reply,
       text: () => (format === 'markdown' ? ticketOf(review).split('\n') : formatRouteReview(review)),
@@ -77,7 +74,7 @@ export default command({
           : []),
       ],
       fails,
-      unchecked: gapsOf(bundles, review.affectsNotChecked, isLive),
+      unchecked: gapsOf(review.net?.checks ?? []),
     };
   },
 });
@@ -91,7 +88,7 @@ async function readReview(caller: Caller, session: Session, options: ReviewOptio
     const { namespace = '', name } = subscription.metadata;
     const review = await readRouteReview(session, { namespace, name, to, channel });
     if (backup !== undefined)
-      caller.say(await saveBackup(session, subscription, backup, lossesIn(review.net?.checks ?? [])));
+      caller.say(await saveBackup(session, subscription, backup, review.net?.dataLoss?.losses ?? []));
     return review;
   }
   if (from === undefined) throw new Failure('invalid', 'With no cluster, nothing says what is installed. Give --from.');
@@ -171,8 +168,8 @@ function changesToJson(bundles: BundleReview[]): z.input<typeof changesReply> & 
   };
   return {
     ...(bundles.some(unreadIn) ? { gained: null, lost: null, crds: null, images: null } : changes),
-    willFail: causesWith('fails', checks),
-    losses: lossesIn(checks),
+    willFail: rulesIn(failuresIn(checks)),
+    losses: lossesIn(bundles),
   };
 }
 
@@ -196,10 +193,11 @@ function toJson(
     ...changesToJson(net ? [net] : []),
     notChecked: review.headline.notChecked,
     wayBack: wayBack ?? null,
-    affects: review.affects,
+    ...affectsOf(net?.checks ?? []),
     dependencies: review.companions,
     heldOnTheWay: review.passing,
-    checks: net?.checks.map(({ cause, outcome, messages }) => ({ cause, outcome, messages })) ?? [],
+    checks:
+      net?.checks.map((check) => ({ cause: check.rule, outcome: check.outcome, messages: messagesOf(check) })) ?? [],
     crdChanges: net?.crds.filter(({ change }) => change !== 'unchanged') ?? [],
     workloads: net?.workloads.known ? net.workloads.value : null,
     notes: review.notes,

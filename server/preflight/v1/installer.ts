@@ -30,21 +30,17 @@ interface InstallerRequest {
   account: string;
   /** That of the `Platform`. */
   objectSets?: string;
-  /** Reads past the watch cache, as a change must. */
-  fresh?: boolean;
 }
 
 /** `installed` are the objects that the account must still be able to replace and delete. */
 export async function readInstaller(
   session: Session,
-  { name, namespace, account, objectSets, fresh }: InstallerRequest,
+  { name, namespace, account, objectSets }: InstallerRequest,
   objects: Fact<AppliedObject[]>,
   installed: AppliedObject[],
 ): Promise<Installer> {
-  const list = async <T extends KubeObject>(type: ResourceType<T>, within?: string): Promise<Fact<T[]>> => {
-    const query = { namespace: within };
-    return itemsOf(await (fresh ? session.read(type, query) : session.watched(type, query)), within);
-  };
+  const list = async <T extends KubeObject>(type: ResourceType<T>, within?: string): Promise<Fact<T[]>> =>
+    itemsOf(await session.watched(type, { namespace: within }), within);
   const homes = [
     ...new Set([namespace, ...(objects.known ? objects.value : []).flatMap((each) => each.namespace ?? [])]),
   ];

@@ -5,7 +5,7 @@ import type { ClusterServiceVersion, InstallPlan, PlanStep } from '@/lib/base/ku
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { readPropertiesText } from '@/lib/catalog/properties';
 import { appliedApi } from '@/lib/preflight/applied-api';
-import { isInstallableKind } from '@/lib/preflight/predictions/unsupported-kind';
+import { isInstallableKind } from '@/lib/preflight/checks/unsupported-kind';
 import { isCopy, PROPERTIES } from '@/lib/state/csv';
 import { adoptionMarks, INSTALLED_BY_V1, OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
 import { targetsOf } from '@/lib/state/install-modes';

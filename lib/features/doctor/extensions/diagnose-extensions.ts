@@ -3,7 +3,7 @@ import type { Deployment } from '@/lib/base/kube/builtin';
 import { idOf, trueCondition, type KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
-import type { ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
+import type { ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import type { Choice } from '@/lib/resolver/v1/resolve';
 import { isStillStarting, INSTALLED_BY_V1, isRolledOut, ownedBy } from '@/lib/state/extension-objects';
 import { clusterCatalogsIn, extensionModels, extensionsIn, type ExtensionModel } from '@/lib/state/extensions';
@@ -20,7 +20,7 @@ import { withPredictions, type ExtensionObservation } from './repairs';
 import { observeResolution, observeResolutionMessage, RESOLUTION_FAILED } from './resolution';
 
 export interface ExtensionExamination extends Examination {
-  preflight(model: ExtensionModel, hops: Choice[]): Promise<ExtensionPreflight>;
+  preflight(model: ExtensionModel, hops: Choice[]): Promise<ExtensionReview>;
 }
 
 const DEPRECATIONS = { PackageDeprecated: 'package', ChannelDeprecated: 'channel', BundleDeprecated: 'version' };

@@ -6,7 +6,8 @@ import { listOf } from '@/lib/base/text/words';
 import { deleteStep } from '@/lib/changes/steps';
 import { ADOPTION_CONSEQUENCE, adoptionSteps } from '@/lib/changes/v1/adopt';
 import { INSTALLER_CONSEQUENCE, installerSteps } from '@/lib/changes/v1/installer';
-import { checksOf, INSTALLER_CAUSES, type ExtensionPreflight } from '@/lib/preflight/v1/extension-preflight';
+import { describeFailures } from '@/lib/preflight/review';
+import { INSTALLER_RULES, type ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import { describeRights } from '@/lib/preflight/v1/installer-rights';
 import { describeConflict } from '@/lib/preflight/v1/ownership';
 import { unsupportedIn } from '@/lib/resolver/v1/unsupported';
@@ -22,7 +23,7 @@ export interface FailedInstall {
   /** The extension's own. */
   deployments: Deployment[];
   /** That of the bundle which it resolved to. Absent while the catalogs are unread. */
-  preflight: () => Promise<ExtensionPreflight | undefined>;
+  preflight: () => Promise<ExtensionReview | undefined>;
 }
 
 type Rule = (failed: FailedInstall) => ExtensionObservation | Promise<ExtensionObservation>;
@@ -55,7 +56,7 @@ const installer =
                 kind: 'grant-installer',
                 change,
                 hops: hopsAhead(model),
-                clears: INSTALLER_CAUSES,
+                clears: INSTALLER_RULES,
               },
             ]
           : [],
@@ -79,8 +80,8 @@ const unsupportedBundle: Rule = ({ model, message }) => {
 const crdUpgradeUnsafe: Rule = async ({ model, message, preflight }) => {
   const { incoming } = model;
   const crds = [...message.matchAll(/validating upgrade for CRD "([^"]+)"/g)].map(([, crd]) => crd!);
-  const checks = checksOf((await preflight()) ?? { hops: [] }, 'fails');
-  const refusals = checks.filter(({ cause }) => cause === 'crd-upgrade-unsafe').flatMap(({ messages }) => messages);
+  const { checks = [] } = (await preflight()) ?? {};
+  const refusals = describeFailures(checks.filter(({ rule }) => rule === 'crd-upgrade-unsafe'));
   return {
     cause: 'crd-upgrade-unsafe',
     summary:

@@ -3,15 +3,8 @@ import { withDataLoss } from '@/lib/changes/backup';
 import type { Step } from '@/lib/changes/change';
 import { patchStep } from '@/lib/changes/steps';
 import { extensionRuns, filterStep, type FilterPatch } from '@/lib/changes/v1/extension';
-import {
-  allChecks,
-  causesOf,
-  describeDangers,
-  describeUnchecked,
-  withoutChecks,
-  type ExtensionPreflight,
-  type HopCheck,
-} from '@/lib/preflight/v1/extension-preflight';
+import { failuresIn, harmsIn, refusalIn, rulesIn, withoutRules } from '@/lib/preflight/review';
+import { describeDangers, describeUnchecked, type ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import type { Choice } from '@/lib/resolver/v1/resolve';
 import { followExtension } from '@/lib/resolver/v1/route';
 import { ANNOTATIONS } from '@/lib/state/annotations';
@@ -26,7 +19,7 @@ export interface ExtensionRepair extends Repair {
   /** The bundles that OLM v1 installs because of it. */
   hops?: Choice[];
   /** The failures of the first of them that it removes. */
-  clears?: HopCheck['cause'][];
+  clears?: string[];
 }
 
 /** What OLM v1 installs by itself, once nothing stops it. */
@@ -87,21 +80,20 @@ export function retryStep({ name, extension }: ExtensionModel): Step {
 export function withPredictions(
   { hops, clears = [], ...repair }: ExtensionRepair,
   model: ExtensionModel,
-  preflight: ExtensionPreflight | undefined,
+  preflight: ExtensionReview | undefined,
 ): Repair {
   if (!preflight) return repair;
   const { change } = repair;
-  const [first, ...later] = preflight.hops;
-  const checked = { ...preflight, hops: [...withoutChecks({ ...preflight, hops: [first!] }, clears).hops, ...later] };
+  const checked = withoutRules(preflight, clears, 1);
   const consequences = [...describeDangers(checked), ...(change.consequences ?? []), ...describeUnchecked(checked)];
   // OLM v1 applies nothing of a hop that fails its safety check, and goes no further.
-  const refused = checked.hops.findIndex((hop) => causesOf({ hops: [hop] }, 'fails').includes('crd-upgrade-unsafe'));
-  const applied = { hops: checked.hops.slice(0, refused < 0 ? undefined : refused) };
-  const { deletedCrds, otherOwners } = preflight;
-  const refusal = change.refusal ?? otherOwners.refusal;
-  const confirmByTyping = deletedCrds.length + otherOwners.affects.length > 0 ? model.name : change.confirmByTyping;
+  const refused = checked.bundles.findIndex(({ checks }) => rulesIn(failuresIn(checks)).includes('crd-upgrade-unsafe'));
+  const applied = checked.bundles.slice(0, refused < 0 ? undefined : refused);
+  const { deletedCrds, checks } = preflight;
+  const refusal = change.refusal ?? refusalIn(checks);
+  const confirmByTyping = deletedCrds.length + harmsIn(checks).length > 0 ? model.name : change.confirmByTyping;
   return {
     ...repair,
-    change: withDataLoss({ ...change, refusal, consequences, confirmByTyping }, allChecks(applied), model.name),
+    change: withDataLoss({ ...change, refusal, consequences, confirmByTyping }, applied, model.name),
   };
 }

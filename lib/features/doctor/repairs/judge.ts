@@ -1,6 +1,13 @@
 import { countOf, listOf } from '@/lib/base/text/words';
-import type { Preflight } from '@/lib/preflight/judge';
-import { describeFailures } from '@/lib/preflight/predictions/predict';
+import {
+  describeFailures,
+  describeHarm,
+  failuresIn,
+  harmsIn,
+  notCheckedIn,
+  reasonsNotChecked,
+  type Review,
+} from '@/lib/preflight/review';
 import type { NamespaceModel } from '@/lib/state/namespace-model';
 import type { Repair } from '../finding';
 
@@ -9,7 +16,7 @@ export interface FollowingPlan {
   needsApproval: boolean;
   bundles: string[];
   /** Absent where it has no bundles. */
-  preflight?: Preflight;
+  preflight?: Review;
 }
 
 interface Judgement {
@@ -54,13 +61,13 @@ export function judgeRepair(
       `OLM would then install ${what}, and that would go wrong. ${harms} Remove that cause first${needsApproval || repair.kind === 'retry-install' ? '' : ', or make the Subscription Manual, so that the plan waits for your review'}.`,
     );
   }
-  const unchecked = preflight.checks.filter(({ outcome }) => outcome === 'not-checked');
-  const uncheckedCrds = unchecked.filter(({ cause }) => OF_CRDS.includes(cause));
+  const unchecked = notCheckedIn(preflight.checks);
+  const uncheckedCrds = unchecked.filter(({ rule }) => OF_CRDS.includes(rule));
   const isBlindReinstall =
     csv !== undefined && uncheckedCrds.length > 0 && before.csvs.some(({ metadata }) => metadata.name === csv);
   if (isBlindReinstall && hasNewerCrds(before, csv)) {
     return refuse(
-      `A later plan has already changed this operator's CRDs, and whether ${csv} can return to them could not be checked. ${uncheckedCrds[0]!.messages[0]}`,
+      `A later plan has already changed this operator's CRDs, and whether ${csv} can return to them could not be checked. ${reasonsNotChecked(uncheckedCrds)[0]}`,
     );
   }
 
@@ -68,7 +75,7 @@ export function judgeRepair(
     .slice(1)
     .flat()
     .map(({ bundle }) => bundle);
-  const reasons = [...new Set([...unchecked.flatMap(({ messages }) => messages), ...preflight.affectsNotChecked])];
+  const reasons = reasonsNotChecked(unchecked);
   const sentences = new Set(reasons.slice(0, 3).flatMap((reason) => reason.split(/(?<=\.) /)));
   const isUnnamed = !csv && bundles.some((name) => !repair.change.consequences?.some((line) => line.includes(name)));
   return {
@@ -89,11 +96,8 @@ export function judgeRepair(
 }
 
 /** Empty where the bundles would neither fail nor harm another namespace. */
-export function describeHarms({ checks, affects }: Preflight): string {
-  return [
-    ...describeFailures(checks),
-    ...affects.map(({ namespace, reason }) => `It would harm namespace ${namespace}: ${reason}`),
-  ].join(' ');
+export function describeHarms({ checks }: Review): string {
+  return [...describeFailures(checks), ...harmsIn(checks).map(describeHarm)].join(' ');
 }
 
 const refuse = (refusal: string): Judgement => ({ refusal, consequences: [] });
@@ -111,9 +115,9 @@ function hasNewerCrds({ plans, csvs }: NamespaceModel, csv: string): boolean {
     );
 }
 
-function insteadOfReinstall({ csvs }: NamespaceModel, { willFail }: Preflight): string {
+function insteadOfReinstall({ csvs }: NamespaceModel, { checks }: Review): string {
   const isMidUpgrade = csvs.some(({ status }) => status?.phase === 'Replacing');
-  return isMidUpgrade && willFail.some((cause) => OF_CRDS.includes(cause))
+  return isMidUpgrade && failuresIn(checks).some(({ rule }) => OF_CRDS.includes(rule))
     ? 'Leave the running operator alone, and go forward instead: remove what the upgrade failed on, then delete the Subscription and its CSVs, and subscribe again at the new version.'
     : 'Leave the operator as it is, and remove that cause first.';
 }

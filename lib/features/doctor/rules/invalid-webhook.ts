@@ -1,5 +1,5 @@
 import { evidenceOn } from '@/lib/base/check/finding';
-import { webhookFaults } from '@/lib/preflight/predictions/invalid-webhook';
+import { webhookFaults } from '@/lib/preflight/checks/invalid-webhook';
 import { aboutCsv, failingCsvs, phaseEvidence } from '../csv-status';
 import type { Rule } from '../exam';
 import { isSameObject } from '../finding';

@@ -1,5 +1,5 @@
 import { listOf } from '@/lib/base/text/words';
-import { isInstallableKind } from '@/lib/preflight/predictions/unsupported-kind';
+import { isInstallableKind } from '@/lib/preflight/checks/unsupported-kind';
 import type { Rule } from '../exam';
 import { aboutFailure, failuresOf } from '../plan-failure';
 import { goBack } from '../repairs/reinstall';

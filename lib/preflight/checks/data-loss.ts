@@ -1,40 +1,55 @@
+import type { Unknown } from '@/lib/base/check/fact';
 import type { CrdVersion, CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { idOf, type KubeObject } from '@/lib/base/kube/objects';
 import { servedVersionsOf, versionsOf, type Schema } from '@/lib/base/kube/schema';
 import { memoize } from '@/lib/base/memoize';
+import { digestOf } from '@/lib/base/text/digest';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { crdReplacements, deletedCrds, hasConversionWebhook, type CrdReplacement } from '../crd-replacements';
-import { describeLoss, mergeDataLoss, summarizeLosses, type DataLoss } from '../data-loss';
-import { NOT_READ, type Evidence, type ResourceList } from '../evidence';
+import { describeLoss, mergeDataLoss, summarizeLosses, type DataLoss, type Loss } from '../data-loss';
+import { NOT_READ, type ClusterFacts, type ResourceList } from '../cluster-facts';
 import { canPrune, pruningSchemaOf, servedUnder } from '../pruning';
-import type { PlannedBundle } from '../rollout';
-import { passes, type Rule } from './prediction';
+import { unreadManifests, type PlannedBundle } from '../rollout';
+import { bundleCheck, passes } from '../upgrade-check';
 
-type Part = Partial<DataLoss>;
+const MAX_NAMED = 5;
+
+type Part = Partial<Omit<DataLoss, 'gaps'>> & { gaps?: Unknown[] };
 
 /** OLM succeeds, and the data goes: the API server prunes what a new CRD lacks, and OLM v1 deletes a dropped CRD. */
-export const dataLoss: Rule = (bundle, evidence) => {
-  const found = findDataLoss(bundle, evidence);
-  const { losses, gaps } = found;
-  if (losses.length > 0) {
-    const more = gaps.length > 0 ? ` There may be more. ${gaps.join(' ')}` : '';
-    const message = losses.map(describeLoss).join(' ') + more;
-    return [{ outcome: 'fails', brief: summarizeLosses(losses), message, dataLoss: found }];
-  }
-  if (gaps.length === 0) return [passes('No stored resource loses a field, or is deleted.')];
-  return gaps.map((message, index) => ({ outcome: 'not-checked', message, dataLoss: index ? undefined : found }));
-};
+export default bundleCheck({
+  rule: 'data-loss',
+  title: 'Data is lost',
+  about: 'OLM succeeds, and a stored resource [loses a field or is deleted](approvals.md#lost-data).',
+  severity: 'error',
+  advice: 'Download a backup, and move the values to their new place first.',
+  run: ({ bundle, cluster }) => {
+    const { dataLoss, gaps } = findDataLoss(bundle, cluster);
+    const { losses } = dataLoss;
+    if (losses.length === 0) return [...gaps, passes('No stored resource loses a field, or is deleted.')];
+    const rest = losses.length - MAX_NAMED;
+    const more = rest > 0 ? [`Data is lost in ${countOf(rest, 'more resource')}.`] : [];
+    const summary = [...losses.slice(0, MAX_NAMED).map(describeLoss), ...more].join(' ');
+    return [{ subject: {}, summary, brief: summarizeLosses(losses), digest: digestOfLosses(losses) }, ...gaps];
+  },
+});
 
-export function findDataLoss(bundle: PlannedBundle, evidence: Evidence): DataLoss {
-  const replaced = crdReplacements(bundle, evidence).flatMap((replacement): Part[] => {
-    if (!replacement.known) return [{ gaps: [replacement.reason] }];
+const digestOfLosses = memoize((losses: Loss[]) => digestOf(losses.map(describeLoss).join()));
+
+export function findDataLoss(bundle: PlannedBundle, cluster: ClusterFacts): { dataLoss: DataLoss; gaps: Unknown[] } {
+  const replaced = crdReplacements(bundle, cluster).flatMap((replacement): Part[] => {
+    if (!replacement.known) return [{ gaps: [replacement] }];
     const { existing, planned } = replacement.value;
     return planned.known
       ? prunedBy(replacement.value, planned.value, bundle)
-      : [unread(existing.metadata.name, planned.reason, evidence)];
+      : [unread(existing.metadata.name, planned, cluster)];
   });
-  const found = mergeDataLoss([...replaced, ...deletedBy(bundle, evidence)]);
-  return { ...found, gaps: [...found.gaps, ...describeStakes(found.uncheckedCrds, bundle, evidence)] };
+  const parts = [...replaced, ...deletedBy(bundle, cluster)];
+  const found = mergeDataLoss(parts.map(({ gaps, ...part }) => part));
+  const blind = parts.flatMap(({ gaps = [] }) => gaps);
+  const stakes = describeStakes(found.uncheckedCrds, bundle, cluster).map((reason) => ({ ...blind[0]!, reason }));
+  const gaps = [...blind, ...stakes];
+  return { dataLoss: { ...found, gaps: [...new Set(gaps.map(({ reason }) => reason))] }, gaps };
 }
 
 /** What a new CRD takes from the resources that could be read. */
@@ -44,13 +59,21 @@ export function prunedBy({ existing, resourcesAt }: CrdReplacement, planned: Crd
     const schema = pruningSchemaOf(planned, to);
     if (!canPrune(pruningSchemaOf(existing, from), schema)) return [];
     const list = resourcesAt(from.name);
-    const losses = readIn(list).flatMap((resource) => {
-      const fields = droppedFrom(schema)(resource);
-      return fields.length > 0 ? [{ ...idOf(resource), crd, deleted: false, fields }] : [];
-    });
-    return [{ losses, ...gapIn(crd, list) }];
+    return [{ losses: lossesUnder(planned)(schema)(readIn(list)), ...gapIn(crd, list) }];
   });
 }
+
+/** Many plans install the same bundle, and all of them get the same array. */
+const lossesUnder = memoize(({ metadata: { name: crd } }: Crd) =>
+  memoize((schema: Schema) =>
+    memoize((resources: KubeObject[]) =>
+      resources.flatMap((resource): Loss[] => {
+        const fields = droppedFrom(schema)(resource);
+        return fields.length > 0 ? [{ ...idOf(resource), crd, deleted: false, fields }] : [];
+      }),
+    ),
+  ),
+);
 
 const droppedFrom = memoize((schema: Schema) =>
   memoize((resource: KubeObject) => servedUnder(schema, resource).dropped),
@@ -79,25 +102,25 @@ function passagesOf(existing: Crd, planned: Crd, { next }: PlannedBundle): [CrdV
   );
 }
 
-function deletedBy(bundle: PlannedBundle, evidence: Evidence): Part[] {
+function deletedBy(bundle: PlannedBundle, cluster: ClusterFacts): Part[] {
   const { installedCrds, unread: reason } = bundle;
   if (!installedCrds) return [];
-  if (!installedCrds.known) return [{ gaps: [installedCrds.reason] }];
-  if (reason) return installedCrds.value.map((crd) => unread(crd, reason, evidence));
+  if (!installedCrds.known) return [{ gaps: [installedCrds] }];
+  if (reason) return installedCrds.value.map((crd) => unread(crd, unreadManifests(reason), cluster));
   return deletedCrds(bundle).map((crd) => {
-    const list = storedIn(crd, evidence);
+    const list = storedIn(crd, cluster);
     const losses = readIn(list).map((resource) => ({ ...idOf(resource), crd, deleted: true, fields: [] }));
     return { losses, deletedCrds: [crd], ...gapIn(crd, list) };
   });
 }
 
 /** It is a gap even where this CRD has no resources, since a bundle can ship CRDs that its CSV does not list. */
-function unread(crd: string, reason: string, evidence: Evidence): Part {
-  const list = storedIn(crd, evidence);
-  return { gaps: [reason], uncheckedCrds: list.known && list.value.length === 0 ? [] : [crd] };
+function unread(crd: string, gap: Unknown, cluster: ClusterFacts): Part {
+  const list = storedIn(crd, cluster);
+  return { gaps: [gap], uncheckedCrds: list.known && list.value.length === 0 ? [] : [crd] };
 }
 
-function storedIn(crd: string, { crds, resources }: Evidence): ResourceList {
+function storedIn(crd: string, { crds, resources }: ClusterFacts): ResourceList {
   const existing = crds.get(crd) ?? NOT_READ;
   if (!existing.known) return existing;
   if (!existing.value) return { known: true, value: [] };
@@ -107,13 +130,12 @@ function storedIn(crd: string, { crds, resources }: Evidence): ResourceList {
 
 const readIn = (list: ResourceList): KubeObject[] => (list.known ? list.value : (list.seen ?? []));
 
-const gapIn = (crd: string, list: ResourceList): Part =>
-  list.known ? {} : { gaps: [list.reason], uncheckedCrds: [crd] };
+const gapIn = (crd: string, list: ResourceList): Part => (list.known ? {} : { gaps: [list], uncheckedCrds: [crd] });
 
-function describeStakes(crds: string[], bundle: PlannedBundle, evidence: Evidence): string[] {
+function describeStakes(crds: string[], bundle: PlannedBundle, cluster: ClusterFacts): string[] {
   if (crds.length === 0) return [];
   const stakes = crds.map((crd) => {
-    const list = storedIn(crd, evidence);
+    const list = storedIn(crd, cluster);
     return `${list.known ? countOf(list.value.length, 'resource') : 'the resources'} of ${crd}`;
   });
   const mayDelete = bundle.installedCrds && (bundle.unread || deletedCrds(bundle).some((crd) => crds.includes(crd)));

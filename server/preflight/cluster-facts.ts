@@ -5,9 +5,9 @@ import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
 import { appliedApi } from '@/lib/preflight/applied-api';
 import { plannedCrds } from '@/lib/preflight/crd-replacements';
-import { gvkKey, type Evidence } from '@/lib/preflight/evidence';
-import { apisRequiredBy } from '@/lib/preflight/predictions/apis';
-import { crdsNeededBy } from '@/lib/preflight/predictions/requirements';
+import { gvkKey, type ClusterFacts } from '@/lib/preflight/cluster-facts';
+import { apisRequiredBy } from '@/lib/preflight/checks/missing-api';
+import { crdsNeededBy } from '@/lib/preflight/checks/requirements-not-met';
 import { summaryOf, type PlannedBundle } from '@/lib/preflight/rollout';
 import { rivalGroups, type Rival } from '@/lib/state/api-rivals';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -22,12 +22,12 @@ import { isServed } from './served-apis';
 import { siblingCrds } from './sibling-crds';
 
 /** Reads all that bears on these bundles. What cannot be read is recorded as such, and never throws. */
-export async function gatherEvidence(
+export async function readClusterFacts(
   session: Session,
   state: ClusterState,
   namespace: string,
   bundles: PlannedBundle[],
-): Promise<Evidence> {
+): Promise<ClusterFacts> {
   const summaries = bundles.map(summaryOf).flatMap((summary) => (summary.known ? [summary.value] : []));
   const planned = bundles.flatMap((bundle) => [...plannedCrds(bundle)]);
   const touched = [
@@ -71,14 +71,14 @@ export async function gatherEvidence(
   return {
     ...{ crds, resources, objects, served, kubernetesVersion },
     olmVersion: olmVersionIn(state.csvs.items),
-    isRecording: session.info.kind === 'snapshot',
+    isRecording: session.info.kind === 'snapshot' || session.info.kind === 'catalogs',
     namespace: home,
     deployments: isNew ? known([]) : itemsOf(deployments, namespace),
     quotas: isNew ? known([]) : quotas,
     limitRanges,
     operatorConditions: conditions.known ? known(inNamespace(state.operatorConditions, namespace)) : conditions,
     csvs: { items: state.csvs.items, gap: csvs.known ? undefined : `Other operators may use its CRDs. ${csvs.reason}` },
-    rivals: new Map(bundles.map((bundle) => [bundle.move.csv, rivalsOf(state, bundle)])),
+    otherProviders: new Map(bundles.map((bundle) => [bundle.move.csv, readOtherProviders(state, bundle)])),
     dryRuns: new Map(),
   };
 }
@@ -89,11 +89,11 @@ const olmVersionIn = memoize((csvs: ClusterServiceVersion[]): string | undefined
   return server?.namespace?.startsWith('openshift-') ? undefined : server?.labels?.['olm.version']?.replace(/^v/, '');
 });
 
-function rivalsOf(state: ClusterState, bundle: PlannedBundle): Fact<Rival[]> {
+function readOtherProviders(state: ClusterState, bundle: PlannedBundle): Fact<Rival[]> {
   const summary = summaryOf(bundle);
   if (!summary.known) return summary;
   if (!bundle.targets.known) return bundle.targets;
-  const rivals = rivalGroups(state, bundle.namespace, bundle.targets.value, apisOf(summary.value, 'owned'));
-  if (rivals.length > 0 || isKnown(state.operatorGroups)) return known(rivals);
+  const otherProviders = rivalGroups(state, bundle.namespace, bundle.targets.value, apisOf(summary.value, 'owned'));
+  if (otherProviders.length > 0 || isKnown(state.operatorGroups)) return known(otherProviders);
   return unknown(`The OperatorGroups of other namespaces cannot be read. ${state.operatorGroups.reason ?? ''}`.trim());
 }

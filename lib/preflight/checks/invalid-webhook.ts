@@ -1,7 +1,7 @@
 import type { ClusterServiceVersion, WebhookDefinition } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
 import { crdNamesOf } from '@/lib/state/operator';
-import { fails, notChecked, passes, type Rule } from './prediction';
+import { bundleCheck, fails, passes } from '../upgrade-check';
 
 const ADMISSION_KINDS = ['*', 'MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'];
 
@@ -42,9 +42,16 @@ function conversionFaults({ conversionCRDs = [] }: WebhookDefinition, { spec }: 
   ].filter((fault) => fault !== false);
 }
 
-export const invalidWebhook: Rule = ({ next }) => {
-  if (!next.known) return [notChecked(next)];
-  if (!next.value.spec?.webhookdefinitions?.length) return [];
-  const faults = webhookFaults(next.value).map((fault) => fails('OLM refuses one of its webhooks', fault));
-  return [...faults, passes('OLM accepts its webhooks.')];
-};
+export default bundleCheck({
+  rule: 'invalid-webhook',
+  title: 'Invalid webhook',
+  about: 'OLM refuses a webhook, such as a conversion webhook in a CSV that supports more than AllNamespaces.',
+  severity: 'error',
+  advice: "Choose another version, and tell the operator's authors.",
+  run: ({ bundle: { next } }) => {
+    if (!next.known) return [next];
+    if (!next.value.spec?.webhookdefinitions?.length) return [];
+    const faults = webhookFaults(next.value).map((fault) => fails('OLM refuses one of its webhooks', fault));
+    return [...faults, passes('OLM accepts its webhooks.')];
+  },
+});

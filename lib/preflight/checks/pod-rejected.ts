@@ -1,40 +1,48 @@
+import { unknown } from '@/lib/base/check/fact';
 import type { Deployment, PodTemplate } from '@/lib/base/kube/builtin';
 import { listOf } from '@/lib/base/text/words';
 import { describeFallback, dryRunKey } from '../dry-run';
-import type { Evidence } from '../evidence';
+import type { ClusterFacts } from '../cluster-facts';
 import { deploymentsOf, freesRoomFirst, podOf } from '../operator-pods';
 import { podSecurityViolations } from '../pod-security';
 import { demandedResources, exceededResources, quotaApplies, unstatedResources } from '../quotas';
 import type { Rollout } from '../rollout';
-import { fails, notChecked, passes, type Observation, type Rule } from './prediction';
+import { bundleCheck, fails, passes, type Seen } from '../upgrade-check';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 const OPENSHIFT_UIDS = 'openshift.io/sa.scc.uid-range';
 
-export const podRejected: Rule = ({ next, current, namespace, config, move }, evidence, rollout) => {
-  if (!next.known) return [notChecked(next)];
-  const running = current.known && current.value?.status?.phase === 'Succeeded' ? current.value : undefined;
-  const admitted = running ? deploymentsOf(running, namespace, config).map(podOf) : [];
-  return deploymentsOf(next.value, namespace, config).flatMap((deployment) => {
-    const { name } = deployment.metadata;
-    const [ofDeployment, ofPod] = ['Deployment', 'Pod'].map((kind) =>
-      evidence.dryRuns.get(dryRunKey(move.csv, kind, name)),
-    );
-    if (ofDeployment?.outcome === 'rejected') {
-      return fails('its Deployment is refused', `The API server refuses Deployment ${name}: ${ofDeployment.message}`);
-    }
-    if (deployment.spec?.replicas === 0) return [];
-    if (ofPod?.outcome === 'rejected') {
-      return fails('its Pod is refused', `The API server refuses the Pod of Deployment ${name}: ${ofPod.message}`);
-    }
-    if (ofPod?.outcome === 'accepted') return passes("The API server accepted the operator's Pod in a dry run.");
-    return [
-      judgeSecurity(deployment, admitted, evidence),
-      ...judgeQuotas(deployment, admitted, evidence, rollout),
-      passes(describeFallback(ofPod)),
-    ];
-  });
-};
+export default bundleCheck({
+  rule: 'pod-rejected',
+  title: 'API server rejects the Pod',
+  about: "Pod Security, a quota or an admission policy refuses the operator's Deployment or Pod.",
+  severity: 'error',
+  advice: "Relax what refuses it, or set what it lacks in the Subscription's config.",
+  run: ({ bundle: { next, current, namespace, config, move }, cluster, rollout }) => {
+    if (!next.known) return [next];
+    const running = current.known && current.value?.status?.phase === 'Succeeded' ? current.value : undefined;
+    const admitted = running ? deploymentsOf(running, namespace, config).map(podOf) : [];
+    return deploymentsOf(next.value, namespace, config).flatMap((deployment): Seen | Seen[] => {
+      const { name } = deployment.metadata;
+      const [ofDeployment, ofPod] = ['Deployment', 'Pod'].map((kind) =>
+        cluster.dryRuns.get(dryRunKey(move.csv, kind, name)),
+      );
+      if (ofDeployment?.outcome === 'rejected') {
+        return fails('its Deployment is refused', `The API server refuses Deployment ${name}: ${ofDeployment.message}`);
+      }
+      if (deployment.spec?.replicas === 0) return [];
+      if (ofPod?.outcome === 'rejected') {
+        return fails('its Pod is refused', `The API server refuses the Pod of Deployment ${name}: ${ofPod.message}`);
+      }
+      if (ofPod?.outcome === 'accepted') return passes("The API server accepted the operator's Pod in a dry run.");
+      return [
+        judgeSecurity(deployment, admitted, cluster),
+        ...judgeQuotas(deployment, admitted, cluster, rollout),
+        passes(describeFallback(ofPod)),
+      ];
+    });
+  },
+});
 
 /** Where the namespace cannot be read, a Pod that runs there shows what it lets through. */
 function lacksNoMore(pod: PodTemplate, admitted: PodTemplate[], faultsOf: (pod: PodTemplate) => string[]): boolean {
@@ -42,12 +50,12 @@ function lacksNoMore(pod: PodTemplate, admitted: PodTemplate[], faultsOf: (pod: 
   return faultsOf(pod).every((fault) => tolerated.includes(fault));
 }
 
-function judgeSecurity(deployment: Deployment, admitted: PodTemplate[], { namespace }: Evidence): Observation {
+function judgeSecurity(deployment: Deployment, admitted: PodTemplate[], { namespace }: ClusterFacts): Seen {
   const pod = podOf(deployment);
   if (!namespace.known) {
     return lacksNoMore(pod, admitted, (each) => podSecurityViolations(each, 'restricted'))
       ? passes('Its Pod needs no privilege that is new here.')
-      : notChecked({ reason: `The namespace's Pod Security level is unknown. ${namespace.reason}` });
+      : unknown(`The namespace's Pod Security level is unknown. ${namespace.reason}`);
   }
   const { labels = {}, annotations = {} } = namespace.value?.metadata ?? {};
   const level = labels[ENFORCE];
@@ -62,28 +70,22 @@ function judgeSecurity(deployment: Deployment, admitted: PodTemplate[], { namesp
   );
 }
 
-function judgeQuotas(
-  deployment: Deployment,
-  admitted: PodTemplate[],
-  evidence: Evidence,
-  rollout: Rollout,
-): Observation[] {
-  const { quotas, limitRanges } = evidence;
+function judgeQuotas(deployment: Deployment, admitted: PodTemplate[], cluster: ClusterFacts, rollout: Rollout): Seen[] {
+  const { quotas, limitRanges } = cluster;
   const pod = podOf(deployment);
   if (!quotas.known) {
     return lacksNoMore(pod, admitted, (each) => unstatedResources(each, []))
       ? [passes('The quotas cannot be read, but its Pod leaves out no request or limit that is new here.')]
-      : [notChecked({ reason: `Whether a quota demands requests or limits is unknown. ${quotas.reason}` })];
+      : [unknown(`Whether a quota demands requests or limits is unknown. ${quotas.reason}`)];
   }
   const ranges = limitRanges.known ? limitRanges.value : [];
-  return quotas.value.flatMap((quota) => {
+  return quotas.value.flatMap((quota): Seen => {
     const lacking = unstatedResources(pod, ranges).filter((resource) => demandedResources(quota).includes(resource));
-    const exceeded = freesRoomFirst(deployment, rollout, evidence) ? [] : exceededResources(quota, pod, ranges);
+    const exceeded = freesRoomFirst(deployment, rollout, cluster) ? [] : exceededResources(quota, pod, ranges);
     const applies = quotaApplies(quota);
     const subject = `The quota ${quota.metadata.name}`;
     if (applies === false || lacking.length + exceeded.length === 0) return passes('Its Pod fits the quotas.');
-    if (!applies)
-      return notChecked({ reason: `${subject} has scopes, so only a dry run can tell whether it applies.` });
+    if (!applies) return unknown(`${subject} has scopes, so only a dry run can tell whether it applies.`);
     const thePod = `the Pod of Deployment ${deployment.metadata.name}`;
     if (exceeded.length > 0) {
       return fails(

@@ -1,4 +1,4 @@
-import { unknown, type Fact } from '@/lib/base/check/fact';
+import { outOfReach, unknown, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition, Deployment } from '@/lib/base/kube/builtin';
 import type { Gvk, KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, OperatorCondition } from '@/lib/base/kube/olm';
@@ -17,7 +17,7 @@ export type ResourceList = Fact<KubeObject[]> & {
 };
 
 /** What is known of the cluster that bundles are applied to. A key that a map lacks was not read. */
-export interface Evidence {
+export interface ClusterFacts {
   /** By name. */
   crds: Map<string, Fact<CustomResourceDefinition | undefined>>;
   /** By CRD name, then by a version that the CRD serves now. */
@@ -29,7 +29,7 @@ export interface Evidence {
   kubernetesVersion: Fact<string>;
   /** Absent where OLM does not say which release it is. */
   olmVersion?: string;
-  /** A recording holds resources, but cannot say whether they can still be listed. */
+  /** A snapshot or a catalog, which can be asked nothing that it does not hold. */
   isRecording: boolean;
 
   namespace: Fact<KubeObject | undefined>;
@@ -43,7 +43,7 @@ export interface Evidence {
   /** Who has a claim on each CRD that the bundles write, by name. Absent where there is no cluster. */
   ownership?: Map<string, CrdOwnership>;
   /** By CSV name: the OperatorGroups elsewhere that already provide its APIs. */
-  rivals: Map<string, Fact<Rival[]>>;
+  otherProviders: Map<string, Fact<Rival[]>>;
   /** By `dryRunKey`. */
   dryRuns: Map<string, DryRun>;
 }
@@ -56,13 +56,13 @@ export function objectKey(kind: string | undefined, name: string | undefined): s
   return `${kind} ${name}`;
 }
 
-/** The evidence where there is no cluster to read. */
-export function noEvidence(reason: string): Evidence {
-  const lacking = unknown(reason);
+/** The facts where there is no cluster to read. */
+export function noCluster(reason: string): ClusterFacts {
+  const lacking = outOfReach(reason);
   return {
     ...{ crds: new Map(), resources: new Map(), objects: new Map(), served: new Map() },
     ...{ namespace: lacking, deployments: lacking, quotas: lacking, limitRanges: lacking },
     ...{ kubernetesVersion: lacking, operatorConditions: lacking, isRecording: true },
-    ...{ csvs: { items: [], gap: reason }, rivals: new Map(), dryRuns: new Map() },
+    ...{ csvs: { items: [], gap: reason }, otherProviders: new Map(), dryRuns: new Map() },
   };
 }

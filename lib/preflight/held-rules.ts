@@ -3,21 +3,21 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { serviceAccountsOf } from './derived-objects';
-import { objectKey } from './evidence';
+import { objectKey } from './cluster-facts';
 import type { ScopedRules } from './grants';
 
 /** The operator's service accounts count as one holder: a rule that moves between them changes nothing. */
 export const OPERATOR = 'the operator';
 export const UNBOUND = 'whoever is bound to the role';
 
-export interface Holding extends ScopedRules {
+export interface HeldRules extends ScopedRules {
   holder: string;
   /** The shipped role that grants it; absent for the CSV's own permissions. */
   role?: string;
 }
 
 /** For an install in all namespaces, OLM copies each of the CSV's Roles to a ClusterRole. */
-export function csvHoldings({ spec }: ClusterServiceVersion, namespace: string, targets: string[]): Holding[] {
+export function rulesOfCsv({ spec }: ClusterServiceVersion, namespace: string, targets: string[]): HeldRules[] {
   const { permissions = [], clusterPermissions = [] } = spec?.install?.spec ?? {};
   const namespaces = targets.includes(ALL_NAMESPACES) ? undefined : [...new Set([namespace, ...targets])];
   return [
@@ -27,12 +27,12 @@ export function csvHoldings({ spec }: ClusterServiceVersion, namespace: string, 
 }
 
 /** What a bundle's own roles and bindings grant. `outside` has the roles that they refer to but do not ship. */
-export function shippedHoldings(
+export function rulesOfShippedRoles(
   csv: ClusterServiceVersion,
   namespace: string,
   shipped: KubeObject[],
   outside: (key: string) => Role | undefined,
-): Holding[] {
+): HeldRules[] {
   const accounts = serviceAccountsOf(csv);
   const roles = new Map<string, Role>(
     shipped.filter(({ kind }) => kind.endsWith('Role')).map((role) => [objectKey(role.kind, role.metadata.name), role]),
