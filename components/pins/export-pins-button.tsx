@@ -3,6 +3,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { saveFile } from '@/components/approvals/save-file';
 import { request, useApiUrl } from '@/components/data/api';
 import { useNamespaceFilter } from '@/components/data/url-state';
 import { Button } from '@/components/ui/button';
@@ -19,7 +20,7 @@ export function ExportPinsButton(): ReactNode {
   const url = useApiUrl()('pins/export', { namespace: useNamespaceFilter() });
   const { mutate, data, error, isPending, reset } = useMutation({
     mutationFn: () => request(url),
-    onSuccess: (exported) => exported.objects.length > 0 && save(formatExport(exported)),
+    onSuccess: (exported) => exported.objects.length > 0 && saveFile(FILE_NAME, formatExport(exported)),
   });
   const isEmpty = data?.objects.length === 0;
   return (
@@ -33,7 +34,7 @@ export function ExportPinsButton(): ReactNode {
           {data && (
             <Notice tone={isEmpty ? 'neutral' : 'ok'}>
               {isEmpty
-                ? 'No operator runs from a Subscription, so there is nothing to export.'
+                ? 'No Subscription or ClusterExtension has an operator running, so there is nothing to export.'
                 : `Saved ${FILE_NAME}, with these notes.`}
             </Notice>
           )}
@@ -44,10 +45,4 @@ export function ExportPinsButton(): ReactNode {
       )}
     </>
   );
-}
-
-function save(yaml: string): void {
-  const href = URL.createObjectURL(new Blob([yaml], { type: 'application/yaml' }));
-  Object.assign(document.createElement('a'), { href, download: FILE_NAME }).click();
-  URL.revokeObjectURL(href);
 }

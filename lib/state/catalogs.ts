@@ -1,4 +1,4 @@
-import type { CatalogSource, PackageManifest, Subscription } from '@/lib/base/kube/olm';
+import type { CatalogSource, OperatorGroup, PackageManifest, Subscription } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
 import { findPackage, type Catalog, type CatalogPackage } from '@/lib/catalog/model';
 import { catalogKey, type CatalogId, type ClusterState } from './cluster-state';
@@ -51,10 +51,12 @@ export function findManifest(
   return manifestsByKey(state.packageManifests.items).get(`${catalogKey(id)}/${name}`);
 }
 
+export function excludesGlobal({ metadata }: OperatorGroup): boolean {
+  return metadata.annotations?.[EXCLUDE_GLOBAL] === 'true';
+}
+
 export function excludesGlobalCatalogs(state: ClusterState, namespace: string): boolean {
-  return inNamespace(state.operatorGroups, namespace).some(
-    ({ metadata }) => metadata.annotations?.[EXCLUDE_GLOBAL] === 'true',
-  );
+  return inNamespace(state.operatorGroups, namespace).some(excludesGlobal);
 }
 
 /** The namespaces whose catalogs OLM consults for Subscriptions in this one, its own first. */

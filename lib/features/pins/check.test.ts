@@ -2,8 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { chain, kettle } from '@/lib/catalog/testing/packages';
 import { requires } from '@/lib/state/testing/inputs';
 import { namespaceWith, renamed, subscriptionTo } from '@/lib/state/testing/namespace';
-import { checkPins } from './check';
-import { checkExtensions } from './check-extensions';
+import { checkManifests } from './check';
+import { factsOfExtensions } from './extension-facts';
+import { manifestsAmong } from './manifests';
+import { factsOfSubscriptions } from './subscription-facts';
 
 const LINE = { stable: chain('1.0.0', '1.1.0', '1.2.0') };
 const supporting = (type) => ({ csv: { installModes: [{ type, supported: true }] } });
@@ -29,19 +31,32 @@ const packages = [
   ),
 ];
 
-const declare = (objects) => objects.map((object) => ({ object, file: 'all.yaml' }));
+const declare = (objects) => manifestsAmong(objects, 'all.yaml').declared;
+function run(facts) {
+  const { findings, unchecked } = checkManifests(facts);
+  return [
+    ...findings,
+    ...unchecked.map(({ rule, isOutOfReach }) => ({ rule, severity: isOutOfReach ? 'unseen' : 'gap' })),
+  ];
+}
 const findingsOf = (objects, cluster?, others = []) =>
-  checkPins({
-    declared: declare(objects),
-    catalogsOf: () => [{ key: 'olm/main', contents: { packages } }, ...others],
-    cluster,
-  });
+  run(
+    factsOfSubscriptions(declare(objects), {
+      catalogsOf: () => [{ key: 'olm/main', contents: { packages } }, ...others],
+      globalNamespaces: ['olm'],
+      cluster,
+    }),
+  );
+const group = (name, spec?, namespace = 'team') => ({
+  apiVersion: 'operators.coreos.com/v1',
+  kind: 'OperatorGroup',
+  metadata: { name, namespace },
+  spec,
+});
 const brief = (findings) => findings.map(({ severity, rule }) => `${severity} ${rule}`);
 const check = (...given) => brief(findingsOf(...given));
 const errors = (...objects) =>
-  findingsOf(objects).flatMap(({ severity, rule, subscription }) =>
-    severity === 'error' ? `${subscription} ${rule}` : [],
-  );
+  findingsOf(objects).flatMap(({ severity, rule, subject }) => (severity === 'error' ? `${subject.name} ${rule}` : []));
 const from = (name, start, pin, spec = {}) => subscriptionTo(name, { pin, startingCSV: `${name}.v${start}`, ...spec });
 const named = (name, object) => ({ ...object, metadata: { ...object.metadata, name } });
 
@@ -60,6 +75,18 @@ test.each([
   [from('kettle', '1.2.0', '1.1.0'), ['error pin-unreachable']],
   [subscriptionTo('kettle', { pin: '1.1.0' }), ['error pin-unreachable']],
   [from('kettle', '1.0.0', '1.0.0'), ['warning deprecated']],
+  [subscriptionTo('kettle', { channel: 4.1 }), ['error unknown-channel']],
+  [subscriptionTo('kettle', { source: undefined }), ['error invalid-field']],
+  [subscriptionTo('kettle', { sourceNamespace: undefined }), ['error invalid-field']],
+  [subscriptionTo('kettle', { installPlanApproval: 'manual' }), ['error invalid-field']],
+  [subscriptionTo('kettle', { startingCsv: 'kettle.v1.0.0' }), ['error unknown-field']],
+  [subscriptionTo('kettle', { channel: '${CHANNEL:=stable}' }), ['gap not-checked']],
+  [subscriptionTo('kettle', { channel: '<path:secret/data/olm#channel>', pin: '$PIN' }), ['gap not-checked']],
+  [
+    subscriptionTo('kettle', { source: '<source>', installPlanApproval: '$(APPROVAL)', pin: '1.2.0' }),
+    ['gap not-checked'],
+  ],
+  [subscriptionTo('teapot', { channel: '${CHANNEL}' }), ['error unknown-package', 'gap not-checked']],
   [from('pump', '1.0.0', '1.0.0'), []],
   [from('pump', '1.1.0', '1.1.0'), ['error missing-dependency']],
   [from('pump', '1.0.0', '1.2.0'), ['error missing-dependency']],
@@ -71,7 +98,9 @@ test.each([
 });
 
 test('a dependency is not called missing while a catalog that may have it is unread', () => {
-  expect(check([from('pump', '1.1.0', '1.1.0')], undefined, [{ key: 'olm/other' }])).toEqual(['info not-checked']);
+  expect(check([from('pump', '1.1.0', '1.1.0')], undefined, [{ key: 'olm/other' }])).toEqual([
+    'gap missing-dependency',
+  ]);
 });
 
 describe('neighbours', () => {
@@ -112,18 +141,44 @@ describe('neighbours', () => {
 });
 
 test('the OperatorGroup must be alone, and suit each bundle up to the pin', () => {
-  const group = (name, spec) => ({ kind: 'OperatorGroup', metadata: { name, namespace: 'team' }, spec });
   const own = group('own', { targetNamespaces: ['team'] });
   expect(check([own, own, from('lamp', '1.0.0', '1.1.0')])).toEqual([]);
   expect(check([own, from('lamp', '1.0.0', '1.2.0')])).toEqual(['error unsupported-install-mode']);
   expect(check([group('all'), from('lamp', '1.2.0', '1.2.0')])).toEqual([]);
   expect(check([group('all'), from('lamp', '1.1.0', '1.2.0')])).toEqual(['error unsupported-install-mode']);
   expect(check([own, group('all'), from('lamp', '1.0.0', '1.0.0')])).toEqual(['error multiple-operator-groups']);
-  expect(check([own, from('tap', '1.0.0', '1.0.0')])).toEqual(['info not-checked']);
+  expect(check([own, from('tap', '1.0.0', '1.0.0')])).toEqual(['unseen unsupported-install-mode']);
+});
+
+test('a catalog serves its own namespace, and all others only from the global one', () => {
+  const elsewhere = (namespace) =>
+    check([subscriptionTo('kettle', { namespace, sourceNamespace: 'shop' })], undefined, [
+      { key: 'shop/main', contents: { packages } },
+    ]);
+  expect([elsewhere('shop'), elsewhere('team')]).toEqual([[], ['error unknown-catalog']]);
+  const alone = group('alone');
+  alone.metadata.annotations = { 'olm.operatorframework.io/exclude-global-namespace-resolution': 'true' };
+  expect(check([alone, subscriptionTo('kettle')])).toEqual(['error unknown-catalog']);
+});
+
+test('a namespace needs one OperatorGroup, and some come with theirs', () => {
+  const made = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+  const lamp = (namespace, version = '1.2.0') => from('lamp', version, version, { namespace });
+  expect(check([made('team'), lamp('team')])).toEqual(['warning no-operator-group']);
+  expect(check([lamp('team')], namespaceWith(packages, []).state())).toEqual(['error no-operator-group']);
+  expect(check([made('operators'), lamp('operators')])).toEqual([]);
+  expect(check([group('global-operators', {}, 'operators'), lamp('operators')])).toEqual([]);
+  expect(check([group('mine', {}, 'operators'), lamp('operators')])).toEqual(['warning multiple-operator-groups']);
+  expect(check([group('mine', {}, 'openshift-operators')])).toEqual(['error multiple-operator-groups']);
+  expect(check([lamp('openshift-operators', '1.1.0')])).toEqual(['error unsupported-install-mode']);
 });
 
 test('a window that cannot be read is an error', () => {
-  const namespace = { kind: 'Namespace', metadata: { name: 'team', annotations: { 'olmscope/window': 'weekends' } } };
+  const namespace = {
+    apiVersion: 'v1',
+    kind: 'Namespace',
+    metadata: { name: 'team', annotations: { 'olmscope/window': 'weekends' } },
+  };
   expect(errors(namespace, from('tap', '1.0.0', '1.0.0'))).toEqual(['tap invalid-window']);
 });
 
@@ -131,7 +186,7 @@ test('with a cluster, the route starts from what is installed', () => {
   const cluster = (version) => {
     const namespace = namespaceWith(packages, [subscriptionTo('kettle')]);
     namespace.install('kettle', version);
-    return namespace.state();
+    return { ...namespace.state(), operatorGroups: { status: 'forbidden', items: [] } };
   };
   const declared = subscriptionTo('kettle', { pin: '1.1.0' });
   expect(check([declared], cluster('1.0.0'))).toEqual([]);
@@ -141,21 +196,26 @@ test('with a cluster, the route starts from what is installed', () => {
 
 describe('a ClusterExtension', () => {
   const extension = (catalog, name = 'one') => ({
+    apiVersion: 'olm.operatorframework.io/v1',
     kind: 'ClusterExtension',
     metadata: { name },
-    spec: { namespace: 'team', source: { sourceType: 'Catalog', catalog: { packageName: 'tap', ...catalog } } },
+    spec: {
+      namespace: 'team',
+      serviceAccount: { name: 'installer' },
+      source: { sourceType: 'Catalog', catalog: { packageName: 'tap', ...catalog } },
+    },
   });
   const catalogs = (...names) =>
     names.map((name) => ({ name, priority: 0, labels: {}, contents: { status: 'ready', catalog: { packages } } }));
   const judge = (objects, more = {}) =>
-    brief(checkExtensions({ declared: declare(objects), catalogs: catalogs('main'), ...more }));
+    brief(run(factsOfExtensions(declare(objects), { catalogs: catalogs('main'), ...more })));
 
   test.each([
     [{ version: '1.1.0', channels: ['stable'] }, []],
     [{ version: '1.x' }, []],
     [{ packageName: 'teapot' }, ['error unknown-package']],
     [{ channels: ['beta'] }, ['error unknown-channel']],
-    [{ channels: 'stable' }, ['error unknown-channel']],
+    [{ channels: 'stable' }, ['error invalid-field']],
     [{ channels: ['beta', 'stable'] }, ['warning unknown-channel']],
     [{ version: '1.5.0' }, ['error unknown-version']],
     [{ version: 1.1 }, ['error invalid-version']],
@@ -163,8 +223,22 @@ describe('a ClusterExtension', () => {
     [{ packageName: 'sink', version: '1.1.0' }, ['error unsupported-bundle']],
     [{ packageName: 'lamp', version: '1.1.0' }, ['error unsupported-bundle']],
     [{ packageName: 'kettle', version: '1.0.0' }, ['warning deprecated']],
-    [{ selector: { matchLabels: { tier: 'gold' } } }, ['info not-checked']],
+    [{ selector: { matchLabels: { tier: 'gold' } } }, ['unseen ambiguous-catalog']],
+    [{ channel: 'stable' }, ['error unknown-field']],
+    [{ upgradeConstraintPolicy: 'selfCertified' }, ['error invalid-field']],
+    [{ version: '${VERSION}' }, ['gap not-checked']],
+    [{ version: '<v1.2.0 >v1.0.0' }, []],
   ])('with %j gives %j', (filter, findings) => expect(judge([extension(filter)])).toEqual(findings));
+
+  test.each([
+    ['1.1.0', 'team', []],
+    ['1.1.0', 'shop', ['error unsupported-install-mode']],
+    ['1.2.0', 'team', ['error unsupported-install-mode']],
+  ])('at %s, watching %s, gives %j', (version, watchNamespace, findings) => {
+    const lamp = extension({ packageName: 'lamp', version });
+    lamp.spec.config = { configType: 'Inline', inline: { watchNamespace } };
+    expect(judge([lamp])).toEqual(findings);
+  });
 
   test('moves one edge at a time from what the cluster runs', () => {
     const live = [{ ...extension({}), status: { install: { bundle: { name: 'tap.v1.0.0', version: '1.0.0' } } } }];
@@ -177,7 +251,18 @@ describe('a ClusterExtension', () => {
     const both = { catalogs: catalogs('main', 'copy') };
     expect(judge([extension({})], both)).toEqual(['error ambiguous-catalog']);
     expect(
-      judge([extension({}), { kind: 'ClusterCatalog', metadata: { name: 'main' }, spec: { priority: 1 } }], both),
+      judge(
+        [
+          extension({}),
+          {
+            apiVersion: 'olm.operatorframework.io/v1',
+            kind: 'ClusterCatalog',
+            metadata: { name: 'main' },
+            spec: { priority: 1, source: { type: 'Image', image: { ref: 'example.test/index:1' } } },
+          },
+        ],
+        both,
+      ),
     ).toEqual([]);
   });
 });

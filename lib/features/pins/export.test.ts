@@ -43,3 +43,44 @@ test('someone limited to a namespace gets that one, and is told what is missing'
     expect.stringContaining('needs an OperatorGroup'),
   ]);
 });
+
+test.each([
+  [undefined, '1.1.0'],
+  ['>=1.0.0', '1.1.0'],
+  ['1.2.0', '1.2.0'],
+])('an extension at 1.1.0 with the version %s is exported at %s, without its last approval', (version, exported) => {
+  const extension = {
+    kind: 'ClusterExtension',
+    metadata: { name: 'tap', annotations: { 'olmscope/approved-by': 'ada', 'olmscope/crd-safety-off-for': '1.1.0' } },
+    spec: {
+      ...{
+        namespace: 'shop',
+        serviceAccount: { name: 'installer' },
+        source: { catalog: { packageName: 'tap', version } },
+      },
+      install: { preflight: { crdUpgradeSafety: { enforcement: 'None' } } },
+    },
+    status: { install: { bundle: { name: 'tap.v1.1.0', version: '1.1.0' } } },
+  };
+  const { objects, notes } = exportPins(
+    { ...stateWith('1.1.0'), clusterExtensions: { status: 'ready', items: [extension] } },
+    'shop',
+  );
+  expect(objects).toEqual([
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } },
+    {
+      ...{ kind: 'ClusterExtension', metadata: { name: 'tap' } },
+      spec: {
+        namespace: 'shop',
+        serviceAccount: { name: 'installer' },
+        source: { catalog: { packageName: 'tap', version: exported } },
+      },
+    },
+  ]);
+  expect(notes.at(-1)).toContain('needs the ServiceAccount shop/installer');
+});
+
+test('extensions that cannot be read are not left out without a word', () => {
+  const { notes } = exportPins({ ...stateWith('1.1.0'), clusterExtensions: { status: 'forbidden', items: [] } });
+  expect(notes).toEqual([expect.stringContaining('ClusterExtensions cannot be read')]);
+});

@@ -3,17 +3,22 @@ import { groupBy } from '@/lib/base/group-by';
 import { cleanManifest } from '@/lib/base/kube/clean-manifest';
 import { keyOf, type KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, Subscription } from '@/lib/base/kube/olm';
+import type { ClusterExtension } from '@/lib/base/kube/olm-v1';
+import { parseVersion } from '@/lib/base/versions/version';
 import { compareText, listOf } from '@/lib/base/text/words';
+import { explainFailure } from '@/lib/resolver/v1/explain';
+import { resolveExtension } from '@/lib/resolver/v1/resolve';
 import { ANNOTATIONS, pinOf } from '@/lib/state/annotations';
 import { subscribedCatalog } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace, isKnown } from '@/lib/state/collection';
 import { csvsOfSubscription } from '@/lib/state/csv';
 import { isInChannel } from '@/lib/state/exact-plan';
+import { extensionModels, extensionsIn, type ExtensionModel } from '@/lib/state/extensions';
 import { isPast } from '@/lib/state/pin-route';
 
 export interface PinExport {
-  /** For each namespace: the Namespace, its OperatorGroup, then its Subscriptions. */
+  /** For each namespace: the Namespace, its OperatorGroup, its Subscriptions, then its ClusterExtensions. */
   objects: KubeObject[];
   /** What was left out, and what the next cluster will need. */
   notes: string[];
@@ -34,10 +39,20 @@ export function exportPins(state: ClusterState, namespace?: string): PinExport {
       notes.push(...notesOn(state, subscription, csv).map((note) => `${keyOf(subscription)} ${note}`));
       return csv ? [pinnedAt(subscription, csv)] : [];
     });
-  const objects = [...groupBy(pinned, ({ metadata }) => metadata.namespace ?? '')].flatMap(([name, subscriptions]) => [
+  const { status, reason = '' } = extensionsIn(state);
+  if (status !== 'unknown' && !isKnown(extensionsIn(state)))
+    notes.push(`The ClusterExtensions cannot be read, so they are left out. ${reason}`.trim());
+  const extensions = extensionModels(state, namespace).flatMap((model) => {
+    notes.push(...notesOnExtension(model).map((note) => `ClusterExtension ${model.name} ${note}`));
+    return model.installed ? [pinnedExtension(model)] : [];
+  });
+  const subscriptionsIn = groupBy(pinned, ({ metadata }) => metadata.namespace ?? '');
+  const extensionsFor = groupBy(extensions, ({ spec }) => spec?.namespace ?? '');
+  const objects = [...new Set([...subscriptionsIn.keys(), ...extensionsFor.keys()])].flatMap((name) => [
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name } },
-    ...inNamespace(state.operatorGroups, name).map(cleanManifest),
-    ...subscriptions,
+    ...(subscriptionsIn.has(name) ? inNamespace(state.operatorGroups, name).map(cleanManifest) : []),
+    ...(subscriptionsIn.get(name) ?? []),
+    ...(extensionsFor.get(name) ?? []),
   ]);
   return { objects, notes };
 }
@@ -93,4 +108,42 @@ function pinnedAt(subscription: Subscription, csv: ClusterServiceVersion): Subsc
     metadata: { ...metadata, annotations: { ...metadata.annotations, [ANNOTATIONS.pin]: pinFor(subscription, csv) } },
     spec: { ...spec, installPlanApproval: 'Manual', startingCSV: csv.metadata.name },
   };
+}
+
+/** The record of the last approval, which says nothing of another cluster. */
+const OF_ONE_APPROVAL = /^olmscope\/(approv|ticket$|window-override$|crd-safety-off-for$|moving-to-v1$)/;
+
+/** One exact version that is not reached yet is what its owner wants. A range is not: it would install its highest. */
+function versionFor({ filter: { version = '' }, installed }: ExtensionModel): string {
+  return parseVersion(version) && !isPast(installed!.version, version) ? version : installed!.version;
+}
+
+function pinnedExtension(model: ExtensionModel): ClusterExtension {
+  const { metadata, spec = {}, ...head } = cleanManifest(model.extension);
+  const { annotations = {}, ...identity } = metadata;
+  const kept = Object.entries(annotations).filter(([name]) => !OF_ONE_APPROVAL.test(name));
+  // The safety check was turned off for one upgrade of this cluster.
+  const { install, ...guarded } = spec;
+  return {
+    ...head,
+    metadata: { ...identity, ...(kept.length > 0 && { annotations: Object.fromEntries(kept) }) },
+    spec: {
+      ...(ANNOTATIONS.crdSafetyOffFor in annotations ? guarded : spec),
+      source: { ...spec.source, catalog: { ...model.filter, version: versionFor(model) } },
+    },
+  };
+}
+
+function notesOnExtension(model: ExtensionModel): string[] {
+  const { installed, filter, catalogs, namespace, extension } = model;
+  if (!installed) return ['is left out: it has installed nothing yet.'];
+  const version = versionFor(model);
+  const fresh = resolveExtension({ ...filter, version }, catalogs);
+  return [
+    version !== installed.version && `runs ${installed.version} on its way to ${version}, and keeps that version.`,
+    catalogs.length > 0 &&
+      fresh.outcome === 'failed' &&
+      `could not be installed afresh at ${version}. ${explainFailure({ ...filter, version }, catalogs, undefined, fresh).summary}`,
+    `needs the ServiceAccount ${namespace}/${extension.spec?.serviceAccount?.name} and its rights, which are not exported.`,
+  ].filter((note) => note !== false);
 }

@@ -1,7 +1,7 @@
 import { readDocuments, typedText } from '@/lib/base/documents/parse';
 import { Failure } from '@/lib/base/errors';
 import { isKubeObject, isRecord, type KubeObject } from '@/lib/base/kube/objects';
-import { unwrap, type Embedded } from './wrappers';
+import { fieldsOf, unwrap, type Embedded } from './wrappers';
 
 /** The kinds that `pins check` reads, with the fields of each on which its answer depends. */
 const KINDS = {
@@ -10,58 +10,79 @@ const KINDS = {
     fields: ['name', 'channel', 'source', 'sourceNamespace', 'startingCSV', 'installPlanApproval'],
   },
   OperatorGroup: { apiVersion: 'operators.coreos.com/', fields: ['targetNamespaces'] },
-  ClusterExtension: { apiVersion: 'olm.operatorframework.io/v1', fields: ['namespace', 'source'] },
+  CatalogSource: { apiVersion: 'operators.coreos.com/', fields: [] },
+  ClusterExtension: { apiVersion: 'olm.operatorframework.io/v1', fields: ['source', 'config.inline.watchNamespace'] },
   ClusterCatalog: { apiVersion: 'olm.operatorframework.io/v1', fields: ['priority', 'availabilityMode'] },
   Namespace: { apiVersion: 'v1', fields: [] },
 };
 type Kind = keyof typeof KINDS;
 
-/** Of a Go template, an OpenShift Template or Flux's substitution. */
-const PLACEHOLDER = /\{\{|\$\{/;
+/** Of Go, Jinja, OpenShift, Flux, kustomize, envsubst and Argo CD's plugins. A range such as `<v2 >v1` is none. */
+const PLACEHOLDER = /\{\{|\$[{(A-Za-z_]|<(?![vxX]\b|v\d)[A-Za-z_][^<>]*>/;
 /** Outside a comment. */
 const GO_ACTION = /^[^#\n]*\{\{/m;
 
-export interface Declared<T extends KubeObject = KubeObject> {
+export interface Declared<T extends KubeObject = KubeObject> extends Omit<Embedded, 'value'> {
   object: T;
   /** The file or the kustomization that it comes from. */
   file: string;
+  /** The fields and annotations whose values a tool fills in later. */
+  placeholders?: string[];
 }
 
 export interface Manifests {
   declared: Declared[];
   /** What could not be checked, each in a sentence that names its file. */
-  skipped: { file: string; message: string }[];
+  skipped: { file: string; reason: string }[];
   /** Of any kind. */
   documents: number;
 }
 
-/** OLM's objects in one file, from within Lists, ACM policies and OpenShift Templates too. */
+export function ofKind<T extends KubeObject>(declared: Declared[], kind: string): Declared<T>[] {
+  return declared.filter(({ object }) => object.kind === kind) as Declared<T>[];
+}
+
+/** OLM's objects in one file. */
 export function findManifests(text: string, file: string): Manifests {
   const documents = [...readDocuments(text)].filter(({ value, problem }) => problem || value != null);
-  const found: Manifests = { declared: [], skipped: [], documents: documents.length };
-  const skip = (message: string): void => void found.skipped.push({ file, message });
+  const template = (outcome: string): Manifests['skipped'] => [
+    { file, reason: `${file} is a Go template, so ${outcome}. Render it first, as with helm template.` },
+  ];
   // One branch of a template may well be valid YAML, so no document of such a file can be trusted.
   const isTemplate = documents.some(
     ({ value, problem, text }) => (problem || (isRecord(value) && !value.kind)) && GO_ACTION.test(text),
   );
-  if (isTemplate) {
-    skip(`${file} is a Go template, so it was not checked. Render it first, as with helm template.`);
-    return found;
-  }
-  for (const { value, problem } of documents) {
-    if (problem) throw new Failure(problem.kind, `${file}, line ${problem.line}: ${problem.message}.`);
-    for (const embedded of unwrap(value)) {
-      if ('skipped' in embedded) skip(`${file}: ${embedded.skipped}`);
-      else {
-        const kind = kindOf(embedded.value, file);
-        const gap = kind && whyUncheckable(kind, embedded);
-        if (gap) skip(`${file}: a ${kind} was not checked, because ${gap}.`);
-        else if (kind) found.declared.push({ object: requireShape(kind, embedded.value, file), file });
-      }
+  if (isTemplate) return { declared: [], skipped: template('it was not checked'), documents: documents.length };
+  const problem = documents.find((each) => each.problem)?.problem;
+  if (problem) throw new Failure(problem.kind, `${file}, line ${problem.line}: ${problem.message}.`);
+  const found = manifestsAmong(
+    documents.map(({ value }) => value),
+    file,
+  );
+  const isNamed = found.skipped.length > 0 || found.declared.some(({ placeholders }) => placeholders);
+  const hasAction = documents.some(({ value, text }) => GO_ACTION.test(text) && hasBareAction(value));
+  return hasAction && !isNamed ? { ...found, skipped: template('only its plain objects were checked') } : found;
+}
+
+/** OLM's objects among documents, and within those that wrap others. */
+export function manifestsAmong(documents: unknown[], file: string): Manifests {
+  const found: Manifests = { declared: [], skipped: [], documents: documents.length };
+  const skip = (reason: string): void => void found.skipped.push({ file, reason: `${file}: ${reason}` });
+  for (const embedded of documents.flatMap(unwrap)) {
+    if ('skipped' in embedded) {
+      skip(embedded.skipped);
+      continue;
     }
+    const { value, ...origin } = embedded;
+    const kind = kindOf(value, file);
+    if (!kind) continue;
+    const gap = whyUncheckable(kind, embedded);
+    const placeholders = placeholdersIn(kind, value);
+    if (!gap) {
+      const object = requireShape(kind, value, file);
+      found.declared.push({ object, file, ...origin, ...(placeholders.length > 0 && { placeholders }) });
+    } else if (kind !== 'CatalogSource') skip(`a ${kind} was not checked, because ${gap}.`);
   }
-  if (found.skipped.length === 0 && documents.some(({ value, text }) => GO_ACTION.test(text) && hasBareAction(value)))
-    skip(`${file} is a Go template, so only its plain objects were checked. Render it first, as with helm template.`);
   return found;
 }
 
@@ -84,23 +105,39 @@ function kindOf({ apiVersion, kind, spec }: Record<string, unknown>, file: strin
 }
 
 function whyUncheckable(kind: Kind, { value, isPartial }: Embedded): string | undefined {
-  const [metadata, spec] = [value.metadata, value.spec].map((part) => (isRecord(part) ? part : {}));
-  const annotations = isRecord(metadata!.annotations) ? metadata!.annotations : {};
-  const fields: [string, unknown][] = [
-    ['metadata.name', metadata!.name],
-    ['metadata.namespace', metadata!.namespace],
-    ...Object.entries(annotations).filter(([name]) => name.startsWith('olmscope/')),
-    ...KINDS[kind].fields.map((name): [string, unknown] => [`spec.${name}`, spec![name]]),
-  ];
-  const open = fields.find(([, field]) => hasPlaceholder(field) || hasBareAction(field));
+  const [metadata, spec] = [fieldsOf(value.metadata), fieldsOf(value.spec)];
+  const place = {
+    'metadata.name': metadata.name,
+    'metadata.namespace': metadata.namespace,
+    'spec.namespace': spec.namespace,
+  };
+  const open = Object.entries(place).find(([, field]) => hasPlaceholder(field));
   if (open) return `its ${open[0]} is a placeholder that has no value here`;
-  const isWhole = metadata!.name && (kind !== 'Subscription' || (spec!.name && spec!.source));
+  const needed = {
+    Subscription: [spec.name, spec.source, spec.sourceNamespace],
+    ClusterExtension: [fieldsOf(fieldsOf(spec.source).catalog).packageName],
+  };
+  const isWhole = [metadata.name, ...(needed[kind as keyof typeof needed] ?? [])].every(Boolean);
   return isPartial && !isWhole ? 'the policy gives only a part of it' : undefined;
 }
 
+function placeholdersIn(kind: Kind, { metadata, spec }: Record<string, unknown>): string[] {
+  const valueAt = (path: string): unknown => path.split('.').reduce((outer, name) => fieldsOf(outer)[name], spec);
+  const fields = [
+    ...Object.entries(fieldsOf(fieldsOf(metadata).annotations)).filter(([name]) => name.startsWith('olmscope/')),
+    ...KINDS[kind].fields.map((path) => [`spec.${path}`, valueAt(path)] as const),
+  ];
+  return fields.filter(([, field]) => hasPlaceholder(field)).map(([name]) => name);
+}
+
+export function isPlaceholder(field: unknown): boolean {
+  return typeof field === 'string' ? PLACEHOLDER.test(field) : isRecord(field) && String({}) in field;
+}
+
 function hasPlaceholder(field: unknown): boolean {
-  if (typeof field === 'string') return PLACEHOLDER.test(field);
-  return typeof field === 'object' && field !== null && Object.values(field).some(hasPlaceholder);
+  return (
+    isPlaceholder(field) || (typeof field === 'object' && field !== null && Object.values(field).some(hasPlaceholder))
+  );
 }
 
 /** YAML reads an unquoted `{{ action }}` as a mapping whose key is a mapping, and such a key is turned into text. */
@@ -123,7 +160,5 @@ function requireShape(kind: Kind, object: unknown, file: string): KubeObject {
   if (metadata.namespace != null && typeof metadata.namespace !== 'string') {
     throw invalid(`has a namespace that is not text. Quote it: "${typedText(metadata, 'namespace') ?? 'NAME'}"`);
   }
-  const targets = kind === 'OperatorGroup' && isRecord(spec) ? (spec.targetNamespaces ?? []) : [];
-  if (!Array.isArray(targets)) throw invalid('has targetNamespaces that are not a list');
   return object;
 }

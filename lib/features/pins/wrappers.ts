@@ -7,14 +7,26 @@ export interface Embedded {
   value: Fields;
   /** A policy may give only the fields that it cares about. */
   isPartial?: boolean;
+  /** An OperatorPolicy makes an OperatorGroup where its namespace has none. */
+  makesGroup?: boolean;
 }
 
 type Unwrapped = Embedded | { skipped: string };
 
 const ACM_GROUP = 'policy.open-cluster-management.io/';
+/** By kind, where in its `spec` an object keeps those that it applies. */
+const HELD_AT = new Map([
+  ['SyncSet', 'resources'],
+  ['SelectorSyncSet', 'resources'],
+  ['ManifestWork', 'workload.manifests'],
+  ['ManifestWorkReplicaSet', 'manifestWorkTemplate.workload.manifests'],
+  ['Object', 'forProvider.manifest'],
+]);
+const OLM_GROUP = /operators\.coreos\.com\/v|olm\.operatorframework\.io\/v/;
+const KIND_IN_TEXT = /\bkind"?:\s*["']?(Subscription|ClusterExtension|OperatorGroup)\b/;
 
-const recordsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter(isRecord) : []);
-const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
+export const recordsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter(isRecord) : []);
+export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 const isForbidding = ({ complianceType }: Fields): boolean => String(complianceType).toLowerCase() === 'mustnothave';
 
 /** The objects that applying a document would make: itself, or what it wraps. */
@@ -25,11 +37,29 @@ export function unwrap(document: unknown): Unwrapped[] {
   const { apiVersion, kind } = document;
   const isTemplate = kind === 'Template' || String(apiVersion).startsWith('template.openshift.io/');
   if (isTemplate && Array.isArray(document.objects)) return unwrap(processTemplate(document));
-  if (!String(apiVersion).startsWith(ACM_GROUP)) return [{ value: document }];
   const spec = fieldsOf(document.spec);
+  if (!String(apiVersion).startsWith(ACM_GROUP)) {
+    const path = HELD_AT.get(String(kind))?.split('.');
+    const held = path ? unwrap(path.reduce((outer: unknown, name) => fieldsOf(outer)[name], spec)) : [];
+    const rest = { ...document, metadata: null, status: null, ...(path && { spec: { ...spec, [path[0]!]: null } }) };
+    const hidden = !OLM_GROUP.test(String(apiVersion)) && olmKindIn(Object.values(rest));
+    const skipped = `a ${hidden} within a ${kind ?? 'document'} was not checked, because olmscope does not know how that applies it.`;
+    return [{ value: document }, ...held, ...(hidden ? [{ skipped }] : [])];
+  }
+  if (kind === 'PolicyGenerator')
+    return [{ skipped: 'a PolicyGenerator was not checked. Check the folder of its kustomization instead.' }];
   if (kind === 'ConfigurationPolicy') return configuredBy(spec);
   if (kind === 'OperatorPolicy') return isForbidding(spec) ? [] : installedBy(spec);
   return recordsIn(spec['policy-templates']).flatMap(({ objectDefinition }) => unwrap(objectDefinition));
+}
+
+/** The kind of an OLM object or patch that is nested in a value, or written out in its text. A mere reference is none. */
+function olmKindIn(value: unknown): string | undefined {
+  if (typeof value === 'string') return OLM_GROUP.test(value) ? KIND_IN_TEXT.exec(value)?.[1] : undefined;
+  if (typeof value !== 'object' || value === null) return undefined;
+  const { apiVersion, kind, spec, data, patch } = fieldsOf(value);
+  const own = (spec ?? data ?? patch) ? olmKindIn(`${apiVersion} kind: ${kind}`) : undefined;
+  return own ?? Object.values(value).map(olmKindIn).find(Boolean);
 }
 
 /** As `oc process` does with no parameter given. One with no default stays a placeholder. */
@@ -82,7 +112,7 @@ function installedBy({ subscription, operatorGroup }: Fields): Unwrapped[] {
     isPartial: true,
   });
   return [
-    part('Subscription', 'v1alpha1', { name: spec.name, namespace }, spec),
+    { ...part('Subscription', 'v1alpha1', { name: spec.name, namespace }, spec), makesGroup: true },
     ...(name ? [part('OperatorGroup', 'v1', { name, namespace: groupNamespace }, groupSpec)] : []),
   ];
 }

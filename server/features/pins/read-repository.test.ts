@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { writeScratch } from '@/e2e/support/files';
+import { writeFolder } from '@/e2e/support/folders';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { subscriptionTo } from '@/lib/state/testing/namespace';
 import { readRepository } from './read-repository';
@@ -9,8 +10,8 @@ const kettle = subscriptionTo('kettle', { pin: '1.0.0' });
 async function read(contents) {
   const { sets, skipped } = await readRepository([writeScratch('all.yaml', contents)]);
   return [
-    ...sets.flat().map(({ object }) => object),
-    ...skipped.map(({ message }) => message.replace(/^\S*all\.yaml:? /, '')),
+    ...sets.flat().map(({ object, placeholders }) => (placeholders ? `its ${placeholders} is a placeholder` : object)),
+    ...skipped.map(({ reason }) => reason.replace(/^\S*all\.yaml:? /, '')),
   ];
 }
 
@@ -113,6 +114,59 @@ test('an OpenShift Template is filled with its defaults, as they were typed', as
     subscriptionTo('kettle', { pin: '1.0.0', channel: 'stable-4.10' }),
     expect.stringContaining('its spec.channel is a placeholder'),
   ]);
+});
+
+test('what another object applies is checked, or else its file is named', async () => {
+  const wrapper = (kind, fields) => toYaml({ apiVersion: 'example.test/v1', kind, metadata: { name: 'a' }, ...fields });
+  expect(await read(wrapper('SelectorSyncSet', { spec: { resources: [kettle] } }))).toEqual([kettle]);
+  expect(await read(wrapper('ManifestWork', { spec: { workload: { manifests: [kettle] } } }))).toEqual([kettle]);
+  const named = [expect.stringMatching(/a Subscription within a \w+ was not checked/)];
+  expect(await read(wrapper('Rollout', { spec: { steps: [{ apply: kettle }] } }))).toEqual(named);
+  expect(await read(wrapper('ConfigMap', { data: { 'kettle.yaml': toYaml(kettle) } }))).toEqual(named);
+  const reference = { apiVersion: kettle.apiVersion, kind: 'Subscription', name: 'kettle' };
+  expect(await read(wrapper('Kustomization', { spec: { healthChecks: [reference] } }))).toEqual([]);
+});
+
+describe('a PolicyGenerator', () => {
+  const stove = subscriptionTo('stove');
+  async function generate(manifests, policy = {}) {
+    const generator = {
+      apiVersion: 'policy.open-cluster-management.io/v1',
+      kind: 'PolicyGenerator',
+      policies: [{ manifests, ...policy }],
+    };
+    const root = writeFolder(
+      {
+        'kustomization.yaml': toYaml({ namespace: 'policies', resources: ['base'] }),
+        'base/kustomization.yaml': toYaml({ generators: ['generator.yaml'] }),
+        'base/generator.yaml': toYaml(generator),
+        'base/source/kettle.yaml': toYaml(kettle),
+        'base/source/stove.yaml': toYaml(stove),
+      },
+      'policies',
+    );
+    const { sets, failed } = await readRepository([root]);
+    return [
+      ...sets.flat().map(({ object: { metadata, spec } }) => `${metadata.namespace}/${spec.name} ${spec.channel}`),
+      ...failed.map(({ reason }) => reason),
+    ];
+  }
+  const fast = { spec: { channel: 'fast' } };
+
+  test('patches a lone manifest, and among several the one that is named', async () => {
+    expect(await generate([{ path: 'source/kettle.yaml', patches: [fast] }])).toEqual(['team/kettle fast']);
+    const patches = [{ kind: 'Subscription', metadata: { name: 'stove' }, ...fast }];
+    expect(await generate([{ path: 'source', patches }])).toEqual(['team/kettle stable', 'team/stove fast']);
+    expect(await generate([{ path: 'source' }], { complianceType: 'mustnothave' })).toEqual([]);
+  });
+
+  test.each([
+    [{ path: 'source', patches: [fast] }, 'matches no manifest'],
+    [{ path: 'absent.yaml' }, 'does not exist'],
+    [{ path: '../kustomization.yaml' }, 'is outside'],
+  ])('is not checked with %j', async (manifest, why) =>
+    expect(await generate([manifest])).toEqual([expect.stringContaining(why)]),
+  );
 });
 
 test('a kustomization with nothing to render it is refused, and both programs are named', async () => {

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { readDocuments } from '@/lib/base/documents/parse';
-import { Failure } from '@/lib/base/errors';
+import { Failure, isFailure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';
-import { findManifests, type Declared, type Manifests } from '@/lib/features/pins/manifests';
+import { findManifests, manifestsAmong, type Declared, type Manifests } from '@/lib/features/pins/manifests';
 import { diskTree } from '@/server/catalogs/disk-tree';
 import { nameOfInput, readText, type InputFile } from '@/server/sources/read-text';
 import { renderKustomization } from './kustomize';
@@ -34,9 +34,11 @@ export async function readRepository(locations: InputFile[], { allowRemote = fal
       documents += plain.at(-1)!.documents;
     }
     for (const folder of kustomizations) {
-      const result = await renderKustomization(folder, allowRemote);
-      if ('text' in result) rendered.push(findManifests(result.text, folder));
-      else failed.push({ file: folder, message: `${folder} was not checked. ${result.complaint}` });
+      const objects = await renderKustomization(folder, allowRemote).catch((error: unknown) => {
+        if (!isFailure(error, 'invalid')) throw error;
+        failed.push({ file: folder, reason: `${folder} was not checked. ${error.message}` });
+      });
+      if (objects) rendered.push(manifestsAmong(objects, folder));
     }
     // A failed `kustomize build` in a pipe prints nothing, and that must not pass for a clean set.
     if (documents + kustomizations.length === 0) {

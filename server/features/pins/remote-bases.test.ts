@@ -39,6 +39,6 @@ test('a kustomization with a remote base is not rendered, and the flag is named'
   const { sets, failed } = await readRepository([folderOf({ 'kustomization.yaml': { resources: [URL] } })]);
   expect([sets.flat(), failed]).toMatchObject([
     [],
-    [{ message: expect.stringMatching(/git\.example.*--allow-remote/) }],
+    [{ reason: expect.stringMatching(/git\.example.*--allow-remote/) }],
   ]);
 });

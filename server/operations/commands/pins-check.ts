@@ -1,15 +1,28 @@
 import * as z from 'zod';
+import { findingOf } from '@/lib/base/check/check';
+import { isError, tally, type Finding } from '@/lib/base/check/finding';
 import { Failure } from '@/lib/base/errors';
 import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
 import { countOf, listOf } from '@/lib/base/text/words';
-import { ofKind } from '@/lib/features/pins/check';
-import type { Declared } from '@/lib/features/pins/manifests';
-import type { PinFinding } from '@/lib/features/pins/problem';
-import { checkRepository } from '@/server/features/pins/check-repository';
+import { checkManifests, type PinsCheck } from '@/lib/features/pins/check';
+import { checks } from '@/lib/features/pins/checks';
+import notChecked from '@/lib/features/pins/checks/not-checked';
+import { ofKind, type Declared } from '@/lib/features/pins/manifests';
+import { gatherManifestFacts } from '@/server/features/pins/manifest-facts';
 import { readRepository } from '@/server/features/pins/read-repository';
 import { nameOfInput } from '@/server/sources/read-text';
 import { command } from '../command';
-import { fileOperands, toggle } from '../fields';
+import { fileOperands, findingReply, flag, toggle } from '../fields';
+
+const OPERATOR_KINDS = ['Subscription', 'ClusterExtension'];
+
+const pinReply = findingReply.extend({
+  namespace: z.string().nullable(),
+  subscription: z.string().nullable(),
+  kind: z.string().optional(),
+  file: z.string(),
+  message: z.string(),
+});
 
 export default command({
   about: 'check Subscriptions, their pins and ClusterExtensions in git against catalogs',
@@ -17,77 +30,94 @@ export default command({
   input: z.object({
     paths: fileOperands('<path...>', 'files, folders or kustomizations, or - for standard input'),
     allowRemote: toggle("let kustomize fetch a kustomization's remote bases and files", { isLocal: true }),
+    globalNamespace: flag(
+      '<name>',
+      'with no cluster, whose catalogs all namespaces see (default: olm and openshift-marketplace)',
+    ),
   }),
   reply: z.object({
-    findings: z.array(z.object({ rule: z.string(), severity: z.string(), namespace: z.string().nullable(), subscription: z.string().nullable(), message: z.string() })),
+    findings: z.array(pinReply),
+    unchecked: z.array(z.object({ rule: z.string(), reason: z.string() })),
   }),
   namesCatalogs: true,
-  uncheckedRules: ['not-checked'],
-  async run(caller, { paths, ...options }) {
-    const { namespace } = options;
+  uncheckedRules: checks.map(({ rule }) => rule),
+  async run(caller, { paths, namespace, allowRemote, globalNamespace }) {
     const hasCluster = caller.namesCluster;
     const flags = caller.namedCatalogs();
-  if (!hasCluster && flags.length === 0) {
-    throw new Failure(
-      'invalid',
-      'Name the catalogs with --catalog or --cluster-catalog, or a cluster with --kubeconfig, --context or --snapshot.',
+    if (!hasCluster && flags.length === 0) {
+      throw new Failure(
+        'invalid',
+        'Name the catalogs with --catalog or --cluster-catalog, or a cluster with --kubeconfig, --context or --snapshot.',
+      );
+    }
+    if ([...paths, ...flags.map(({ location }) => location)].filter((path) => path === '-').length > 1)
+      throw new Failure('invalid', 'Standard input can be read only once.');
+    const repository = await readRepository(paths, { allowRemote });
+    const sets = repository.sets.map((set) => set.flatMap((each) => placedIn(each, namespace)));
+    const unread = (['failed', 'skipped'] as const).flatMap((kind) =>
+      repository[kind].map(({ file, reason }): PinsCheck['unchecked'][number] => {
+        return { rule: notChecked.rule, reason, subject: { file }, ...(kind === 'failed' && { severity: 'error' }) };
+      }),
     );
-  }
-  if ([...paths, ...flags.map(({ location }) => location)].filter((path) => path === '-').length > 1) {
-    throw new Failure('invalid', 'Standard input can be read only once.');
-  }
-  const repository = await readRepository(paths, options);
-  const sets = repository.sets.map((set) => set.flatMap((each) => placedIn(each, namespace)));
-  const unread = (['failed', 'skipped'] as const).flatMap((kind) =>
-    repository[kind].map((each): PinFinding => {
-      return {
-        rule: 'not-checked',
-        severity: kind === 'failed' ? 'error' : 'warning',
-        namespace: null,
-        subscription: null,
-        ...each,
-      };
-    }),
-  );
-  const checked = ['Subscription', 'ClusterExtension'].flatMap((kind) => {
-    const { length } = ofKind(sets.flat(), kind);
-    return length > 0 ? countOf(length, kind) : [];
-  });
-  if (checked.length === 0) {
-    unread.forEach(({ message }) => caller.say(message));
-    const where = `${listOf(paths.map(nameOfInput))}${namespace ? `, for namespace ${namespace}` : ''}`;
-    throw new Failure('invalid', `Nothing was checked: no Subscription or ClusterExtension was found in ${where}.`);
-  }
+    const counts = OPERATOR_KINDS.flatMap((kind) => {
+      const { length } = ofKind(sets.flat(), kind);
+      return length > 0 ? countOf(length, kind) : [];
+    });
+    if (counts.length === 0) {
+      const where = `${listOf(paths.map(nameOfInput))}${namespace ? `, for namespace ${namespace}` : ''}`;
+      const incomplete = `Nothing was checked: no Subscription or ClusterExtension was found in ${where}.`;
+      if (unread.length === 0) throw new Failure('invalid', incomplete);
+      const reply = { findings: unread.map(asFinding).map(toReply), unchecked: unread };
+      return { reply, notes: unread.map(({ reason }) => reason), incomplete };
+    }
 
     // The manifests may be the ones that create the namespace.
     const session = await caller.session({ catalogsSuffice: true, needsNamespace: false });
     const supplied = flags.map(({ id }) => id).filter((id) => id.namespace !== CLUSTER_CATALOG_NAMESPACE);
-    const found = await checkRepository(session, sets, { supplied, hasCluster });
-    const findings = [...found, ...unread];
-    const count = (wanted: string): string =>
-      countOf(findings.filter(({ severity }) => severity === wanted).length, wanted);
-    const reason = `Not all of ${listOf([...new Set(unread.map(({ file }) => file ?? ''))])} was checked.`;
+    const target = { supplied, hasCluster, globalNamespace, isWhole: unread.length === 0 };
+    const checked = checkManifests(await gatherManifestFacts(session, sets, target));
+    const unchecked = [...checked.unchecked, ...unread];
+    const findings = [...checked.findings, ...unchecked.map(asFinding)].map(toReply);
     return {
-      reply: { findings },
+      reply: { findings, unchecked },
       text: () => findings.map(lineOf),
-      notes: [`${listOf(checked)}: ${count('error')}, ${count('warning')}.`],
-      fails: found.some(({ severity }) => severity === 'error'),
-      unchecked: unread.length > 0 ? [{ rule: 'not-checked', reason }] : [],
+      notes: [`${listOf(counts)}: ${tally(findings)}.`],
+      fails: checked.findings.some(isError),
+      unchecked,
     };
   },
 });
 
 /** Gives a namespaced object its namespace, and leaves out what belongs to another than `only`. */
-function placedIn({ object, file }: Declared, only: string | undefined): Declared[] {
-  if (object.kind === 'Namespace' || object.kind === 'ClusterCatalog') return [{ object, file }];
+function placedIn(declared: Declared, only: string | undefined): Declared[] {
+  const { object } = declared;
+  if (object.kind === 'Namespace' || object.kind === 'ClusterCatalog') return [declared];
   const isExtension = object.kind === 'ClusterExtension';
   const namespace =
     (isExtension ? (object.spec as { namespace?: string }) : object.metadata).namespace || only || 'default';
   if (only && namespace !== only) return [];
-  return [{ object: isExtension ? object : { ...object, metadata: { ...object.metadata, namespace } }, file }];
+  return [isExtension ? declared : { ...declared, object: { ...object, metadata: { ...object.metadata, namespace } } }];
 }
 
-function lineOf({ severity, rule, namespace, subscription, kind, file, message }: PinFinding): string {
-  if (subscription === null) return `${severity} ${rule}: ${message}`;
-  return `${severity} ${rule} ${kind === 'Subscription' ? namespace : kind}/${subscription}: ${message} (${file})`;
+/** A program that reads only the findings must see each gap too. */
+function asFinding({ rule, reason, subject, isOutOfReach, severity }: PinsCheck['unchecked'][number]): Finding {
+  const advice = rule === notChecked.rule ? undefined : 'Supply what is lacking, to have it checked.';
+  return findingOf(notChecked, { subject, summary: reason, advice, severity: isOutOfReach ? 'info' : severity });
+}
+
+function toReply(finding: Finding): z.infer<typeof pinReply> {
+  const { rule, summary, advice, subject } = finding;
+  const { namespace = null, name = null, kind, file = '' } = subject;
+  return {
+    ...finding,
+    ...{ namespace, subscription: OPERATOR_KINDS.includes(kind ?? '') ? name : null, kind, file },
+    message: rule === notChecked.rule ? summary : `${summary} ${advice}`,
+  };
+}
+
+function lineOf({ severity, rule, namespace, subscription, kind, file, message }: z.infer<typeof pinReply>): string {
+  if (!kind) return `${severity} ${rule}: ${message}`;
+  const what =
+    kind === 'Subscription' ? `${namespace}/${subscription}` : subscription ? `${kind}/${subscription}` : kind;
+  return `${severity} ${rule} ${what}: ${message} (${file})`;
 }

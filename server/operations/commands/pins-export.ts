@@ -14,8 +14,10 @@ export default command({
     return {
       reply: { apiVersion: 'v1', kind: 'List', items: exported.objects },
       text: () => (isEmpty ? [] : formatExport(exported).trimEnd().split('\n')),
-      notes: isEmpty && !json ? ['No operator runs from a Subscription, so there is nothing to export.'] : [],
+      notes:
+        isEmpty && !json
+          ? ['No Subscription or ClusterExtension has an operator running, so there is nothing to export.']
+          : [],
     };
   },
 });
-

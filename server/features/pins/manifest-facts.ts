@@ -1,13 +1,13 @@
 import { Failure } from '@/lib/base/errors';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { findPackage } from '@/lib/catalog/model';
-import { checkPins, ofKind } from '@/lib/features/pins/check';
-import { checkExtensions } from '@/lib/features/pins/check-extensions';
-import type { Declared } from '@/lib/features/pins/manifests';
-import type { PinFinding } from '@/lib/features/pins/problem';
+import { factsOfExtensions } from '@/lib/features/pins/extension-facts';
+import type { ManifestFacts } from '@/lib/features/pins/facts';
+import { isPlaceholder, ofKind, type Declared } from '@/lib/features/pins/manifests';
+import { factsOfSubscriptions } from '@/lib/features/pins/subscription-facts';
 import type { CatalogInput } from '@/lib/resolver/v0/input';
 import type { AvailableCatalog } from '@/lib/resolver/v1/resolve';
-import { catalogIdOf, catalogNamespacesFor, contentsOf, subscribedCatalog } from '@/lib/state/catalogs';
+import { catalogIdOf, contentsOf, subscribedCatalog } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject, isKnown } from '@/lib/state/collection';
 import { availableCatalogs, CATALOG_NAME_LABEL } from '@/lib/state/extensions';
@@ -20,10 +20,20 @@ interface Target {
   /** The catalogs of the command line. */
   supplied: CatalogId[];
   hasCluster: boolean;
+  /** For when no cluster says which namespace's catalogs all others see. */
+  globalNamespace?: string;
+  /** Whether every manifest was rendered. */
+  isWhole: boolean;
 }
 
-/** Checks each set of manifests by itself, against the session's catalogs and, if it has one, its cluster. */
-export async function checkRepository(session: Session, sets: Declared[][], target: Target): Promise<PinFinding[]> {
+const USUAL_GLOBAL_NAMESPACES = ['olm', 'openshift-marketplace'];
+
+/** Resolves each set of manifests by itself, against the session's catalogs and, if it has one, its cluster. */
+export async function gatherManifestFacts(
+  session: Session,
+  sets: Declared[][],
+  target: Target,
+): Promise<ManifestFacts[]> {
   const { supplied, hasCluster } = target;
   const subscriptions = ofKind<Subscription>(sets.flat(), 'Subscription').map(({ object }) => object);
   for (const namespace of new Set(hasCluster ? subscriptions.map(({ metadata }) => metadata.namespace!) : [])) {
@@ -33,8 +43,15 @@ export async function checkRepository(session: Session, sets: Declared[][], targ
   const before = await session.state();
   const sources = hasCluster ? before.catalogSources.items.map(catalogIdOf) : [];
   const known = unique([...supplied, ...sources]);
-  const seenBy = (some: Subscription[]): CatalogId[] =>
-    unique(some.flatMap((each) => visibleTo(before, each, known, hasCluster)));
+  const global = (hasCluster && before.globalNamespace) || target.globalNamespace;
+  const globalNamespaces = global ? [global] : USUAL_GLOBAL_NAMESPACES;
+  const visibleTo = (subscription: Subscription): CatalogId[] => {
+    const own = subscribedCatalog(subscription);
+    const isUnlisted = hasCluster && !isKnown(before.catalogSources, own.namespace) && !isPlaceholder(catalogKey(own));
+    const namespaces = [FILES_NAMESPACE, subscription.metadata.namespace, ...globalNamespaces];
+    return [...known, ...(isUnlisted ? [own] : [])].filter(({ namespace }) => namespaces.includes(namespace));
+  };
+  const seenBy = (some: Subscription[]): CatalogId[] => unique(some.flatMap(visibleTo));
   await Promise.all([...supplied, ...seenBy(subscriptions)].map((id) => session.catalog(id, { wait: true })));
 
   const hasExtensions = ofKind(sets.flat(), 'ClusterExtension').length > 0;
@@ -43,34 +60,18 @@ export async function checkRepository(session: Session, sets: Declared[][], targ
   const live =
     hasCluster && state.clusterCatalogs && isKnown(state.clusterCatalogs) ? state.clusterExtensions?.items : undefined;
   return sets.flatMap((declared) => [
-    ...checkPins({
-      declared,
+    ...factsOfSubscriptions(declared, {
+      globalNamespaces,
+      mayGetGroup: !target.isWhole || sets.filter(({ length }) => length > 0).length > 1,
       catalogsOf: (namespace, some) => catalogInputs(state, namespace, some, seenBy(some)),
       cluster: hasCluster ? state : undefined,
     }),
-    ...checkExtensions({ declared, catalogs, live }),
+    ...factsOfExtensions(declared, { catalogs, live }),
   ]);
 }
 
 function unique(ids: CatalogId[]): CatalogId[] {
   return [...new Map(ids.map((id) => [catalogKey(id), id])).values()];
-}
-
-/** With no cluster to say which namespace is global, the usual ones count, and so does the one that it names. */
-function visibleTo(
-  state: ClusterState,
-  subscription: Subscription,
-  known: CatalogId[],
-  hasCluster: boolean,
-): CatalogId[] {
-  const namespace = subscription.metadata.namespace!;
-  const own = subscribedCatalog(subscription);
-  const namespaces =
-    hasCluster && state.globalNamespace
-      ? catalogNamespacesFor(state, namespace)
-      : [namespace, own.namespace, 'olm', 'openshift-marketplace'];
-  const unlisted = hasCluster && !isKnown(state.catalogSources, own.namespace) ? [own] : [];
-  return [...known, ...unlisted].filter((id) => id.namespace === FILES_NAMESPACE || namespaces.includes(id.namespace));
 }
 
 /** A catalog that was given with no name stands for whichever one a Subscription names. */

@@ -1,3 +1,4 @@
+import { unknown } from '@/lib/base/check/fact';
 import { findEntry, findPackage } from '@/lib/catalog/model';
 import { channelsFollowed } from '@/lib/catalog/next-hop';
 import { describeRequirement } from '@/lib/catalog/requirements';
@@ -8,10 +9,10 @@ import type { Conflict, Forecast, PlannedBundle } from '@/lib/resolver/v0/result
 import { routeOf } from '@/lib/resolver/v0/route';
 import { unreadCatalogs, withoutUnreadCatalogs } from '@/lib/state/catalog-swap';
 import { followToPin, startOf } from '@/lib/state/pin-route';
-import { error, notChecked, warning, type Problem } from './problem';
+import type { Obstacle } from './facts';
 
-export interface Resolution {
-  problems: Problem[];
+interface Resolution {
+  obstacles: Obstacle[];
   /** The bundles that OLM installs for it, up to its pin. */
   hops: PlannedBundle[];
 }
@@ -20,22 +21,24 @@ export interface Resolution {
  * What OLM's resolver makes of a namespace, by the name of each Subscription. `pins` has every Subscription that is
  * to be there, those that were left out of `input` for a fault of their own too.
  */
-export function checkResolution(
+export function resolveNamespace(
   whole: ResolverInput,
   pins: Map<string, { package: string; pin?: string }>,
 ): Map<string, Resolution> {
   const results = new Map(
-    whole.subscriptions.map(({ name }): [string, Resolution] => [name, { problems: [], hops: [] }]),
+    whole.subscriptions.map(({ name }): [string, Resolution] => [name, { obstacles: [], hops: [] }]),
   );
   const isPartial = unreadCatalogs(whole).length > 0;
   const pinOf = (name: string): string | undefined => pins.get(name)?.pin;
-  const report = (name: string, problem: Problem): void => void results.get(name)?.problems.push(problem);
+  const report = (name: string, obstacle: Obstacle): void => void results.get(name)?.obstacles.push(obstacle);
   const reportConflict = (name: string, conflict: Conflict, message = conflict.message): void => {
     const rule = ruleOf(conflict, name);
     const isOpen = rule === 'missing-dependency' && conflict.kind === rule && isPartial;
     report(
       name,
-      isOpen ? notChecked(`${message} A catalog that cannot be read may provide it.`) : error(rule, message),
+      isOpen
+        ? { rule, ...unknown(`${message} A catalog that cannot be read may provide it.`) }
+        : { rule, summary: message },
     );
   };
   /** Those in a conflict are set aside, so that the others are still checked. */
@@ -62,27 +65,27 @@ export function checkResolution(
     results.get(name)!.hops = taken;
     if (route?.kind === 'route') continue;
     if (route?.kind === 'unknown' || (!route && end === 'unknown'))
-      report(name, { ...notChecked(message), severity: 'warning' });
+      report(name, { rule: 'pin-unreachable', ...unknown(message) });
     else if (route?.conflict) reportConflict(name, route.conflict, route.reason);
-    else if (route) report(name, error('pin-unreachable', route.reason));
-    else if (end === 'conflict') report(name, error('dependency-conflict', message));
+    else if (route) report(name, { rule: 'pin-unreachable', summary: route.reason });
+    else if (end === 'conflict') report(name, { rule: 'dependency-conflict', summary: message });
     else if (heldBack?.cause.kind === 'missing-dependency') reportConflict(name, heldBack.cause, message);
-    else if (heldBack) report(name, warning('dependency-conflict', message));
+    else if (heldBack) report(name, { rule: 'dependency-conflict', severity: 'warning', summary: message });
   }
 
   // The forecast runs on past the pins, so whether the pinned bundles can stay together is asked apart.
-  const sound = rest.input.subscriptions.filter(({ name }) => results.get(name)!.problems.length === 0);
+  const sound = rest.input.subscriptions.filter(({ name }) => results.get(name)!.obstacles.length === 0);
   const hasPin = [...pins.values()].some(({ pin }) => pin !== undefined);
   const together = hasPin
     ? resolveRest(sound.reduce((input, each) => atPin(input, each, pinOf(each.name)), rest.input)).forecast.steps[0]
     : [];
   for (const { name } of hasPin ? sound : []) {
-    const { hops, problems } = results.get(name)!;
+    const { hops, obstacles } = results.get(name)!;
     const route = new Set(
       [...hops, ...(together ?? []).filter((planned) => planned.subscription === name)].map(({ bundle }) => bundle),
     );
     const providers = providersFor(route, [...rest.forecast.steps.flat(), ...(together ?? [])]);
-    problems.push(...providers.flatMap((provider) => checkProviderPin(provider, pins)));
+    obstacles.push(...providers.flatMap((provider) => unpinned(provider, pins)));
   }
   return results;
 }
@@ -126,7 +129,7 @@ function providersFor(bundles: Set<string>, planned: PlannedBundle[]): PlannedBu
   return [...providers.values()];
 }
 
-function checkProviderPin(provider: PlannedBundle, pins: Map<string, { package: string; pin?: string }>): Problem[] {
+function unpinned(provider: PlannedBundle, pins: Map<string, { package: string; pin?: string }>): Obstacle[] {
   const subscribers = [...pins.values()].filter((each) => each.package === provider.package);
   if (subscribers.some(({ pin }) => pin !== undefined)) return [];
   const { bundle, requirement } = provider.requiredBy[0]!;
@@ -134,6 +137,6 @@ function checkProviderPin(provider: PlannedBundle, pins: Map<string, { package: 
     subscribers.length > 0
       ? `${provider.package} provides it and has no pin`
       : `OLM will add ${provider.bundle} with no pin`;
-  const message = `${bundle} requires ${describeRequirement(requirement)}. ${which}, so a plan that moves it will be refused. Declare it with a pin.`;
-  return [warning('unpinned-dependency', message)];
+  const summary = `${bundle} requires ${describeRequirement(requirement)}. ${which}, so a plan that moves it will be refused.`;
+  return [{ rule: 'unpinned-dependency', summary }];
 }
