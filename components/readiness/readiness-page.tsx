@@ -3,13 +3,13 @@
 import type { ReactNode } from 'react';
 import { useOperation } from '@/components/data/api';
 import { useNamespaceFilter, useUrlParam } from '@/components/data/url-state';
-import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Empty, QueryView } from '@/components/ui/query-view';
+import { gapsIn } from '@/lib/base/check/check';
 import { countOf } from '@/lib/base/text/words';
-import type { Readiness } from '@/lib/features/readiness/views';
+import { headlineOf, STAGE_TITLES, type Readiness, type Stage } from '@/lib/features/readiness/views';
 import { StageCard } from './stage-card';
 import { TargetForm } from './target-form';
 
@@ -20,19 +20,12 @@ export function ReadinessPage(): ReactNode {
   const [next] = useUrlParam('next');
   const query = useOperation('readiness', { openshift, kubernetes, next, namespace });
   const readiness = query.error ? undefined : query.data?.readiness;
-  const badge = readiness && (
-    <span role="status" aria-label="Readiness">
-      <Badge icon tone={readiness.ready ? 'ok' : 'warn'}>
-        {readiness.ready ? 'Ready' : 'Not ready'} for {readiness.target}
-        {namespace && ` in ${namespace}`}
-      </Badge>
-    </span>
-  );
   return (
     <>
-      <PageHeader title="Before a cluster upgrade" trail={[{ label: 'Installed', href: '/operators' }]} badges={badge}>
+      <PageHeader title="Before a cluster upgrade" trail={[{ label: 'Installed', href: '/operators' }]}>
         Which operators stand in the way of a newer OpenShift or Kubernetes, and in what order to upgrade.
       </PageHeader>
+      {readiness && <Verdict readiness={readiness} namespace={namespace} />}
       <TargetForm view={query.data} />
       <QueryView query={query}>
         {(view) =>
@@ -49,25 +42,35 @@ export function ReadinessPage(): ReactNode {
   );
 }
 
-function Stages({ readiness: { target, ready, operators, notChecked } }: { readiness: Readiness }): ReactNode {
-  const waiting = operators.filter(({ verdict }) => verdict !== 'ready').length;
+function Verdict({ readiness, namespace }: { readiness: Readiness; namespace?: string }): ReactNode {
+  const { ready, operators, unchecked } = readiness;
+  const isPartial = [readiness, ...operators].some((each) => gapsIn(each.unchecked).length > 0);
+  const tone = operators.some(({ verdict }) => verdict === 'blocked') ? 'bad' : ready && !isPartial ? 'ok' : 'warn';
   return (
-    <>
-      <StageCard stage="blocked" operators={operators} />
-      <StageCard stage="unknown" operators={operators} />
-      <StageCard stage="before" operators={operators} />
-      <Notice tone={ready ? 'ok' : 'neutral'} title={`${ready ? 'Upgrade' : 'Then upgrade'} the cluster to ${target}`}>
-        {ready
-          ? `Nothing that was checked stands in the way, among ${countOf(operators.length, 'operator')}.`
-          : `It waits for the ${countOf(waiting, 'operator')} above.`}
-        <ul aria-label="Not checked" className="mt-1 list-disc pl-5 text-xs text-muted empty:hidden">
-          {notChecked.map((sentence) => (
-            <li key={sentence}>{sentence}</li>
-          ))}
-        </ul>
+    <section aria-label="Readiness">
+      <Notice tone={tone} title={headlineOf(readiness)}>
+        {namespace && (
+          <p>This covers only the namespace {namespace}. An operator elsewhere can still stand in the way.</p>
+        )}
+        {unchecked.length > 0 && (
+          <details>
+            <summary className="cursor-pointer">
+              {countOf(unchecked.length, 'thing was', 'things were')} not checked
+            </summary>
+            <ul aria-label="Not checked" className="mt-1 list-disc pl-5">
+              {unchecked.map(({ reason }) => (
+                <li key={reason}>{reason}</li>
+              ))}
+            </ul>
+          </details>
+        )}
       </Notice>
-      <StageCard stage="after" operators={operators} />
-      <StageCard stage="ready" operators={operators} />
-    </>
+    </section>
   );
+}
+
+function Stages({ readiness: { operators } }: { readiness: Readiness }): ReactNode {
+  return (Object.keys(STAGE_TITLES) as Stage[]).map((stage) => (
+    <StageCard key={stage} stage={stage} operators={operators} />
+  ));
 }

@@ -9,8 +9,15 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
 import { Link } from '@/components/ui/link';
+import { gapsIn } from '@/lib/base/check/check';
 import { countOf } from '@/lib/base/text/words';
-import { operatorsIn, STAGE_TITLES, type OperatorReadiness, type Stage } from '@/lib/features/readiness/views';
+import {
+  operatorsIn,
+  reasonsOf,
+  STAGE_TITLES,
+  type OperatorReadiness,
+  type Stage,
+} from '@/lib/features/readiness/views';
 
 const SHOWN_AT_ONCE = 50;
 
@@ -18,12 +25,8 @@ export function StageCard({ stage, operators }: { stage: Stage; operators: Opera
   const [limit, setLimit] = useState(SHOWN_AT_ONCE);
   const listed = operatorsIn(stage, operators);
   if (listed.length === 0) return null;
-  return (
-    <Card
-      flush
-      title={STAGE_TITLES[stage]}
-      note={countOf(listed.length, 'operator') + (stage === 'before' && listed.length > 1 ? ', in this order' : '')}
-    >
+  const list = (
+    <>
       <ol className="divide-y">
         {listed.slice(0, limit).map((operator) => (
           <Row
@@ -40,24 +43,30 @@ export function StageCard({ stage, operators }: { stage: Stage; operators: Opera
           </Button>
         </div>
       )}
+    </>
+  );
+  const isQuiet = stage === 'ready' && listed.every(({ unchecked }) => gapsIn(unchecked).length === 0);
+  return (
+    <Card
+      flush
+      title={STAGE_TITLES[stage]}
+      note={countOf(listed.length, 'operator') + (stage === 'before' && listed.length > 1 ? ', in this order' : '')}
+    >
+      {isQuiet ? (
+        <details>
+          <summary className="cursor-pointer px-4 py-2 text-muted">Show them</summary>
+          {list}
+        </details>
+      ) : (
+        list
+      )}
     </Card>
   );
 }
 
 function Row({ stage, operator }: { stage: Stage; operator: OperatorReadiness }): ReactNode {
-  const {
-    namespace,
-    name,
-    generation,
-    verdict,
-    installed,
-    clearedBy,
-    route,
-    afterCluster,
-    reasons,
-    notes,
-    notChecked,
-  } = operator;
+  const { namespace, name, generation, verdict, installed, clearedBy, route, afterCluster, notes, unchecked } =
+    operator;
   const page = generation === 'v1' ? extensionPath(name) : operatorPath(namespace, name);
   const versions = stage === 'after' ? [clearedBy ?? installed, afterCluster] : [installed ?? 'none', ...route];
   const isRepeated = stage === 'after' && verdict !== 'ready';
@@ -79,8 +88,11 @@ function Row({ stage, operator }: { stage: Stage; operator: OperatorReadiness })
           <GenerationBadge generation={generation} />
           <span className="text-xs text-muted">{namespace}</span>
         </div>
-        {sentences(reasons)}
-        {sentences([...notes, ...notChecked.map((each) => `Not checked: ${each}`)], 'text-xs text-muted')}
+        {sentences(reasonsOf(operator))}
+        {sentences(
+          [...notes, ...(verdict === 'unknown' ? [] : unchecked.map(({ reason }) => `Not checked: ${reason}`))],
+          'text-xs text-muted',
+        )}
       </div>
       {stage === 'before' && clearedBy && (
         <ButtonLink

@@ -66,8 +66,8 @@ function NextCatalogs({ followed }: { followed: string[] }): ReactNode {
     <details open={chosen.size > 0 || undefined}>
       <summary className="cursor-pointer font-medium">The catalogs after the upgrade</summary>
       <p className="my-2 text-xs text-muted">
-        OpenShift moves its default catalogs to the new release. To offer those contents here, start olmscope with
-        --catalog and the new catalog’s folder or docker://IMAGE.
+        OpenShift moves its default catalogs to the new release. Choose what each will hold, from the catalogs that
+        olmscope can read.
       </p>
       <div className="grid gap-3 sm:grid-cols-2 lg:grid-cols-3">
         {keys.map((key) => (

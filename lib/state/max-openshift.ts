@@ -14,9 +14,12 @@ export function maximaInAnnotations(annotations: Record<string, string> | undefi
   return recorded.length > 0 ? recorded : maximaInText(annotations?.['olm.properties']);
 }
 
-export function maximaOfBundle({ otherProperties = [], csv }: Bundle): string[] {
+/** OLM v0 takes a value that is given twice for one. For an extension, OpenShift counts each that the bundle has. */
+export function maximaOfBundle({ otherProperties = [], csv }: Bundle, generation: Generation = 'v0'): string[] {
   const declared = otherProperties.filter(({ type }) => type === MAX_OPENSHIFT).map(({ value }) => textOf(value));
-  return declared.length > 0 ? [...new Set(declared)] : maximaInAnnotations(csv?.annotations);
+  const annotated = maximaInAnnotations(csv?.annotations);
+  if (generation === 'v1') return annotated.length > declared.length ? annotated : declared;
+  return declared.length > 0 ? [...new Set(declared)] : annotated;
 }
 
 /** OLM takes the value as it is written, so a bare 4.10 is quoted before JSON can turn it into 4.1. */

@@ -1,4 +1,5 @@
-import { apiVersionOf, type Gvk } from '@/lib/base/kube/objects';
+import { findingsOf, runChecks, uncheckedOf, type CheckResult, type Unchecked } from '@/lib/base/check/check';
+import { isError, type Finding } from '@/lib/base/check/finding';
 import { countOf, listOf } from '@/lib/base/text/words';
 import {
   compareReleases,
@@ -7,108 +8,84 @@ import {
   releaseOf,
   startOf,
   type ClusterUpgrade,
-  type Release,
 } from '@/lib/base/versions/releases';
-import { maximumAgainst } from '@/lib/state/max-openshift';
 import { checkMinKubeVersion } from '@/lib/state/min-kube-version';
+import { checks } from './checks';
+import maxOpenShiftVersion from './checks/max-openshift-version';
+import minKubeVersion from './checks/min-kube-version';
+import nextCatalog from './checks/next-catalog';
+import removedApi, { LAST_REMOVAL } from './checks/removed-api';
+import type { Candidate } from './facts';
 import type { OperatorVersion } from './operator-version';
-import { LAST_REMOVAL, removalOf, removesApis } from './removed-apis';
 import { catalogTitle, type OperatorReadiness, type Readiness } from './views';
 
-/** An operator of either generation, and where today's catalogs take it. */
-export interface Candidate extends Pick<OperatorReadiness, 'namespace' | 'name' | 'package' | 'generation' | 'notes'> {
-  installed?: OperatorVersion;
-  /** Why what the installed version asks for is unknown. */
-  unread?: string;
-  route: OperatorVersion[];
-  routeEnd: { isKnown: boolean; message: string };
-  /** Where the package's other channels lead from the installed version. */
-  otherChannels?: () => { channel: string; route: OperatorVersion[] }[];
-  /** What the next catalog holds for a version, or with none for a first install. Absent where none was given. */
-  inNextCatalog?: (version: OperatorVersion | undefined) => { lacks?: string; leadsTo?: string };
-  /** By bundle: the index of the plan that brings it, which orders the operators of one namespace. */
-  planOf?: Map<string, number>;
+function check(
+  candidate: Candidate,
+  version: OperatorVersion | undefined,
+  upgrade: ClusterUpgrade,
+  chosen = checks,
+): CheckResult[] {
+  const { namespace, name } = candidate;
+  const subject = { namespace, name, package: candidate.package, bundle: version?.name };
+  return runChecks(chosen, { subject, candidate, version, upgrade });
 }
 
 /** What the target has against one version of an operator. */
-export function reasonsAgainst(candidate: Candidate, version: OperatorVersion, upgrade: ClusterUpgrade): string[] {
-  const maximum = upgrade.openShift && maximumAgainst(version.maxOpenShift, upgrade.openShift, candidate.generation);
-  const removed = (verb: string, apis: Gvk[], after: Release): string[] =>
-    apis.flatMap((api) => {
-      const release = removalOf(api);
-      const counts =
-        release && compareReleases(release, after) > 0 && compareReleases(release, upgrade.kubernetes) <= 0;
-      return counts
-        ? `${verb} ${api.kind} (${apiVersionOf(api)}), which Kubernetes ${formatRelease(release)} removes`
-        : [];
-    });
-  // What an installed bundle shipped before an earlier removal has survived it, as an object of the newer API.
-  const shippedAfter: Release = version === candidate.installed && upgrade.from ? startOf(upgrade) : [1, 0];
-  const faults = [
-    ...(maximum ? [maximum] : []),
-    ...removed('requires', version.requires, [1, 0]),
-    ...removed('ships', version.ships?.known ? version.ships.value : [], shippedAfter),
-  ];
-  const lacks = candidate.inNextCatalog?.(version).lacks;
-  return [...[...new Set(faults)].map((fault) => `${version.version} ${fault}.`), ...(lacks ? [lacks] : [])];
+export function errorsAgainst(
+  candidate: Candidate,
+  version: OperatorVersion | undefined,
+  upgrade: ClusterUpgrade,
+): Finding[] {
+  return findingsOf(check(candidate, version, upgrade)).filter(isError);
 }
 
-/** Whether what the installed bundle ships can change its verdict. */
-export function manifestsMatter(upgrade: ClusterUpgrade): boolean {
-  return removesApis(upgrade.from ? startOf(upgrade) : [1, 0], upgrade.kubernetes);
+function needsNewerCluster(candidate: Candidate, version: OperatorVersion, upgrade: ClusterUpgrade): Finding[] {
+  return findingsOf(check(candidate, version, upgrade, [minKubeVersion]));
 }
 
-function needsNewerCluster({ minKubeVersion }: OperatorVersion, upgrade: ClusterUpgrade): boolean {
-  const start = startOf(upgrade);
-  const isRunning = compareReleases(releaseOf(upgrade.from) ?? [0, 0], start) === 0;
-  return checkMinKubeVersion(minKubeVersion, isRunning ? upgrade.from : lastPatchOf(start)) === 'unmet';
-}
-
-function fitsTarget({ minKubeVersion }: OperatorVersion, upgrade: ClusterUpgrade): boolean {
-  return checkMinKubeVersion(minKubeVersion, lastPatchOf(upgrade.kubernetes)) !== 'unmet';
-}
-
-export function judgeOperator(candidate: Candidate, upgrade: ClusterUpgrade): OperatorReadiness {
+function judgeOperator(candidate: Candidate, upgrade: ClusterUpgrade): OperatorReadiness {
   const { namespace, name, generation, installed, unread, route, routeEnd } = candidate;
+  const errors = errorsAgainst(candidate, installed, upgrade);
   const result: OperatorReadiness = {
     ...{ namespace, name, package: candidate.package, generation, installed: installed?.version ?? null },
     ...{ verdict: 'ready', clearedBy: null, route: [], afterCluster: null },
-    ...{ reasons: [], notes: [], notChecked: [] },
+    ...{ findings: errors, notes: [], unchecked: [] },
   };
-  if (!installed) {
-    const lacks = candidate.inNextCatalog?.(undefined).lacks;
-    if (unread) return { ...result, verdict: 'unknown', reasons: [unread] };
-    return lacks
-      ? { ...result, verdict: 'blocked', reasons: [lacks] }
-      : { ...result, notes: ['Nothing is installed yet.'] };
-  }
+  if (!installed)
+    return errors.length > 0 ? { ...result, verdict: 'blocked' } : { ...result, notes: ['Nothing is installed yet.'] };
 
   const versions = [installed, ...route];
-  const reasons = reasonsAgainst(candidate, installed, upgrade);
-  const waitsAt = versions.findIndex((version) => needsNewerCluster(version, upgrade));
-  const waiting = versions[waitsAt];
-  const needsNewer =
-    waiting &&
-    `${waiting.version} needs Kubernetes ${waiting.minKubeVersion}, so the cluster must be upgraded before it is installed.${generation === 'v1' ? ' OLM v1 does not check that, so keep the range below it.' : ''}`;
-  const reachable = waiting ? versions.slice(0, Math.max(1, waitsAt)) : versions;
-  const clearAt = reachable.findIndex((version) => reasonsAgainst(candidate, version, upgrade).length === 0);
+  const newerAt = versions.findIndex((version) => needsNewerCluster(candidate, version, upgrade).length > 0);
+  const needsNewer = newerAt < 0 ? [] : needsNewerCluster(candidate, versions[newerAt]!, upgrade);
+  // OLM v1 never reads the minimum, so it stops no extension's route.
+  const waiting = generation === 'v0' ? versions[newerAt] : undefined;
+  const reachable = waiting ? versions.slice(0, Math.max(1, newerAt)) : versions;
+  const clearAt = reachable.findIndex((version) => errorsAgainst(candidate, version, upgrade).length === 0);
   const clear = reachable[clearAt];
   if (!clear) {
     const isKnown = waiting !== undefined || routeEnd.isKnown;
     const noWay = route.length > 0 ? `No version on its route, up to ${route.at(-1)!.version}, clears this. ` : '';
+    const notes = isKnown ? waysOut(candidate, upgrade, waiting) : [];
+    const advice = isKnown ? (notes[0] ?? 'Ask its publisher for a version that does, or uninstall it.') : undefined;
     return {
       ...result,
       verdict: isKnown ? 'blocked' : 'unknown',
-      reasons: [...reasons, needsNewer ?? noWay + routeEnd.message],
-      notes: isKnown ? waysOut(candidate, upgrade, waiting) : [],
+      findings: [...errors.map((each) => ({ ...each, advice: advice ?? each.advice })), ...(waiting ? needsNewer : [])],
+      routeEnd: waiting ? undefined : noWay + routeEnd.message,
+      notes,
     };
   }
-  if (unread && clear === installed) return { ...result, verdict: 'unknown', reasons: [unread] };
+  const unchecked = uncheckedOf(check(candidate, clear, upgrade));
+  if (unread && clear === installed) {
+    const gap = { rule: (upgrade.openShift ? maxOpenShiftVersion : removedApi).rule, reason: unread };
+    return { ...result, verdict: 'unknown', routeEnd: unread, unchecked: [gap] };
+  }
 
-  const unsafe = reachable.slice(clearAt).flatMap((version) => reasonsAgainst(candidate, version, upgrade))[0];
+  const [unsafe] = reachable.slice(clearAt).flatMap((version) => errorsAgainst(candidate, version, upgrade));
   const onlyInNext = candidate.inNextCatalog?.(reachable.at(-1)).leadsTo;
-  const unreadManifests = clear.ships?.known === false ? clear.ships.reason : clear.unreadFiles;
-  const isAfter = waiting && fitsTarget(waiting, upgrade);
+  const later = waiting ?? (newerAt > clearAt ? versions[newerAt] : undefined);
+  const isAfter = later && checkMinKubeVersion(later.minKubeVersion, lastPatchOf(upgrade.kubernetes)) !== 'unmet';
+  const advice = `Upgrade it to ${clear.version} before the cluster.`;
   return {
     ...result,
     ...(clear !== installed && {
@@ -116,23 +93,28 @@ export function judgeOperator(candidate: Candidate, upgrade: ClusterUpgrade): Op
       clearedBy: clear.version,
       route: versions.slice(1, clearAt + 1).map(({ version }) => version),
     }),
-    afterCluster: isAfter ? waiting.version : (onlyInNext ?? null),
-    reasons: [...reasons, ...(isAfter ? [needsNewer!] : [])],
+    afterCluster: isAfter ? later.version : (onlyInNext ?? null),
+    findings: [
+      ...errors.map((each) => ({ ...each, advice })),
+      ...(isAfter || (!waiting && newerAt <= clearAt) ? needsNewer : []),
+    ],
     notes: [
       ...(clear === installed ? [] : candidate.notes),
-      ...(unsafe ? [`Do not go further than you must before the cluster's upgrade. ${unsafe}`] : []),
+      ...(waiting ? [] : needsNewer.map(({ summary }) => summary)),
+      ...(unsafe ? [`Do not go further than you must before the cluster's upgrade. ${unsafe.summary}`] : []),
       ...(waiting && !isAfter
         ? [`${waiting.version} needs Kubernetes ${waiting.minKubeVersion}, which is newer than ${upgrade.title}.`]
         : []),
       ...(onlyInNext && !isAfter ? [`The next catalog leads on to ${onlyInNext}.`] : []),
     ],
-    notChecked: unreadManifests ? [`Whether ${clear.version} ships a removed API. ${unreadManifests}`] : [],
+    unchecked,
   };
 }
 
 function waysOut(candidate: Candidate, upgrade: ClusterUpgrade, waiting: OperatorVersion | undefined): string[] {
   const isClear = (version: OperatorVersion): boolean =>
-    reasonsAgainst({ ...candidate, inNextCatalog: undefined }, version, upgrade).length === 0;
+    errorsAgainst({ ...candidate, inNextCatalog: undefined }, version, upgrade).length === 0;
+  const mustWait = (version: OperatorVersion): boolean => needsNewerCluster(candidate, version, upgrade).length > 0;
   const needed = releaseOf(waiting?.minKubeVersion);
   const isOnTheWay = needed && compareReleases(needed, upgrade.kubernetes) < 0;
   const channels = candidate.installed && !isClear(candidate.installed) ? (candidate.otherChannels?.() ?? []) : [];
@@ -141,8 +123,8 @@ function waysOut(candidate: Candidate, upgrade: ClusterUpgrade, waiting: Operato
       ? [`Take the cluster to Kubernetes ${waiting!.minKubeVersion} first, and check again from there.`]
       : []),
     ...channels.flatMap(({ channel, route }) => {
-      const found = route.find((version) => needsNewerCluster(version, upgrade) || isClear(version));
-      return found && !needsNewerCluster(found, upgrade)
+      const found = route.find((version) => mustWait(version) || isClear(version));
+      return found && !mustWait(found)
         ? `Channel ${channel} leads to ${found.version}. Switch to it, and check again.`
         : [];
     }),
@@ -170,27 +152,30 @@ export function judgeCluster(candidates: Candidate[], upgrade: ClusterUpgrade, u
     .map(({ judged }) => judged);
   const running = releaseOf(upgrade.from);
   const start = `Kubernetes ${formatRelease(startOf(upgrade))}`;
+  const assumed = (rule: { rule: string }, reason: string | false | undefined): Unchecked[] =>
+    reason ? [{ rule: rule.rule, reason, isOutOfReach: true }] : [];
   return {
     target: upgrade.title,
     ready: operators.every(({ verdict }) => verdict === 'ready'),
     operators,
-    notChecked: [
-      ...(running
-        ? []
-        : [`The cluster's own version is unknown, so it is taken to be ${start}, the release before the target.`]),
-      ...(running && compareReleases(running, upgrade.kubernetes) >= 0
-        ? [`The cluster runs Kubernetes ${formatRelease(running)} already. This judges an upgrade from ${start}.`]
-        : []),
-      ...(unswapped.length > 0
-        ? [
-            `No next contents were given for ${countOf(unswapped.length, 'catalog')} (${listOf(unswapped.map(catalogTitle))}), so nothing says that the packages, channels and edges remain after the upgrade.`,
-          ]
-        : []),
-      ...(compareReleases(upgrade.kubernetes, LAST_REMOVAL) > 0
-        ? [
-            `olmscope knows of no API removal after Kubernetes ${formatRelease(LAST_REMOVAL)}. Check the target's release notes.`,
-          ]
-        : []),
+    unchecked: [
+      ...assumed(
+        minKubeVersion,
+        running
+          ? compareReleases(running, upgrade.kubernetes) >= 0 &&
+              `The cluster runs Kubernetes ${formatRelease(running)} already. This judges an upgrade from ${start}.`
+          : `The cluster's own version is unknown, so it is taken to be ${start}, the release before the target.`,
+      ),
+      ...assumed(
+        nextCatalog,
+        unswapped.length > 0 &&
+          `No next contents were given for ${countOf(unswapped.length, 'catalog')} (${listOf(unswapped.map(catalogTitle))}), so nothing says that the packages, channels and edges remain after the upgrade.`,
+      ),
+      ...assumed(
+        removedApi,
+        compareReleases(upgrade.kubernetes, LAST_REMOVAL) > 0 &&
+          `olmscope knows of no API removal after Kubernetes ${formatRelease(LAST_REMOVAL)}. Check the target's release notes.`,
+      ),
     ],
   };
 }

@@ -8,6 +8,7 @@ import type { BundleContents } from '@/lib/preflight/rollout';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import { apisOf, factsOfCsv } from '@/lib/state/csv';
 import { maximaInAnnotations, maximaOfBundle } from '@/lib/state/max-openshift';
+import type { Generation } from '@/lib/state/operator';
 
 /** What one version of an operator asks of a cluster. */
 export interface OperatorVersion {
@@ -45,13 +46,13 @@ export function versionOfCsv(csv: ClusterServiceVersion, catalog?: CatalogId): O
   };
 }
 
-export function versionOfBundle(bundle: Bundle, catalog: CatalogId): OperatorVersion {
+export function versionOfBundle(bundle: Bundle, catalog: CatalogId, generation: Generation = 'v0'): OperatorVersion {
   const { name, version, csv, requires } = bundle;
   return {
     name,
     version,
     catalog,
-    maxOpenShift: maximaOfBundle(bundle),
+    maxOpenShift: maximaOfBundle(bundle, generation),
     minKubeVersion: csv?.minKubeVersion,
     requires: requiredApis(csv, requires),
   };

@@ -12,7 +12,7 @@ import { contentsOf, subscribedCatalog, subscribedPackage } from '@/lib/state/ca
 import { catalogIdOfKey, catalogKey } from '@/lib/state/cluster-state';
 import { factsOfCsv } from '@/lib/state/csv';
 import { forecastAfter, type InstalledOperator, type NamespaceModel } from '@/lib/state/namespace-model';
-import type { Candidate } from './judge';
+import type { Candidate } from './facts';
 import { versionOfBundle, versionOfCsv, type OperatorVersion } from './operator-version';
 
 /** An operator of OLM v0. Its route is its part of the namespace's forecast. `next` holds catalogs by `catalogKey`. */

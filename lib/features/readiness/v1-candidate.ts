@@ -14,7 +14,7 @@ import { catalogKey } from '@/lib/state/cluster-state';
 import { packageOfExtension } from '@/lib/state/extension-graph';
 import { installedBundle, type ExtensionModel } from '@/lib/state/extensions';
 import { maximaInAnnotations } from '@/lib/state/max-openshift';
-import type { Candidate } from './judge';
+import type { Candidate } from './facts';
 import { versionOfBundle, type OperatorVersion } from './operator-version';
 
 /** A ClusterExtension. Its route is where OLM v1 would take it with no `version` set. */
@@ -29,7 +29,7 @@ export function candidateOfExtension(
   const holder = packageOfExtension(model)?.catalog;
   // OLM v1 copies the CSV's annotations to the Pod template, which still has them once a catalog has dropped the bundle.
   const annotations = deployments[0]?.spec?.template?.metadata?.annotations;
-  const listed = bundle && holder ? versionOfBundle(bundle, clusterCatalogId(holder)) : undefined;
+  const listed = bundle && holder ? versionOfBundle(bundle, clusterCatalogId(holder), 'v1') : undefined;
   const applied = maximaInAnnotations(annotations);
   const running = installed && {
     ...installed,
@@ -52,7 +52,7 @@ export function candidateOfExtension(
       installed && !listed && deployments.length === 0
         ? `Neither a catalog nor a Deployment says what ${installed.version} asks of the cluster. ${gap ?? ''}`.trim()
         : undefined,
-    route: installed ? hops.map((hop) => versionOfBundle(hop.bundle, clusterCatalogId(hop.catalog))) : [],
+    route: installed ? hops.map((hop) => versionOfBundle(hop.bundle, clusterCatalogId(hop.catalog), 'v1')) : [],
     routeEnd: {
       isKnown: gap === undefined,
       message:

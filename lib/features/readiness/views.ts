@@ -1,4 +1,7 @@
+import { gapsIn, type Unchecked } from '@/lib/base/check/check';
+import type { Finding } from '@/lib/base/check/finding';
 import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
+import { countOf, listOf } from '@/lib/base/text/words';
 import type { ClusterVersions } from '@/lib/base/versions/releases';
 import { catalogIdOfKey } from '@/lib/state/cluster-state';
 
@@ -16,10 +19,13 @@ export interface OperatorReadiness {
   route: string[];
   /** The first version that has to wait for the cluster's upgrade. */
   afterCluster: string | null;
-  reasons: string[];
+  /** What the target has against the installed version, and what holds back a later one. */
+  findings: Finding[];
+  /** Why its route clears nothing, or cannot be told. */
+  routeEnd?: string;
   /** Advice, which changes no verdict. */
   notes: string[];
-  notChecked: string[];
+  unchecked: Unchecked[];
 }
 
 export interface Readiness {
@@ -29,7 +35,7 @@ export interface Readiness {
   /** In the order of the work: no way, unknown, before the cluster, after it, and the rest. */
   operators: OperatorReadiness[];
   /** What was assumed or left out, for every operator. */
-  notChecked: string[];
+  unchecked: Unchecked[];
 }
 
 export interface ReadinessView {
@@ -60,6 +66,30 @@ export function operatorsIn(stage: Stage, operators: OperatorReadiness[]): Opera
     if (stage === 'ready') return verdict === 'ready' && afterCluster === null;
     return verdict === (stage === 'before' ? 'upgrade-first' : stage);
   });
+}
+
+/** Why it has its verdict, and why a later version waits. */
+export function reasonsOf({ findings, routeEnd, generation }: OperatorReadiness): string[] {
+  const reasons = findings.filter(({ severity }) => severity === 'error' || generation === 'v0');
+  return [...reasons.map(({ summary }) => summary), ...(routeEnd ? [routeEnd] : [])];
+}
+
+/** The answer, in one sentence. */
+export function headlineOf({ target, ready, operators }: Readiness): string {
+  const count = (wanted: OperatorReadiness['verdict'], one: string, many: string): string[] => {
+    const { length } = operators.filter(({ verdict }) => verdict === wanted);
+    return length > 0 ? [countOf(length, `operator ${one}`, `operators ${many}`)] : [];
+  };
+  const reasons = [
+    ...count('blocked', 'has no way there', 'have no way there'),
+    ...count('upgrade-first', 'must be upgraded first', 'must be upgraded first'),
+    ...count('unknown', 'could not be checked', 'could not be checked'),
+  ];
+  if (!ready) return `Not ready for ${target}: ${listOf(reasons)}.`;
+  const partly = operators.filter(({ unchecked }) => gapsIn(unchecked).length > 0).length;
+  return partly > 0
+    ? `Nothing known stands in the way of ${target}, but ${countOf(partly, 'operator')} could be checked only in part.`
+    : `Ready for ${target}: ${countOf(operators.length, 'operator')} checked.`;
 }
 
 export function catalogTitle(key: string): string {

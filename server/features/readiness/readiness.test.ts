@@ -2,7 +2,10 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { writeFolder } from '@/e2e/support/folders';
+import { gapsIn } from '@/lib/base/check/check';
 import { clusterUpgrade } from '@/lib/base/versions/releases';
+import { reasonsOf } from '@/lib/features/readiness/views';
 import { maximaOfBundle } from '@/lib/state/max-openshift';
 import { readCatalogFiles } from '@/server/catalogs/read-catalog';
 import { openTestSession } from '@/server/testing/sessions';
@@ -90,7 +93,8 @@ async function judge({ annotations, spec, today, next, runs, subscribed = true, 
     catalog: [`olm/global=${catalog({ '1.0.0': [] }, undefined, 'other')}`, ...(today ? [`works/main=${today}`] : [])],
   });
   const contents = new Map(next ? [['works/main', (await readCatalogFiles(next)).catalog]] : []);
-  return (await checkReadiness(session, { ...target, namespace: 'works' }, contents)).operators[0];
+  const [operator] = (await checkReadiness(session, { ...target, namespace: 'works' }, contents)).operators;
+  return { ...operator, reasons: reasonsOf(operator) };
 }
 
 const declared = (...values) => ({
@@ -216,8 +220,13 @@ describe('a removed API', () => {
     expect(await judge({ spec, today: alone(), kubernetes: '1.32' })).toMatchObject({ verdict: 'blocked' });
     expect(await judge({ spec, today: alone(), kubernetes: '1.31' })).toMatchObject({
       verdict: 'ready',
-      notChecked: [expect.stringContaining('Whether 1.0.0 ships a removed API')],
+      unchecked: [{ reason: expect.stringContaining('Whether 1.0.0 ships a removed API'), isOutOfReach: true }],
     });
+  });
+
+  test('makes unread manifests a gap only where this upgrade removes one', async () => {
+    const { unchecked } = await judge({ today: alone(), kubernetes: '1.32' });
+    expect(gapsIn(unchecked)).toMatchObject([{ rule: 'removed-api' }]);
   });
 });
 
@@ -231,6 +240,57 @@ test.each([
 ])('the target %j is refused', (wanted) =>
   expect(() => clusterUpgrade(wanted, {})).toThrow(/Name one target|is no (OpenShift|Kubernetes) release/),
 );
+
+describe('an extension', () => {
+  async function judgeExtension(versions, openshift) {
+    const v1 = (kind, name, rest) => ({ apiVersion: 'olm.operatorframework.io/v1', kind, metadata: { name }, ...rest });
+    const items = [
+      v1('ClusterCatalog', 'main', { status: { conditions: [{ type: 'Serving', status: 'True' }] } }),
+      v1('ClusterExtension', 'kiln', {
+        spec: { namespace: 'works', source: { catalog: { packageName: 'kiln', version: '1.0.0' } } },
+        status: { install: { bundle: { name: 'kiln.v1.0.0', version: '1.0.0' } } },
+      }),
+      ...['Subscription', 'ClusterServiceVersion'].map((kind) =>
+        v0(kind, { name: 'other', namespace: 'zoo' }, { spec: {} }),
+      ),
+    ];
+    const snapshot = saved(JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+    const session = await openTestSession({ snapshot, clusterCatalog: [`main=${catalog(versions)}`] });
+    return (await checkReadiness(session, { openshift, namespace: 'works' }, new Map())).operators[0];
+  }
+
+  test.each([
+    [[max('4.21')], 'ready'],
+    [[max('4.21.0')], 'blocked'],
+    [[max('v4.21')], 'blocked'],
+    [[max('4.21'), max('4.21')], 'blocked'],
+  ])('with %j is %s', async (properties, verdict) => {
+    expect(await judgeExtension({ '1.0.0': properties }, '4.20')).toMatchObject({ verdict });
+  });
+
+  test('is not stopped by a minKubeVersion, which OLM v1 never reads', async () => {
+    expect(await judgeExtension({ '1.0.0': [max('4.19')], '1.1.0': [needs('1.33.0')] }, '4.20')).toMatchObject({
+      ...{ verdict: 'upgrade-first', clearedBy: '1.1.0', afterCluster: null },
+      findings: [{ rule: 'max-openshift-version' }, { rule: 'min-kube-version', severity: 'warning' }],
+    });
+  });
+});
+
+test('a must-gather with no Subscription is judged, unless a plan shows that some were left out', async () => {
+  const file = (kind, name) => [
+    `image/namespaces/works/operators.coreos.com/${kind.toLowerCase()}s/${name}.yaml`,
+    JSON.stringify(v0(kind, { name }, { spec: { version: '1.0.0' }, status: { phase: 'Succeeded' } })),
+  ];
+  const check = async (...files) => {
+    const snapshot = writeFolder(
+      Object.fromEntries([file('ClusterServiceVersion', 'packageserver'), ...files]),
+      'gather',
+    );
+    return checkReadiness(await openTestSession({ snapshot }), { openshift: '4.21' }, new Map());
+  };
+  expect(await check()).toMatchObject({ ready: true });
+  await expect(check(file('InstallPlan', 'install-1'))).rejects.toThrow('The Subscriptions cannot be read');
+});
 
 test('the sandbox has each stage, for both generations', async () => {
   const session = await openTestSession({ sandbox: true });

@@ -12,22 +12,23 @@ import {
 } from '@/lib/base/versions/releases';
 import type { Catalog } from '@/lib/catalog/model';
 import { unreadFiles } from '@/lib/catalog/unread-files';
-import { judgeCluster, manifestsMatter, reasonsAgainst, type Candidate } from '@/lib/features/readiness/judge';
+import { manifestsMatter } from '@/lib/features/readiness/checks/removed-api';
+import type { Candidate } from '@/lib/features/readiness/facts';
+import { errorsAgainst, judgeCluster } from '@/lib/features/readiness/judge';
 import { withContents, type OperatorVersion } from '@/lib/features/readiness/operator-version';
 import { candidateOfOperator } from '@/lib/features/readiness/v0-candidate';
 import { candidateOfExtension } from '@/lib/features/readiness/v1-candidate';
 import { catalogTitle, type Readiness, type ReadinessView } from '@/lib/features/readiness/views';
 import { catalogIdOf, subscribedCatalog } from '@/lib/state/catalogs';
 import { catalogIdOfKey, catalogKey, type ClusterState } from '@/lib/state/cluster-state';
-import { isKnown } from '@/lib/state/collection';
 import { packageOfExtension } from '@/lib/state/extension-graph';
 import { ownedBy } from '@/lib/state/extension-objects';
-import { availableCatalogs, extensionModels, extensionsIn, generationsIn } from '@/lib/state/extensions';
+import { availableCatalogs, extensionModels, extensionsIn } from '@/lib/state/extensions';
 import { namespaceModels } from '@/lib/state/namespace-model';
 import { findBundleContents } from '@/server/preflight/bundle-contents';
 import { KEEP, remembered } from '@/server/preflight/reads';
-import { extensionDeployments, stateWithClusterCatalogs } from '@/server/session/extensions';
-import { requireKnown } from '@/server/session/require-known';
+import { requireEveryOperator, stateWithEveryCatalog, whyNoExtensions } from '@/server/session/every-operator';
+import { extensionDeployments } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 
 interface Question {
@@ -44,10 +45,7 @@ export async function checkReadiness(
 ): Promise<Readiness> {
   const { namespace } = question;
   const upgrade = clusterUpgrade(question, await clusterVersions(session));
-  await session.state({ withCatalogs: true });
-  const state = await (extensionsIn(await session.state()).items.length > 0
-    ? stateWithClusterCatalogs(session)
-    : session.state());
+  const state = await stateWithEveryCatalog(session);
   requireEveryOperator(state, namespace);
   requireReplaceable(state, next);
 
@@ -68,9 +66,11 @@ export async function checkReadiness(
     upgrade,
     followedCatalogs(state, namespace).filter((key) => !next.has(key)),
   );
-  const extensions = extensionsIn(state);
-  const unlisted = isKnown(extensions) ? [] : [`No ClusterExtension was checked. ${extensions.reason ?? ''}`.trim()];
-  return { ...readiness, notChecked: [...readiness.notChecked, ...unlisted] };
+  const reason = whyNoExtensions(state);
+  const unlisted = reason
+    ? [{ rule: 'not-checked', reason, isOutOfReach: extensionsIn(state).status === 'unknown' }]
+    : [];
+  return { ...readiness, unchecked: [...readiness.unchecked, ...unlisted] };
 }
 
 /** `next` pairs a catalog with the one whose contents it gets, as `KEY=KEY,KEY=KEY`. */
@@ -110,15 +110,6 @@ async function clusterVersions(session: Session): Promise<ClusterVersions> {
     kubernetes: kubernetes.known ? kubernetes.value : undefined,
     openShift: runningVersionOf(items.find(({ metadata }) => metadata.name === 'version')),
   };
-}
-
-/** An operator that cannot be seen could block the upgrade too. A recording that lacks OLM v1's kinds is taken as it is. */
-function requireEveryOperator(state: ClusterState, namespace: string | undefined): void {
-  if (generationsIn(state) !== 'v1') requireKnown(state, ['subscriptions', 'csvs'], namespace);
-  const extensions = extensionsIn(state);
-  if (namespace || isKnown(extensions) || extensions.status === 'unknown') return;
-  const kind = extensions.status === 'forbidden' ? 'forbidden' : 'unknown';
-  throw new Failure(kind, `The ClusterExtensions cannot be read. ${extensions.reason ?? ''}`.trim());
 }
 
 function requireReplaceable(state: ClusterState, next: Map<string, Catalog>): void {
@@ -169,7 +160,7 @@ async function withManifests(session: Session, candidate: Candidate, upgrade: Cl
   const installed =
     manifestsMatter(upgrade) && !candidate.installed.ships ? await read(candidate.installed) : candidate.installed;
   const result = { ...candidate, installed, route: [...candidate.route] };
-  const isClear = (version: OperatorVersion): boolean => reasonsAgainst(result, version, upgrade).length === 0;
+  const isClear = (version: OperatorVersion): boolean => errorsAgainst(result, version, upgrade).length === 0;
   if (isClear(installed)) return result;
   for (const [at, hop] of result.route.entries()) {
     if (!isClear(hop)) continue;

@@ -1,11 +1,15 @@
 import * as z from 'zod';
+import type { Unchecked } from '@/lib/base/check/check';
+import { isError } from '@/lib/base/check/finding';
 import { Failure } from '@/lib/base/errors';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
-import { countOf } from '@/lib/base/text/words';
 import { clusterUpgrade } from '@/lib/base/versions/releases';
+import { checks } from '@/lib/features/readiness/checks';
 import {
   catalogTitle,
+  headlineOf,
   operatorsIn,
+  reasonsOf,
   STAGE_TITLES,
   type OperatorReadiness,
   type Readiness,
@@ -14,19 +18,33 @@ import {
 import { catalogKey } from '@/lib/state/cluster-state';
 import { checkReadiness } from '@/server/features/readiness/readiness';
 import { command } from '../command';
-import { flag } from '../fields';
+import { findingReply, flag } from '../fields';
 
 export default command({
   about: 'say what blocks an upgrade of the cluster, and in what order to upgrade; exits 1 if an operator is not ready',
   input: z.object({
     openshift: flag('<version>', 'the OpenShift release to upgrade to, such as 4.21'),
     kubernetes: flag('<version>', 'the Kubernetes release to upgrade to, such as 1.35'),
-    nextCatalog: flag('<namespace/name=catalog>', "a CatalogSource's contents after the upgrade, or as NAME=CATALOG a ClusterCatalog's; may be repeated", { schema: z.array(z.string()).default([]) }),
+    nextCatalog: flag(
+      '<namespace/name=catalog>',
+      "a CatalogSource's contents after the upgrade, or as NAME=CATALOG a ClusterCatalog's; may be repeated",
+      { schema: z.array(z.string()).default([]) },
+    ),
   }),
   reply: z.object({
     ready: z.boolean(),
-    operators: z.array(z.object({ namespace: z.string(), package: z.string(), verdict: z.string(), clearedBy: z.string().nullable(), reasons: z.array(z.string()) })),
+    findings: z.array(findingReply),
+    operators: z.array(
+      z.object({
+        namespace: z.string(),
+        package: z.string(),
+        verdict: z.string(),
+        clearedBy: z.string().nullable(),
+        reasons: z.array(z.string()),
+      }),
+    ),
   }),
+  uncheckedRules: [...checks.map(({ rule }) => rule), 'not-checked'],
   async run(caller, input) {
     // A mistyped target is refused before any catalog is read.
     clusterUpgrade(input, {});
@@ -36,9 +54,24 @@ export default command({
       throw new Failure('invalid', 'This command needs a cluster. Give it a kubeconfig, --snapshot or --sandbox.');
     const next = new Map([...locations.keys()].map((key, at) => [key, catalogs[at]!]));
     const readiness = await checkReadiness(session!, input, next);
-    return { reply: readiness, text: () => formatReadiness(readiness), fails: !readiness.ready };
+    const { operators } = readiness;
+    const findings = operators.flatMap((operator) => operator.findings);
+    const reply = {
+      ...readiness,
+      operators: operators.map((each) => ({
+        ...each,
+        reasons: reasonsOf(each),
+        notChecked: reasonsIn(each.unchecked),
+      })),
+      findings,
+      notChecked: reasonsIn(readiness.unchecked),
+    };
+    const unchecked = [...operators.flatMap((operator) => operator.unchecked), ...readiness.unchecked];
+    return { reply, text: () => formatReadiness(readiness), fails: findings.some(isError), unchecked };
   },
 });
+
+const reasonsIn = (unchecked: Unchecked[]): string[] => unchecked.map(({ reason }) => reason);
 
 /** Each location, by the key of the catalog that it replaces. */
 function parseNextCatalogs(flags: string[]): Map<string, string> {
@@ -57,24 +90,20 @@ function parseNextCatalogs(flags: string[]): Map<string, string> {
   return locations;
 }
 
-function formatReadiness({ target, ready, operators, notChecked }: Readiness): string[] {
+function formatReadiness(readiness: Readiness): string[] {
+  const { operators, unchecked } = readiness;
   const stages = (Object.keys(STAGE_TITLES) as Stage[]).flatMap((stage) => {
     const listed = operatorsIn(stage, operators);
     return listed.length === 0
       ? []
       : [`${STAGE_TITLES[stage]}:`, ...listed.flatMap((operator) => formatOperator(stage, operator)), ''];
   });
-  const waiting = operators.filter(({ verdict }) => verdict !== 'ready').length;
-  const total = countOf(operators.length, 'operator');
-  return [
-    ...stages,
-    ...notChecked.map((sentence) => `Note: ${sentence}`),
-    ready ? `Ready for ${target}: ${total} checked.` : `Not ready for ${target}: ${waiting} of ${total}.`,
-  ];
+  return [...stages, ...unchecked.map(({ reason }) => `Note: ${reason}`), headlineOf(readiness)];
 }
 
 function formatOperator(stage: Stage, operator: OperatorReadiness): string[] {
-  const { namespace, generation, verdict, installed, route, afterCluster, reasons, notes, notChecked } = operator;
+  const { namespace, generation, verdict, installed, route, afterCluster, notes } = operator;
+  const [reasons, notChecked] = [reasonsOf(operator), verdict === 'unknown' ? [] : reasonsIn(operator.unchecked)];
   const versions = stage === 'after' ? `to ${afterCluster}` : [installed ?? 'not installed', ...route].join(' → ');
   const isRepeated = stage === 'after' && verdict !== 'ready';
   const sentences = isRepeated ? [] : [...reasons, ...notes, ...notChecked.map((each) => `Not checked: ${each}`)];

@@ -114,6 +114,12 @@ class Gather {
     if (hasCatalogs && !sawGlobalCatalogs) {
       coverage.set(kindKey(catalogSources), [...this.gathered.get(kindKey(catalogSources))!].sort());
     }
+    // A gather writes no file for a kind with no objects. A Subscription that had worked would have left a plan.
+    const unseen = [subscriptions, RESOURCES.installPlans].map(kindKey).filter((kind) => !this.gathered.has(kind));
+    const sawOlm = this.objects.some(
+      ({ kind, metadata }) => kind === RESOURCES.csvs.kind && metadata.name === 'packageserver',
+    );
+    if (sawOlm && unseen.length === 2) for (const kind of unseen) coverage.set(kind, ['']);
     return Object.fromEntries(coverage);
   }
 

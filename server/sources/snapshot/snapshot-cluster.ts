@@ -58,7 +58,8 @@ export class SnapshotCluster implements Cluster {
     }
     const items = candidates(objects ?? [], scope).filter((object) => matchesQuery(object, scope)) as T[];
     const isFound = items.length > 0 && query.fields?.['metadata.name'] && (query.namespace || !type.namespaced);
-    if (!gatheredIn || isFound || gatheredIn.includes(query.namespace ?? '')) return { items, resourceVersion: '' };
+    const isGathered = !gatheredIn || gatheredIn.some((namespace) => namespace === '' || namespace === query.namespace);
+    if (isGathered || isFound) return { items, resourceVersion: '' };
     if (query.namespace) throw this.lacks(`the ${fullResourceName(type)} of namespace ${query.namespace}`);
     const reason = `${this.subject} holds only some of the ${fullResourceName(type)}.`;
     if (items.length === 0 && gatheredIn.length === 0) throw new Failure('unknown', reason);
