@@ -24,12 +24,13 @@ const waiting = (page, name) => page.getByRole('group', { name: `Extension ${nam
 const tab = (page, name) => link(page.getByRole('navigation', { name: 'Operator' }), name);
 const navigate = (page, name) => page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name }).click();
 
-test('the lab on OLM v1 can be finished, on the screens that v0 has', async ({ page, launch }) => {
-  await page.goto((await launch(['--sandbox'])).url('/?lab=v1'));
+test('extensions are approved, held, repaired and moved, on the screens that v0 has', async ({ page, launch }) => {
+  const app = await launch(['--sandbox']);
+  await page.goto(app.url('/'));
   await expect(waiting(page, 'semaphore')).toContainText('1.0.0 → 1.1.0');
   await expect(page.getByRole('region', { name: 'Catalogs' })).toContainText(/extensions v1.*Serving/);
 
-  await link(page, 'Open the review').click();
+  await page.goto(app.url('/operators/-/semaphore/review'));
   await expect(page.getByRole('region', { name: 'Permissions' })).toContainText('nodes');
   await page.getByLabel('Ticket reference').fill('CHG-7');
   await expectAccessible(page);
@@ -57,26 +58,25 @@ test('the lab on OLM v1 can be finished, on the screens that v0 has', async ({ p
     await expect(page.getByRole('main')).toContainText(/kubectl.* logs pods\/semaphore-operator.* -n alerts/);
   });
 
-  await link(page, 'Open Rudder').click();
+  await page.goto(app.url('/operators/-/rudder'));
   await expect(stateOfOperator(page)).toHaveText('Stuck');
   await expectAccessible(page);
   await page.getByRole('button', { name: /^Widen the version/ }).click();
   await applyChange(page);
   await expect(version(page, '3.2.0')).toContainText('Installed');
 
-  await link(page, 'Preview the uninstall').click();
+  await page.goto(app.url('/operators/-/semaphore/uninstall'));
   await expect(page.getByRole('region', { name: 'Uninstall' })).toContainText(
     'Destroys 1 custom resource across all namespaces, of Signal',
   );
 
-  await link(page, 'Open its move').click();
+  await page.goto(app.url('/operators/operators/seal-operator/move'));
   await expect(page.getByRole('list', { name: 'Differences' })).toContainText('no approval gate');
   await button(page, 'Move to v1…').click();
   await button(page, 'kubectl').click();
   await expect(page.getByRole('dialog')).toContainText(/delete clusterserviceversions.*kind: ClusterExtension/s);
   await applyChange(page);
   await expect(page.getByRole('main')).toContainText('ClusterExtension seal-operator');
-  await expect(page.getByText('The lab is finished')).toBeVisible();
 });
 
 test('an extension is installed from the catalog, taken to a version, and uninstalled', async ({ page, launch }) => {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { subscribe } from '@/server/sources/sandbox/scenes';
+import { labOf, takeLesson } from './support/lab';
 import { createLantern, deleteOwnedService } from './support/operands';
 import { startSharedApp } from './support/shared-app';
 import { button, clusterForFile, expect, expectAccessible, expectLoaded, link, test } from './support/test';
@@ -74,14 +75,9 @@ test('a namespace that is forbidden or mistyped is never shown as empty', async 
   await expect(link(page, 'Tidepool')).toBeVisible();
 });
 
-test('on a shared cluster the lab starts from a copied CSV, and ends at the uninstall preview', async ({ page }) => {
+test('on a shared cluster the one lab follows a copied CSV', async ({ page }) => {
   const app = await startSharedApp(cluster);
-  const lab = page.getByRole('complementary', { name: 'Guided lab' });
-  const current = lab.locator('[aria-current=step]');
-  const step = async (title) => {
-    await expect(current).toContainText(title);
-    await current.getByRole('link').click();
-  };
+  const lab = labOf(page);
   try {
     await page.goto(app.url);
     await page.getByLabel('Token').fill('wrong');
@@ -94,24 +90,15 @@ test('on a shared cluster the lab starts from a copied CSV, and ends at the unin
     await page.getByLabel('Namespace filter').pressSequentially('class-1\n');
 
     await button(page, 'Lab').click();
-    await button(lab, 'Start from an installed one').click();
-    await lab.getByLabel('Operator').selectOption('class-1/lantern-operator.v1.2.0');
-    await step('Find an operator');
-    await link(page.getByRole('list', { name: 'Packages' }), 'Lantern').click();
-    await step('See how it was installed');
-    await step('Find what OLM made');
+    await expect(lab.getByRole('listitem')).toHaveText([/^Use an operator/]);
+    await lab.getByRole('button', { name: 'Use an operator' }).click();
+    await lab.getByLabel('Operator').selectOption('Lantern, in class-1');
+    await button(lab, 'Start').click();
+    await takeLesson(page, 'OLM makes it again');
     await expect(page.getByRole('main')).toContainText('It runs in namespace operators');
     await expect(button(page, 'Deployment Out of sight')).toBeVisible();
-    for (const title of ['CRDs and APIs', 'ClusterRoles per API', 'Deployment', 'OperatorGroup']) {
-      await page.getByRole('button', { name: new RegExp(`^${title} `) }).click();
-      await button(page, 'Close dialog').click();
-    }
-    await step('Create a custom resource');
-    await createLantern(page);
-    await step('Delete an owned object');
-    await deleteOwnedService(page);
-    await step('See what an uninstall would leave');
-    await expect(button(page, 'Uninstall…')).toBeDisabled();
+    await takeLesson(page, 'The operator', () => createLantern(page));
+    await takeLesson(page, 'The operator makes it again', () => deleteOwnedService(page));
     await expect(lab).toContainText('The lab is finished');
     expect(await cluster.field('lanterns', 'class-1', '.items[*].kind')).toBe('Lantern');
 

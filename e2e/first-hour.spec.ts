@@ -1,32 +1,7 @@
 import { createLantern } from './support/operands';
-import { applyChange, button, expect, expectAccessible, link, test } from './support/test';
+import { applyChange, button, expect, link, test } from './support/test';
 
 const QUICK = { env: { OLMSCOPE_SANDBOX_STEP_MS: '40' } };
-
-test('the lab leads on from the defaults of the form, another namespace and a reload, on a phone', async ({
-  page,
-  launch,
-}) => {
-  await page.setViewportSize({ width: 390, height: 800 });
-  await page.goto((await launch(['--sandbox'], QUICK)).url('/?lab=own'));
-  const lab = page.getByRole('complementary', { name: 'Guided lab' });
-  const current = lab.locator('[aria-current=step]');
-  await link(current, 'Open Lantern').click();
-  await link(current, 'Open the install form').click();
-  await page.getByRole('combobox', { name: 'Namespace', exact: true }).fill('elsewhere');
-  await expect(page.getByText('elsewhere (new)').first()).toBeVisible();
-  await button(page, 'Install…').click();
-  await button(page, 'Apply').click();
-  await expect(page.getByText('All that was expected has happened.')).toBeVisible();
-  await expectAccessible(page);
-  await page.reload();
-
-  await expect(current).toContainText('Find what OLM made');
-  expect((await lab.boundingBox()).height).toBeLessThan(400);
-  await button(lab, 'All steps').click();
-  await expect(lab).toContainText('OLM approved the plan by itself');
-  await expect(lab).toContainText('there is no upgrade to approve');
-});
 
 test('a new operand is selected, and a draft outlasts another instance and another tab', async ({ page, launch }) => {
   const app = await launch(['--sandbox'], QUICK);
@@ -77,13 +52,4 @@ test('the search box follows the address', async ({ page, launch }) => {
   await link(page.getByRole('navigation').first(), 'Catalog').click();
   await expect(link(page, 'Compass')).toBeVisible();
   await expect(box).toHaveValue('');
-});
-
-test('the OLM v1 course remembers its steps through a reload', async ({ page, launch }) => {
-  await page.goto((await launch(['--sandbox'])).url('/glossary?lab=v1'));
-  const current = page.getByRole('complementary', { name: 'Guided lab' }).locator('[aria-current=step]');
-  await button(current, 'Skip').click();
-  await expect(current).toContainText('Approve by raising the version');
-  await page.reload();
-  await expect(current).toContainText('Approve by raising the version');
 });

@@ -1,63 +1,96 @@
-import { createLantern, deleteOwnedService, openMapNodes } from './support/operands';
-import { applyChange, button, expect, expectAccessible, link, test, version } from './support/test';
+import { labOf, takeLesson } from './support/lab';
+import { applyChange, button, expect, expectAccessible, link, test } from './support/test';
 
-test('the whole lab is taken in the sandbox, by what its panel says', async ({ page, launch }) => {
-  const app = await launch(['--sandbox'], { env: { OLMSCOPE_SANDBOX_STEP_MS: '40' } });
-  const lab = page.getByRole('complementary', { name: 'Guided lab' });
-  const step = async (title) => {
-    const current = lab.locator('[aria-current=step]');
-    await expect(current).toContainText(title);
-    await current.getByRole('link').click();
+const QUICK = { env: { OLMSCOPE_SANDBOX_STEP_MS: '20' } };
+
+test('the labs are taken in the sandbox, by what their panel says and points at', async ({ page, launch }) => {
+  const app = await launch(['--sandbox'], QUICK);
+  const lab = labOf(page);
+  const lesson = (prediction, work?) => takeLesson(page, prediction, work);
+  const start = async (title) => {
+    await lab.getByRole('button', { name: title }).click();
+    await button(lab, 'Start').click();
+  };
+  const pointed = () => page.locator('button[data-pointed]').click();
+  const pointedAndApply = () => pointed().then(() => applyChange(page));
+  const switchToFast = async () => {
+    await pointed();
+    await page.getByRole('dialog').getByLabel('Channel').selectOption('fast');
+    await button(page, 'Review the change').click();
+    await applyChange(page);
   };
   await page.goto(app.url('/'));
   await button(page, 'Lab').click();
-  await button(lab, 'Install one myself').click();
 
-  await step('Find an operator');
-  await step('Subscribe, with Manual approval');
-  await expect(page.getByRole('heading', { name: 'Install Lantern' })).toBeVisible();
-  await version(page, '1.0.0').click();
-  await expect(page.getByRole('radio', { name: /^Manual/ })).toBeChecked();
-  await button(page, 'Install…').click();
-  await applyChange(page);
-
-  await step('Read the plan');
-  await link(page.getByRole('group', { name: /^Plan training\// }), 'Review').click();
-  await expect(page.getByRole('region', { name: 'Permissions' })).toContainText('lantern.example.com');
-  await button(page, 'Approve').click();
-
-  await step('Find what OLM made');
-  await openMapNodes(page, ['CRDs and APIs', 'ClusterRoles per API', 'Deployment', 'OperatorGroup']);
+  await start('Install an operator');
+  await lesson('Nothing');
+  await lesson('It installs nothing');
   await expectAccessible(page);
-
-  await step('Create a custom resource');
-  await createLantern(page);
+  await lesson('It writes a plan, and waits', pointedAndApply);
   await page.reload();
-  await step('Delete an owned object');
-  await deleteOwnedService(page);
+  await lesson('The plan creates a CSV, and OLM makes a Deployment from that', pointed);
+  await lesson('The CSV has Succeeded');
+  await expect(lab).toContainText('You predicted 5 of 5 rightly');
 
-  await step('Upgrade');
-  await button(page, 'Approve').click();
+  await button(lab, 'All labs').click();
+  await start('Approve an upgrade');
+  await lesson('The old version keeps running');
+  await lesson('The version of this plan, in place of the old one', pointed);
+  await lesson('Nothing');
 
-  await step('See it hold back a neighbour');
-  await expect(page.getByText('so this operator waits for approval too')).toBeVisible();
-  await button(page, 'Install…').click();
-  await applyChange(page);
+  await start('Next lab: Read the graph');
+  await lesson('1.3.0');
+  for (const offered of ['1.1.1', '1.3.0', 'Nothing']) await lesson(offered, pointed);
+  await lesson('2.0.0', switchToFast);
 
-  await step('Uninstall');
-  await expect(page.getByRole('region', { name: 'What OLM does next' })).toContainText('installs compass-operator');
-  await button(page, 'Uninstall…').click();
-  await page.getByLabel('Type lantern-operator to confirm').fill('lantern-operator');
-  await applyChange(page);
-  await expect(page.getByRole('row', { name: /compass-operator.* runs in training/ })).toContainText('has Succeeded');
-  await link(page, 'See leftover CRDs').click();
-  await expect(page.getByRole('row', { name: /lanterns\.lantern\.example\.com/ })).toBeVisible();
+  await start('Next lab: Dependencies');
+  await lesson('It plans both together', pointedAndApply);
+  await lesson('A Subscription that OLM makes for it', pointed);
+  await lesson('It leaves Winch at 1.0.0, and says nothing');
+
+  await start('Next lab: Break it');
+  await lesson('It keeps running', () => applyChange(page));
+  await lesson('It upgrades nothing', switchToFast);
+  await lesson('Nothing', pointedAndApply);
+
+  await start('Next lab: Uninstall');
+  await lesson('It keeps running, and is never upgraded');
+  await lesson('They stay', pointedAndApply);
+  await lesson('Its resources in every namespace');
+
+  await start('Next lab: OLM v1');
+  await lesson('Nothing');
+  await lesson('It upgrades at once', pointed);
+  await lesson('It stays, and reports an error');
+  await lesson('They are all deleted');
   await expect(lab).toContainText('The lab is finished');
-  await expect(lab.getByRole('img', { name: 'done' })).toHaveCount(10);
 
+  await button(lab, 'All labs').click();
   await button(lab, 'Reset the sandbox').click();
   await button(page, 'Reset everything').click();
-  await button(lab, 'Install one myself').click();
-  await expect(lab.getByRole('img', { name: 'done' })).toHaveCount(0);
-  expect((await app.get('objects?kind=subscriptions&namespace=training')).rows).toEqual([]);
+  await expect.poll(async () => (await app.get('shell')).namespaces).not.toContain('olmscope-lab-install');
+});
+
+test('on a phone, a wrong prediction is put right, and a word leads to the glossary', async ({ page, launch }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.goto((await launch(['--sandbox'], QUICK)).url('/objects/subscriptions?lab=install'));
+  const lab = labOf(page);
+  await button(lab, 'Start').click();
+  await button(lab, 'Only its CRDs').click();
+  await expect(lab).toContainText('Not so. Nothing');
+  expect((await lab.boundingBox()).height).toBeLessThan(400);
+  await button(lab, 'Close the lab').click();
+
+  const { x, y } = await page.evaluate(async () => {
+    const marked = () => [...(CSS.highlights.get('term') ?? [])].find((range) => String(range) === 'channel') as Range;
+    while (!marked()?.startContainer.parentElement.closest('main')) await new Promise(requestAnimationFrame);
+    scrollTo(0, 0);
+    return marked().getBoundingClientRect().toJSON();
+  });
+  await page.mouse.click(x + 5, y + 5);
+  await expect(page.getByRole('tooltip')).toContainText('A named stream of upgrades');
+  await page.keyboard.press('Escape');
+  await page.getByText('Words on this page').click();
+  await link(page, 'channel').click();
+  await expect(page.locator('[data-asked=true]')).toContainText('A named stream of upgrades');
 });

@@ -2,7 +2,6 @@
 
 import { QueryClient, QueryClientProvider, useQueryClient } from '@tanstack/react-query';
 import { useSearchParams } from 'next/navigation';
-import { Tooltip } from 'radix-ui';
 import { createContext, useContext, useEffect, useState, type ReactNode } from 'react';
 import { BASE_PATH } from './base-path';
 import { joinStream } from './event-stream';
@@ -38,9 +37,7 @@ export function Providers({ defaultContext, children }: { defaultContext: string
   return (
     <DefaultContext value={defaultContext}>
       <QueryClientProvider client={client}>
-        <Tooltip.Provider delayDuration={250}>
-          <LiveUpdates>{children}</LiveUpdates>
-        </Tooltip.Provider>
+        <LiveUpdates>{children}</LiveUpdates>
       </QueryClientProvider>
     </DefaultContext>
   );

@@ -55,28 +55,30 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       </a>
       <ChangeHost>
         <Header shell={shell} />
-        <div className="flex max-md:flex-col">
-          <div className="shrink-0 max-md:border-b md:sticky md:top-12 md:h-[calc(100vh-3rem)] md:w-44 md:border-r md:pt-2">
-            <Navigation
-              hasCluster={hasCluster}
-              counts={{ '/approvals': waiting, '/problems': problems && problems.errors + problems.warnings }}
-            />
+        <div className="group/page flex min-h-[calc(100vh-3rem)] max-xl:flex-col">
+          <div className="flex min-w-0 flex-1 max-md:flex-col">
+            <div className="shrink-0 max-md:border-b md:sticky md:top-12 md:h-[calc(100vh-3rem)] md:w-44 md:border-r md:pt-2 xl:max-2xl:group-has-[>aside]/page:w-36">
+              <Navigation
+                hasCluster={hasCluster}
+                counts={{ '/approvals': waiting, '/problems': problems && problems.errors + problems.warnings }}
+              />
+            </div>
+            <main id="screen" className="mx-auto flex w-full max-w-400 min-w-0 flex-1 flex-col gap-4 p-3 md:p-5">
+              <ConnectionNotices kinds={shell?.kinds ?? []} isShared={shell?.info.shared} />
+              {namespace && hidesOthers && <FilterNotice namespace={namespace} />}
+              {doubt?.kind === 'unverified' && <Notice tone="neutral">{doubt.message}</Notice>}
+              {error && error.kind !== 'unreachable' && !isSignedOut ? (
+                <ErrorNotice error={error} />
+              ) : outage ? (
+                <OutagePage outage={outage} />
+              ) : doubt && doubt.kind !== 'unverified' ? (
+                <NamespaceDoubtPage doubt={doubt} />
+              ) : (
+                children
+              )}
+              {path !== '/glossary' && <Terms />}
+            </main>
           </div>
-          <main id="screen" className="mx-auto flex w-full max-w-400 min-w-0 flex-1 flex-col gap-4 p-3 md:p-5">
-            <ConnectionNotices kinds={shell?.kinds ?? []} isShared={shell?.info.shared} />
-            {namespace && hidesOthers && <FilterNotice namespace={namespace} />}
-            {doubt?.kind === 'unverified' && <Notice tone="neutral">{doubt.message}</Notice>}
-            {error && error.kind !== 'unreachable' && !isSignedOut ? (
-              <ErrorNotice error={error} />
-            ) : outage ? (
-              <OutagePage outage={outage} />
-            ) : doubt && doubt.kind !== 'unverified' ? (
-              <NamespaceDoubtPage doubt={doubt} />
-            ) : (
-              children
-            )}
-            {path !== '/glossary' && <Terms />}
-          </main>
           {isCounting && <LabPanel />}
         </div>
       </ChangeHost>

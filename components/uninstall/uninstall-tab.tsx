@@ -21,8 +21,6 @@ import type { UninstallView } from '@/lib/features/uninstall/views';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { GoesAndStays } from './goes-and-stays';
 
-const LAB_ENDS_HERE = { allowed: false, reason: 'The lab ends here: other people use this operator too.' };
-
 export function UninstallTab(): ReactNode {
   const { namespace, name } = usePathParams<'namespace' | 'name'>();
   const [chosen] = useUrlParam('also');
@@ -87,8 +85,7 @@ function Choices(props: {
 }): ReactNode {
   const { view, namespace, name, onApplied } = props;
   const { apis, obstacles } = view;
-  const [lab] = useUrlParam('lab');
-  const permission = usePermission(lab === 'installed' ? LAB_ENDS_HERE : view.permission);
+  const permission = usePermission(view.permission);
   const [also, setAlso] = useUrlParam('also');
   const crds = also === 'crds' && !obstacles.crds;
   const operands = crds || (also === 'operands' && !obstacles.operands);

@@ -14,11 +14,3 @@ export async function deleteOwnedService(page) {
   await button(page, 'Delete…').click();
   await applyChange(page);
 }
-
-export async function openMapNodes(page, titles) {
-  for (const title of titles) {
-    await page.getByRole('button', { name: new RegExp(`^${title} `) }).click();
-    await expect(page.getByRole('dialog').getByRole('group', { name: 'YAML' })).toContainText('apiVersion');
-    await button(page, 'Close dialog').click();
-  }
-}

@@ -18,7 +18,7 @@ import { podsView } from '@/server/features/logs/operator-log';
 import { mapView } from '@/server/features/object-map/map';
 import { eventsView, objectListView, objectView } from '@/server/features/objects/objects';
 import { operandsView } from '@/server/features/operands/apis';
-import { ownedUids } from '@/server/features/operands/owned-uids';
+import { labOperands } from '@/server/features/operands/lab-operands';
 import { operatorListView, operatorView } from '@/server/features/operators/operators';
 import { readExport } from '@/server/features/pins/export';
 import { readSettings } from '@/server/features/pins/subscription-views';
@@ -38,7 +38,7 @@ async function viewsOf(session) {
     ...[operatorView, eventsView, mapView, operandsView, podsView, uninstallView].map(
       (view) => () => view(session, { namespace, name }),
     ),
-    () => labFacts(session, { namespace, name }, () => ownedUids(session, { namespace, name }, true)),
+    () => labFacts(session, { namespace, name }, () => labOperands(session, { namespace, name })),
     ...[readHistory, readSettings].map((view) => () => view(session, namespace, name)),
     () => progressOf(state, namespace, name),
   ];

@@ -8,7 +8,7 @@ import { readPlanSummary } from '@/server/features/approvals/inbox';
 import { observeProblem } from '@/server/features/doctor/observe-problem';
 import { labFacts } from '@/server/features/lab/lab';
 import { planMirror } from '@/server/features/mirror/plan';
-import { ownedUids } from '@/server/features/operands/owned-uids';
+import { labOperands } from '@/server/features/operands/lab-operands';
 import { listChoices, pageSize } from '@/server/features/operators/operations';
 import { waitingPlansShown } from '@/server/features/operators/operators';
 import { action, read } from '@/server/session/operation';
@@ -27,9 +27,12 @@ export default [
   }),
   read({
     name: 'lab',
-    about: 'What a trainee has done so far',
-    input: operandScope.extend({ track: z.enum(['own', 'installed']).optional() }),
-    run: (session, input) => labFacts(session, input, () => ownedUids(session, input, input.track === 'own')),
+    about: 'What the cluster shows of the operator that a lab follows',
+    input: operandScope.extend({
+      crd: z.string().max(253).optional(),
+      operands: z.union([z.boolean(), z.stringbool()]).optional(),
+    }),
+    run: (session, input) => labFacts(session, input, input.operands ? () => labOperands(session, input) : undefined),
   }),
   read({
     name: 'mirror/plan',

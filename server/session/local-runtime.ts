@@ -51,9 +51,10 @@ export async function createLocalRuntime(
       }),
     );
 
-  const resetSandbox = async (): Promise<void> => {
+  const resetSandbox: Runtime['resetSandbox'] = async (lab) => {
     for (const { source, session } of opened.filter(({ source }) => source.reset)) {
-      await source.reset!();
+      if (lab && lab.session !== session) continue;
+      await source.reset!(lab?.id);
       session.refreshCatalogs();
     }
   };

@@ -243,7 +243,7 @@ async function openSandbox(as: SourceOptions['sandboxAs']): Promise<BareSource> 
     catalogInImage: async (image) =>
       registry.catalog({ apiVersion: '', kind: '', metadata: { name: '' }, spec: { image } }) ??
       Promise.reject(new Failure('not-found', `The sandbox's registry has no image ${image}.`)),
-    reset: () => sandbox.reset(),
+    reset: (lab) => sandbox.reset(lab),
     close: () => sandbox.stop(),
     readCatalog: async (id) =>
       sandbox.readCatalog(id) ??

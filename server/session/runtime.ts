@@ -9,7 +9,7 @@ export interface Runtime {
   contexts: string[];
   /** The further clusters that Fleet shows at first: those of --fleet, or the sandbox's second. */
   fleet?: string[];
-  resetSandbox?: () => Promise<void>;
+  resetSandbox?: (lab?: { id: string; session: Session }) => Promise<void>;
   close(): void;
 }
 
@@ -24,9 +24,11 @@ export function getRuntime(): Runtime {
   return holder.olmscopeRuntime;
 }
 
-export async function resetSandbox({ info }: Session): Promise<void> {
+/** With `lab`, only that lab's part of the session's own cluster. */
+export async function resetSandbox(session: Session, lab?: string): Promise<void> {
+  const { info } = session;
   const reset = getRuntime().resetSandbox;
   if (info.readOnlyReason) throw new Failure('read-only', info.readOnlyReason);
   if (!reset) throw new Failure('invalid', 'Only the sandbox can be reset.');
-  await reset();
+  await reset(lab === undefined ? undefined : { id: lab, session });
 }

@@ -20,6 +20,6 @@ export interface Source {
   /** Set by `withOptions`. */
   bundles?: BundleFinder;
   /** Only the sandbox can go back to how it began. */
-  reset?: () => Promise<void>;
+  reset?: (lab?: string) => Promise<void>;
   close?: () => void;
 }

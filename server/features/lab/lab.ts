@@ -1,52 +1,55 @@
-import { Failure, isFailure } from '@/lib/base/errors';
-import { compareText } from '@/lib/base/text/words';
-import type { LabFacts, LabSubscription } from '@/lib/features/lab/progress';
-import { inNamespace } from '@/lib/state/collection';
-import { isWaiting, movesOf } from '@/lib/state/plan';
+import { isFailure } from '@/lib/base/errors';
+import { RESOURCES } from '@/lib/base/kube/resources';
+import type { LabFacts } from '@/lib/features/lab/course';
 import { isManual } from '@/lib/state/approval-mode';
+import type { ClusterState } from '@/lib/state/cluster-state';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
+import { requireExtension } from '@/lib/state/extensions';
 import { requireOperator, type OperatorName } from '@/lib/state/find-operator';
+import { namespaceModel } from '@/lib/state/namespace-model';
+import { isWaiting } from '@/lib/state/plan';
+import { findLive } from '@/server/changes/find-live';
 import type { Session } from '@/server/session/session';
 
-export async function labSubscriptions(session: Session): Promise<LabSubscription[]> {
-  const { subscriptions } = await session.state();
-  if (subscriptions.status !== 'ready')
-    throw new Failure('unavailable', subscriptions.reason ?? 'The Subscriptions cannot be read.');
-  return subscriptions.items
-    .filter(({ metadata }) => !metadata.annotations?.['olm.generated-by'])
-    .toSorted((a, b) => compareText(a.metadata.creationTimestamp ?? '', b.metadata.creationTimestamp ?? ''))
-    .map(({ metadata: { namespace = '', name }, spec }) => ({ namespace, name, package: spec?.name }));
-}
-
+/** `readOperands` is called only while the operator is there. */
 export async function labFacts(
   session: Session,
-  request: OperatorName,
-  ownedUids: () => Promise<LabFacts['owned']>,
+  { crd, ...address }: OperatorName & { crd?: string },
+  readOperands?: () => Promise<Pick<LabFacts, 'example' | 'operands'>>,
 ): Promise<LabFacts> {
   try {
-    return { operator: await operatorFacts(session, request), owned: await ownedUids() };
+    return { ...operatorFacts(await session.state(), address), ...(await readOperands?.()) };
   } catch (error) {
-    if (isFailure(error, 'not-found')) return { owned: {} };
-    throw error;
+    if (!isFailure(error, 'not-found')) throw error;
+    return { isInstalled: false, hasCrd: crd === undefined ? undefined : await hasCrd(session, crd) };
   }
 }
 
-async function operatorFacts(session: Session, request: OperatorName): Promise<LabFacts['operator']> {
-  const state = await session.state();
-  const { namespace, subscription, plans, csvs } = requireOperator(state, request);
-  const waiting = inNamespace(state.installPlans, namespace)
-    .filter(isWaiting)
-    .flatMap((plan) => movesOf(state, plan));
-  const heldBack = inNamespace(state.subscriptions, namespace).find(
-    (other) => !isManual(other) && waiting.some((move) => move.subscription === other.metadata.name),
-  );
-  const manual = Boolean(subscription && isManual(subscription));
+async function hasCrd(session: Session, name: string): Promise<boolean | undefined> {
+  try {
+    return (await findLive(session.cluster, { type: RESOURCES.crds, name })) !== undefined;
+  } catch (error) {
+    if (!isFailure(error, 'forbidden')) throw error;
+  }
+}
+
+function operatorFacts(state: ClusterState, address: OperatorName): LabFacts {
+  if (address.namespace === EXTENSION_NAMESPACE)
+    return { isInstalled: true, version: requireExtension(state, address.name).installed?.version };
+  const { namespace, name, subscription, csvs, activePlan } = requireOperator(state, address);
+  const model = namespaceModel(state, namespace);
+  const moves = activePlan && isWaiting(activePlan) ? model.movesOf(activePlan) : undefined;
   return {
-    isManual: manual,
-    hasApprovedPlan: plans.some(({ spec }) => spec?.approved),
-    running: csvs.findLast(({ status }) => status?.phase === 'Succeeded')?.metadata.name,
-    startingCsv: subscription?.spec?.startingCSV,
-    hasUpgrade: subscription?.status?.currentCSV !== subscription?.status?.installedCSV,
-    wasAutomatic: plans.at(-1)?.spec?.approval === 'Automatic',
-    holdsBack: manual ? heldBack?.metadata.name : undefined,
+    isInstalled: true,
+    version: csvs.findLast(({ status }) => status?.phase === 'Succeeded')?.spec?.version,
+    isManual: subscription !== undefined && isManual(subscription),
+    channel: subscription?.spec?.channel,
+    waiting: moves && {
+      plan: activePlan!.metadata.name,
+      version: moves.find((move) => move.subscription === name)?.to,
+      operators: moves.length,
+    },
+    hasDependency: model.subscriptions.some(({ metadata }) => metadata.annotations?.['olm.generated-by']),
+    isBlocked: model.obstacle !== undefined,
   };
 }

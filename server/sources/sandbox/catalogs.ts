@@ -1,10 +1,12 @@
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { Catalog, CatalogPackage, Channel, ChannelEntry } from '@/lib/catalog/model';
 import { nextPracticeImage, PRACTICE_CATALOG_IMAGE } from '@/lib/features/catalog-sources/practice-image';
+import { LESSONS_CATALOG } from '@/lib/features/lab/course';
 import { REGISTRY_PORT } from '@/server/sources/olm-model/catalog-sources';
 import { GLOBAL_NAMESPACE, type Registry } from '@/server/sources/olm-model/registry';
 import { bundleManifests } from './bundle-manifests';
 import { EXTENSION_RECIPES, EXTENSIONS_CATALOG } from './extension-recipes';
+import { LAB_RECIPES, V1_LESSONS } from './lab-recipes';
 import { csvNameOf, groupOf, packageNameOf, type Recipe, type Traits } from './recipe';
 import { ADDED, COMMUNITY, CURATED, inNextRelease } from './recipes';
 
@@ -31,6 +33,9 @@ export function sandboxRegistry(): Registry {
     [EXTENSIONS_CATALOG]: EXTENSION_RECIPES,
   }))
     byImage.set(nextPracticeImage(catalogImage(name))!, build(name, recipes.map(inNextRelease)));
+  const { v1: ofV1, ...ofV0 } = LAB_RECIPES;
+  byImage.set(catalogImage(LESSONS_CATALOG), build(LESSONS_CATALOG, Object.values(ofV0).flat()));
+  byImage.set(catalogImage(V1_LESSONS), build(V1_LESSONS, ofV1!));
   const byAddress = new Map(
     Object.keys(SANDBOX_CATALOGS).map((name) => [
       `${name}.${GLOBAL_NAMESPACE}.svc:${REGISTRY_PORT}`,

@@ -12,11 +12,14 @@ import { manifest, ownerReferencesTo } from '@/server/sources/olm-model/ownershi
 import { isPodReady } from '@/server/sources/olm-model/workloads';
 import type { World } from '@/server/sources/olm-model/world';
 import { deploymentSpec } from './bundle-manifests';
+import { LAB_RECIPES } from './lab-recipes';
 import { INGRESSES } from './memory-api';
 import { groupOf } from './recipe';
 import { ADDED, COMMUNITY, CURATED } from './recipes';
 
-const INVENTED_GROUPS = new Set([...CURATED, ...COMMUNITY, ...ADDED].map(groupOf));
+const INVENTED_GROUPS = new Set(
+  [...CURATED, ...COMMUNITY, ...ADDED, ...Object.values(LAB_RECIPES).flat()].map(groupOf),
+);
 
 interface Operand extends KubeObject {
   spec?: { replicas?: number; host?: string };

@@ -12,6 +12,7 @@ import { createOlmModel, type OlmModel } from '@/server/sources/olm-model/olm-mo
 import { PodLogs } from '@/server/sources/olm-model/pod-logs';
 import { sandboxRegistry } from './catalogs';
 import { installOlmV1, playExtensionScenes, registerOlmV1Apis } from './extension-scenes';
+import { playLabScene } from './lab-scenes';
 import { MemoryApi } from './memory-api';
 import { memoryCluster } from './memory-cluster';
 import { add, installOlm, registerOlmApis } from './olm-install';
@@ -27,8 +28,8 @@ export interface Sandbox {
   readCatalog(id: CatalogId): Catalog | undefined;
   /** Skips the pauses: resolves once the model of OLM has nothing left to do. */
   settle(): Promise<void>;
-  /** Puts everything back as it was at the start. Open watches see that as ordinary events. */
-  reset(): Promise<void>;
+  /** Puts everything, or one lab, back as it was at the start. Open watches see that as ordinary events. */
+  reset(lab?: string): Promise<void>;
   stop(): void;
 }
 
@@ -79,9 +80,13 @@ export async function startSandbox({
       return source && isCatalogReady(source) ? registry.catalog(source) : undefined;
     },
     settle: async () => (await running).settle(),
-    async reset() {
-      running = running.then((model) => model.stop()).then(seed);
-      await running;
+    async reset(lab) {
+      const before = running;
+      if (!lab) return void (await (running = before.then((model) => model.stop()).then(seed)));
+      // One at a time, and a scene that fails leaves the model running.
+      const played = before.then((model) => playLabScene(cluster, lab, model.settle));
+      running = Promise.allSettled([played]).then(() => before);
+      await played;
     },
     stop: () => void running.then((model) => model.stop()),
   };
