@@ -1,12 +1,12 @@
 import { useSearchParams } from 'next/navigation';
 import { useMemo } from 'react';
 import { setUrlParams, withParams, type Params } from '@/components/data/url-state';
-import { useBundleFindings } from '@/components/lint/use-bundle-findings';
 import { findPackage, type Catalog, type CatalogPackage } from '@/lib/catalog/model';
 import { lintCatalog, type LintReport } from '@/lib/features/lint/lint';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
 import { applyEdit, type Edit } from '@/lib/features/workbench/what-if/edit';
 import { readEdit, WHAT_IF_FIELDS } from '@/lib/features/workbench/what-if/typed';
+import { useManifestLint } from './use-manifest-lint';
 
 /** What every tool works on. With a what-if under way, `catalog` and `pkg` are as they would be. */
 export interface Bench {
@@ -23,7 +23,7 @@ export interface Bench {
   /** Further catalogs that may provide dependencies. */
   others: Catalog[];
   report: LintReport;
-  /** Why the report lacks the preflight along the package's edges, where it does. */
+  /** Why the report lacks the checks of the package's manifests, where it does. */
   manifestsNote?: string;
 }
 
@@ -63,7 +63,7 @@ export function useBench(choice: CatalogChoice, source: Catalog, others: Catalog
       edit,
     };
   }, [source, original, typed]);
-  const { findings, note: manifestsNote } = useBundleFindings(choice, source, original, Boolean(edited.edit));
-  const report = useMemo(() => lintCatalog(edited.catalog, others, findings), [edited.catalog, others, findings]);
+  const { linted, note: manifestsNote } = useManifestLint(choice, source, original, Boolean(edited.edit));
+  const report = useMemo(() => lintCatalog(edited.catalog, others, linted && [linted]), [edited.catalog, others, linted]);
   return { choice, source, packageName, original, others, report, manifestsNote, ...edited };
 }

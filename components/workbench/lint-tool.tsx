@@ -1,11 +1,12 @@
-import { CircleCheck } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { useUrlParam } from '@/components/data/url-state';
-import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Choice } from '@/components/ui/form';
-import { Empty } from '@/components/ui/query-view';
-import { tally } from '@/lib/base/check/finding';
+import { Notice } from '@/components/ui/notice';
+import { gapsIn } from '@/lib/base/check/check';
+import { isError } from '@/lib/base/check/finding';
+import { countOf } from '@/lib/base/text/words';
+import { MANIFESTS_RULE, type LintFinding } from '@/lib/features/lint/lint';
 import { findingMarks } from '@/lib/features/workbench/marks';
 import type { Bench } from './bench';
 import { BesideGraph } from './beside-graph';
@@ -16,32 +17,55 @@ export function LintTool({ bench }: { bench: Bench }): ReactNode {
   const [notes, setNotes] = useUrlParam('notes');
   // A fault of a whole file may be why part of this package is missing.
   const all = useMemo(
-    () => report.findings.filter((finding) => !pkg || (finding.package ?? pkg.name) === pkg.name),
+    () => report.findings.filter(({ subject }) => !pkg || (subject.package ?? pkg.name) === pkg.name),
     [report, pkg],
   );
   const shown = useMemo(() => all.filter(({ severity }) => notes || severity !== 'info'), [all, notes]);
   const marks = useMemo(() => findingMarks(shown), [shown]);
-  const isValid = all[0]?.severity !== 'error';
+  const noteCount = all.filter(({ severity }) => severity === 'info').length;
+  const notesChoice = noteCount > 0 && (
+    <Choice checked={Boolean(notes)} onChange={({ target }) => setNotes(target.checked ? 'shown' : undefined)}>
+      Show {countOf(noteCount, 'note')}
+    </Choice>
+  );
   return (
     <BesideGraph bench={bench} marks={marks}>
-      <Card flush title="Findings" note={tally(all)}>
-        <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
-          <Badge icon tone={isValid ? 'ok' : 'bad'}>
-            {isValid ? 'Passes' : 'Fails'} the rules of opm validate
-          </Badge>
-          {all.at(-1)?.severity === 'info' && (
-            <Choice checked={Boolean(notes)} onChange={({ target }) => setNotes(target.checked ? 'shown' : undefined)}>
-              Show notes
-            </Choice>
-          )}
-        </div>
-        {bench.manifestsNote && <p className="border-b px-4 py-2 text-muted">{bench.manifestsNote}</p>}
-        {shown.length === 0 ? (
-          <Empty icon={CircleCheck}>No errors or warnings.</Empty>
-        ) : (
+      <Verdict bench={bench} findings={all} />
+      {shown.length === 0 ? (
+        notesChoice
+      ) : (
+        <Card flush title="Findings" actions={notesChoice}>
           <FindingList bench={bench} findings={shown} />
-        )}
-      </Card>
+        </Card>
+      )}
     </BesideGraph>
+  );
+}
+
+function Verdict({ bench: { report, manifestsNote }, findings }: { bench: Bench; findings: LintFinding[] }): ReactNode {
+  const gaps = new Set(gapsIn(report.unchecked).map(({ rule }) => rule));
+  const errors = findings.filter(isError).length;
+  const warnings = findings.filter(({ rule, severity }) => severity === 'warning' && !gaps.has(rule)).length;
+  const unchecked = manifestsNote ?? report.unchecked.find(({ rule }) => rule === MANIFESTS_RULE)?.reason;
+  const detail = unchecked && <p className="text-muted">{unchecked}</p>;
+  if (errors > 0) {
+    return (
+      <Notice tone="bad" title={`${countOf(errors, 'error')} to fix before publishing`}>
+        opm would refuse this{warnings > 0 && `, and there ${warnings === 1 ? 'is' : 'are'} ${countOf(warnings, 'warning')}`}.
+        {detail}
+      </Notice>
+    );
+  }
+  if (findings.some(({ rule }) => gaps.has(rule))) {
+    return (
+      <Notice tone="warn" title="Some bundles could not be checked">
+        The rest has no errors, and {countOf(warnings, 'warning')}.{detail}
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone={warnings > 0 ? 'warn' : 'ok'} title={warnings > 0 ? `${countOf(warnings, 'warning')} to look at` : 'No problems found'}>
+      Passes the rules of opm validate{warnings > 0 && ', but OLM may not do what you meant'}.{detail}
+    </Notice>
   );
 }

@@ -7,7 +7,7 @@ import { choosePackage, type Bench } from './bench';
 export function PackageSelect({ bench: { catalog, packageName, pkg, report } }: { bench: Bench }): ReactNode {
   const troubles = groupBy(
     report.findings.filter(({ severity }) => severity !== 'info'),
-    (finding) => finding.package,
+    ({ subject }) => subject.package,
   );
   return (
     <Select

@@ -27,7 +27,7 @@ export function WhatIfTool({
   const { edit, report, source, catalog } = bench;
   const { diff, findings, marks } = useMemo(() => {
     const diff = diffCatalogs({ packages: [original] }, { packages: [pkg] });
-    const findings = report.findings.filter((finding) => finding.package === pkg.name && finding.severity !== 'info');
+    const findings = report.findings.filter((finding) => finding.subject.package === pkg.name && finding.severity !== 'info');
     return { diff, findings, marks: [...findingMarks(findings), ...changeMarks(diff)] };
   }, [original, pkg, report]);
   const changed = pkg.channels.filter((channel) => channel !== findChannel(original, channel.name));

@@ -11,7 +11,7 @@ export interface CatalogBundle {
 
 const byImage = memoize((catalog: Catalog): Map<string | undefined, CatalogBundle> => {
   const all = catalog.packages.flatMap((pkg) => pkg.bundles.map((bundle) => ({ catalog, pkg, bundle })));
-  return new Map(all.filter(({ bundle }) => bundle.image).map((found) => [found.bundle.image, found]));
+  return new Map(all.filter(({ bundle }) => bundle.image && !bundle.isUnread).map((found) => [found.bundle.image, found]));
 });
 
 export function bundlesWithImage(catalogs: Catalog[], image: string | undefined): CatalogBundle[] {

@@ -1,12 +1,18 @@
 import { groupBy } from '@/lib/base/group-by';
 import { memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
-import { compareIdentifiers, compareVersionText } from '@/lib/base/versions/version';
+import { compareIdentifiers, compareVersionText, parseVersion } from '@/lib/base/versions/version';
 import type { Bundle, CatalogPackage } from './model';
 
 /** The text that opm wants unique within a package. */
 export function versionWithRelease({ version, release }: Bundle): string {
   return release ? `${version}-${release}` : version;
+}
+
+/** By convention a bundle is named PACKAGE.vVERSION. */
+export function versionInName(name: string): string | undefined {
+  const version = /[.-]v?(\d+\.\d+\.\d.*)$/.exec(name)?.[1];
+  return parseVersion(version) && version;
 }
 
 export const bundlesByVersion = memoize((pkg: CatalogPackage) => groupBy(pkg.bundles, versionWithRelease));

@@ -1,7 +1,7 @@
+import type { Finding, Subject } from '@/lib/base/check/finding';
 import type { Gvk } from '@/lib/base/kube/objects';
 import type { CsvDescription } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
-import type { Finding, FindingTarget, Place } from './finding';
 import type { ManifestReader } from './manifests';
 import type { Property, Requirement } from './properties';
 import type { ShownTemplate } from './templates/choice';
@@ -19,10 +19,25 @@ export interface Catalog {
   unreadPackages?: { name: string; reason: string }[];
 }
 
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** An error is what opm rejects. */
+export interface CatalogFinding extends Finding {
+  /** Because of it, part of the catalog is missing from what was read. */
+  isLoss?: boolean;
+  /** It says that something is missing, which after a loss may only be unread. */
+  isAbsence?: boolean;
+  /** Further advice, for those who have a command line. */
+  flagAdvice?: string;
+}
+
 /** What only the files can tell: the faults that forgiving reading passed over, and where each thing is written. */
 export interface Reading {
-  findings: Finding[];
-  places: (FindingTarget & Place)[];
+  findings: CatalogFinding[];
+  places: (Subject & Place)[];
   /** The packages that were rendered from a template. */
   templates?: ShownTemplate[];
   /** Why the release that was asked for is not the one shown. */
@@ -72,6 +87,10 @@ export interface Bundle {
   deprecation?: string;
   /** Absent when read over gRPC, whose listing leaves it out. */
   csv?: CsvDescription;
+  /** What lint needs of the CSV, which is kept even where `csv` is left out. */
+  runsOn?: { installModes?: string[]; repeatedMode?: string; minKubeVersion?: string };
+  /** A template lists it, and it was not found. Its version is taken from its name, and the rest is unknown. */
+  isUnread?: boolean;
 }
 
 const byName = memoize((items: { name: string }[]) => new Map(items.map((item) => [item.name, item])));

@@ -1,16 +1,23 @@
 import { groupBy } from '@/lib/base/group-by';
 import { memoize } from '@/lib/base/memoize';
-import { placedMessage, type Finding } from './finding';
-import type { Catalog } from './model';
+import type { Catalog, CatalogFinding } from './model';
 
-/** The faults by which part of a catalog is missing from what was read. Other faults leave its contents whole. */
-const LOSSES = new Set(['unreadable-file', 'not-an-object', 'template-bundle-not-found', 'invalid-template']);
 const CATALOG_FILE = /\.(ya?ml|jsonl?)$/i;
 
-const lossesOf = memoize(({ reading }: Catalog): Finding[] => {
+/** The summary, led by the file and line where they are known. */
+export function placedSummary({ subject: { file, line }, summary }: CatalogFinding): string {
+  return file ? `${file}:${line}: ${summary}` : summary;
+}
+
+export function adviceWithFlags({ advice, flagAdvice }: CatalogFinding): string {
+  return flagAdvice ? `${advice} ${flagAdvice}` : advice;
+}
+
+/** The faults by which part of a catalog is missing from what was read. Other faults leave its contents whole. */
+const allLosses = memoize(({ reading }: Catalog): CatalogFinding[] => {
   const contributing = new Set(reading?.places.map(({ file }) => file));
   return (reading?.findings ?? []).filter(
-    ({ rule, file = '' }) => LOSSES.has(rule) && (CATALOG_FILE.test(file) || contributing.has(file)),
+    ({ isLoss, subject: { file = '' } }) => isLoss && (CATALOG_FILE.test(file) || contributing.has(file)),
   );
 });
 
@@ -36,7 +43,7 @@ export function unreadPackages(catalog: Catalog, only?: string): string[] {
 
 /** Each part of the catalog that could not be read, as a sentence led by its file and line, or by its package. */
 export function unreadFiles(catalog: Catalog): string[] {
-  return [...lossesOf(catalog).map(placedMessage), ...unreadPackages(catalog)];
+  return [...allLosses(catalog).map(placedSummary), ...unreadPackages(catalog)];
 }
 
 /**
@@ -44,14 +51,20 @@ export function unreadFiles(catalog: Catalog): string[] {
  * that is absent may be in any of them.
  */
 export function unreadFilesOf(catalog: Catalog, packageName: string): string[] {
-  const losses = lossesOf(catalog);
+  return [...readingLosses(catalog, packageName).map(placedSummary), ...unreadPackages(catalog, packageName)];
+}
+
+/** The losses that may hold part of a package, or with none named, all. */
+export function readingLosses(catalog: Catalog, packageName?: string): CatalogFinding[] {
+  const losses = allLosses(catalog);
+  if (packageName === undefined) return losses;
   const folder = losses.length > 0 ? homesOf(catalog).get(packageName) : undefined;
   // With one package and no folder of its name, a file beside its bundles is most likely another of them.
   const home = catalog.packages.length > 1 || folder?.includes(packageName) ? folder : undefined;
-  const mayHoldIt = ({ package: named, file = '' }: Finding): boolean => {
+  const mayHoldIt = ({ subject: { package: named, file = '' } }: CatalogFinding): boolean => {
     if (named) return named === packageName;
     const path = segmentsOf(file);
     return !home || path.includes(packageName) || home.every((segment, depth) => segment === path[depth]);
   };
-  return [...losses.filter(mayHoldIt).map(placedMessage), ...unreadPackages(catalog, packageName)];
+  return losses.filter(mayHoldIt);
 }

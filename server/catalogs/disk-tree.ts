@@ -1,14 +1,17 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { compareText } from '@/lib/base/text/words';
 import { refuseManyFiles, type FileTree } from '@/lib/catalog/files/file-tree';
-import { TEMPLATES_FOLDER } from '@/lib/catalog/templates/choice';
+import { compareReleases, releaseInPath, TEMPLATES_FOLDER } from '@/lib/catalog/templates/choice';
 import { readText } from '@/server/sources/read-text';
 
 const BUNDLE_PARTS = ['manifests', 'metadata'];
 /** Deep enough for `bundles/1.0.0/` and `1.0.0/bundle/`, and no search of a whole home folder. */
 const NEIGHBOUR_DEPTH = 2;
+const RENDERED_FOLDERS = ['catalogs', 'catalog'];
+/** From `operators/NAME/catalog-templates/v4.18/` up to the top of its repository. */
+const REPOSITORY_HEIGHT = 4;
 
 /** The files of a folder, one file, or standard input for `-`. */
 export function diskTree(location: string): FileTree {
@@ -20,9 +23,11 @@ export function diskTree(location: string): FileTree {
       let piped: Promise<string> | undefined;
       const read = (): Promise<string> => (isFile ? readText(location) : (piped ??= readText(location)));
       const neighbours = (): FileTree | undefined => (isFile ? bundlesAround(path.dirname(location)) : undefined);
-      return { name, paths: [path.basename(location)], read, label: () => name, neighbours };
+      const rendered = isFile ? renderedAround(path.dirname(location)) : undefined;
+      return { name, paths: [path.basename(location)], read, label: () => name, neighbours, rendered };
     }
-    return { ...folderTree(location, listFiles(location)), neighbours: () => bundlesAround(location) };
+    const neighbours = (): FileTree | undefined => bundlesAround(location);
+    return { ...folderTree(location, listFiles(location)), neighbours, rendered: renderedAround(location) };
   } catch (error) {
     if (isFailure(error)) throw error;
     if ((error as NodeJS.ErrnoException).code === 'ENOENT')
@@ -48,6 +53,36 @@ function bundlesAround(folder: string): FileTree | undefined {
     if (paths.length > 0) return folderTree(root, paths.sort(compareText));
   }
   return undefined;
+}
+
+/** Looks for `catalogs/v4.18/PACKAGE/`, `catalog/PACKAGE/` and their like, and stops at the top of a repository. */
+function renderedAround(folder: string): FileTree['rendered'] {
+  return (packageName, release) => {
+    const folders: string[] = [];
+    for (let root = folder, height = 0; height <= REPOSITORY_HEIGHT; root = path.join(root, '..'), height++) {
+      for (const top of RENDERED_FOLDERS.map((name) => path.join(root, name))) {
+        const releases = subfoldersOf(top).filter((name) => releaseInPath(name) === name);
+        releases.sort((a, b) => Number(b === release) - Number(a === release) || compareReleases(b, a));
+        for (const parent of [...releases.map((name) => path.join(top, name)), top]) {
+          // The name comes from a file, so it is looked for in a listing and never joined blindly.
+          const inside = subfoldersOf(parent);
+          if (inside.includes(packageName)) folders.push(path.join(parent, packageName));
+          else if (inside.length === 0 && existsSync(parent)) folders.push(parent);
+        }
+      }
+      if (existsSync(path.join(root, '.git'))) break;
+    }
+    return folders.flatMap((each) => readableTree(each) ?? []);
+  };
+}
+
+function readableTree(folder: string): FileTree | undefined {
+  try {
+    return folderTree(folder, listFiles(folder));
+  } catch {
+    // As with any neighbour, the bundles that it would have given are reported as not found.
+    return undefined;
+  }
 }
 
 function bundleFolders(root: string, relative: string, depth: number): string[] {

@@ -61,6 +61,6 @@ export function passedOver(problems: string[]): string[] {
 
 async function readTree(tree: FileTree, settings: ReadSettings): Promise<ReadCatalog> {
   const catalog = await loadCatalog(tree, settings);
-  requireContents(catalog, tree.name, { toShow: !settings.toLint });
+  requireContents(catalog, tree.name, { toShow: !settings.toLint, withFlags: true });
   return { catalog, problems: readingProblems(catalog) };
 }

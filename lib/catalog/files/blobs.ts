@@ -1,18 +1,19 @@
+import type { Subject } from '@/lib/base/check/finding';
 import { linesOfField, type SourceDocument } from '@/lib/base/documents/document';
 import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
-import { lintError, type Finding, type FindingTarget, type Place } from '@/lib/catalog/finding';
 import type { ManifestReader } from '@/lib/catalog/manifests';
+import type { CatalogFinding, Place } from '@/lib/catalog/model';
 import { BUNDLE, CHANNEL, DEPRECATIONS, PACKAGE, PROPERTY_VALUES, type BundleBlob } from './blob-shapes';
 import { checkBundleBlob, objectsOf } from './bundle-blob';
 import type { CatalogBuilder } from './catalog-builder';
+import { fileFault, type FileRule } from './file-fault';
 import { conform, text, type Mismatch, type Shape } from './shape';
 
 type Fields = Record<string, unknown>;
 
 const TEMPLATE = /^olm\.(template\.|semver$|composite$)/;
 const WRAP_IT = "List this file's blobs under entries, in one document with schema: olm.template.basic.";
-const RENDER_FIRST = 'Render it first, with opm alpha render-template.';
 
 /** The value of `schema`, in whatever case the key is written. */
 export function schemaOf(fields: Fields): unknown {
@@ -32,7 +33,7 @@ export function addBlob(
   const repeated = checkKeys(fields, mismatches);
   const read = <T>(shape: Shape<T>): T => shape([fields] as never, 0, mismatches);
   const schema = String(schemaOf(fields));
-  const about: FindingTarget & Place = { file: place.file, line: place.line };
+  const about: Subject & Place = { file: place.file, line: place.line };
 
   if (schema === 'olm.package') {
     const blob = read(PACKAGE);
@@ -50,7 +51,7 @@ export function addBlob(
     about.bundle = blob.name;
     if (blob.image && !blob.name && !blob.properties) {
       const message = `This is a template: it gives only the image ${blob.image}, with no name or version.`;
-      return void findings.push(lintError('unrendered-template', place, message, WRAP_IT));
+      return void findings.push(fileFault('unrendered-template', place, message, { severity: 'error', advice: WRAP_IT }));
     }
     conformProperties(blob, mismatches);
     builder.addBundle(blob, place, objectsOf(blob).length > 0 ? readerOf?.(blob.name ?? '') : undefined);
@@ -61,26 +62,19 @@ export function addBlob(
     builder.addDeprecations(blob, place);
   } else if (TEMPLATE.test(schema)) {
     const message = `This is a kind of template (${schema}) that olmscope does not render.`;
-    findings.push({ rule: 'unrendered-template', severity: 'info', ...place, message, fix: RENDER_FIRST });
+    findings.push(fileFault('unrendered-template', place, message));
   }
 
   for (const keys of repeated) {
-    findings.push(lintError('duplicate-key', about, `The keys ${listOf(keys)} differ only by case.`, 'Keep one.'));
+    findings.push(fileFault('duplicate-key', about, `The keys ${listOf(keys)} differ only by case.`));
   }
   if (document.repeatedKeyLine) {
     const message = 'This key is given twice, and opm silently keeps the last value.';
-    const fix = 'Remove one, or add the --- or the list dash that is missing between them.';
-    findings.push({
-      rule: 'duplicate-key',
-      severity: 'warning',
-      ...about,
-      line: document.repeatedKeyLine,
-      message,
-      fix,
-    });
+    const advice = 'Remove one, or add the --- or the list dash that is missing between them.';
+    findings.push(fileFault('duplicate-key', { ...about, line: document.repeatedKeyLine }, message, { severity: 'warning', advice }));
   }
   if (mismatches.length === 0) return;
-  for (const finding of describeMismatches(mismatches, document, about)) findings.push(finding);
+  for (const finding of describeMismatches('invalid-type', mismatches, document, about)) findings.push(finding);
 }
 
 /** In any blob, `schema`, `package` and `name` must be text, and not even null. Returns keys that differ by case. */
@@ -108,10 +102,11 @@ export function conformProperties({ properties = [] }: BundleBlob, mismatches: M
 }
 
 export function describeMismatches(
+  rule: FileRule,
   mismatches: Mismatch[],
   document: SourceDocument,
-  about: FindingTarget & Place,
-): Finding[] {
+  about: Subject & Place,
+): CatalogFinding[] {
   const lines = new Map<string, Map<string, number>>();
   return mismatches.map(({ path, expected, typed }) => {
     const field = /\w*$/.exec(path.findLast((step) => typeof step === 'string') ?? '')![0];
@@ -122,11 +117,9 @@ export function describeMismatches(
     const message = lacksQuotes
       ? `${name.slice(1)} is ${typed} without quotes, which opm does not read as text.`
       : `${name.slice(1)} must be ${expected}.`;
-    return lintError(
-      'invalid-type',
-      { ...about, line },
-      message,
-      lacksQuotes ? `Write "${typed}".` : `Make it ${expected}.`,
-    );
+    return fileFault(rule, { ...about, line }, message, {
+      advice: lacksQuotes ? `Write "${typed}".` : `Make it ${expected}.`,
+      isLoss: about.channel !== undefined && path[0] === 'entries' && !lacksQuotes,
+    });
   });
 }

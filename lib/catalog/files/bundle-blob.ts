@@ -1,7 +1,7 @@
+import type { Subject } from '@/lib/base/check/finding';
 import { readDocuments } from '@/lib/base/documents/parse';
-import { lintError, type Finding, type FindingTarget, type Place } from '@/lib/catalog/finding';
 import type { ManifestReader } from '@/lib/catalog/manifests';
-import type { Bundle, CatalogPackage } from '@/lib/catalog/model';
+import type { Bundle, CatalogFinding, CatalogPackage } from '@/lib/catalog/model';
 import { readProperties, type Property } from '@/lib/catalog/properties';
 import type { BundleBlob } from './blob-shapes';
 import {
@@ -13,6 +13,7 @@ import {
   type CsvManifest,
   type CsvMetadata,
 } from './csv-manifest';
+import { fileFault } from './file-fault';
 
 export interface ReadBundle {
   bundle: Bundle;
@@ -45,47 +46,54 @@ export function readBundle(blob: BundleBlob, manifest: CsvManifest | undefined, 
   if (blob.image) bundle.image = blob.image;
   const relatedImages = blob.relatedImages?.map(({ image }) => image ?? '').filter(Boolean);
   if (relatedImages?.length) bundle.relatedImages = relatedImages;
-  if (!describe) return { bundle };
 
   const csv = manifest ?? findCsvObject(objectsOf(blob));
   const metadata = valuesOf<CsvMetadata>(blob, 'olm.csv.metadata')[0] ?? (csv && metadataOfCsv(csv));
+  if (metadata) bundle.runsOn = runsOnOf(csv ? { installModes: [], ...metadata } : metadata);
+  if (!describe) return { bundle };
   if (metadata) bundle.csv = describeCsv(metadata, version);
   return { bundle, icon: usableIcon(csv?.spec?.icon?.[0]) };
 }
 
+/** Metadata that was trimmed of its install modes says nothing of them, since OLM reads the CSV itself. */
+function runsOnOf({ installModes, minKubeVersion }: CsvMetadata): Bundle['runsOn'] {
+  const runsOn: Bundle['runsOn'] = installModes ? { installModes: [] } : {};
+  const seen = new Set<string>();
+  for (const { type = '', supported } of installModes ?? []) {
+    if (seen.has(type)) runsOn.repeatedMode = type;
+    else if (supported) runsOn.installModes!.push(type);
+    seen.add(type);
+  }
+  if (minKubeVersion) runsOn.minKubeVersion = minKubeVersion;
+  return runsOn;
+}
+
 /** The faults of an `olm.bundle` that the catalog model has no room for. */
-export function* checkBundleBlob(blob: BundleBlob, about: FindingTarget & Place): Generator<Finding> {
+export function* checkBundleBlob(blob: BundleBlob, about: Subject): Generator<CatalogFinding> {
   const { name = '' } = blob;
   const packages = valuesOf<{ packageName?: string }>(blob, 'olm.package');
   if (packages.length !== 1) {
     const message = `Bundle ${name} has ${packages.length} olm.package properties, and must have exactly one.`;
-    yield lintError('invalid-package-property', about, message, 'Give it one, with its packageName and version.');
+    yield fileFault('invalid-package-property', about, message);
   } else if ((packages[0]!.packageName ?? '') !== blob.package) {
     const named = JSON.stringify(packages[0]!.packageName ?? '');
     const message = `Bundle ${name} is in package ${blob.package}, but its olm.package property names ${named}.`;
-    yield lintError('invalid-package-property', about, message, 'Make package and packageName the same.');
+    yield fileFault('invalid-package-property', about, message, { advice: 'Make package and packageName the same.' });
   }
   for (const { type } of blob.properties?.filter((property) => !('value' in property)) ?? []) {
-    yield lintError(
-      'invalid-property',
-      about,
-      `Property ${type} of ${name} has no value.`,
-      'Add a value beside its type, or remove the property.',
-    );
+    yield fileFault('invalid-property', about, `Property ${type} of ${name} has no value.`);
   }
 
   const objects = objectsOf(blob);
-  if (!blob.image && objects.length === 0) {
-    yield lintError('missing-image', about, `Bundle ${name} has no image.`, 'Set image to the bundle image.');
-  }
+  if (!blob.image && objects.length === 0) yield fileFault('missing-image', about, `Bundle ${name} has no image.`);
   // opm takes a manifest that starts like JSON on trust.
   for (const data of objects.filter((object) => !atob(object.slice(0, 4)).startsWith('{'))) {
     const problem = readDocuments(decodeObject(data)).next().value?.problem;
     const message = `An olm.bundle.object of ${name} cannot be read: ${problem?.message}.`;
-    if (problem) yield lintError('invalid-property', about, message, 'Render the bundle again with opm render.');
+    if (problem) yield fileFault('invalid-property', about, message, { advice: 'Render the bundle again with opm render.' });
   }
   if (valuesOf(blob, 'olm.csv.metadata').length > 1) {
     const message = `Bundle ${name} has several olm.csv.metadata properties. opm validate passes that, but opm serve fails.`;
-    yield { rule: 'duplicate-csv-metadata', severity: 'warning', ...about, message, fix: 'Keep one of them.' };
+    yield fileFault('duplicate-csv-metadata', about, message);
   }
 }

@@ -1,20 +1,24 @@
+import type { Subject } from '@/lib/base/check/finding';
 import { compareText } from '@/lib/base/text/words';
 import { headsOf } from '@/lib/catalog/channel-order';
-import { lintError, type FindingTarget, type Place } from '@/lib/catalog/finding';
 import type { ManifestReader } from '@/lib/catalog/manifests';
 import {
+  findBundle,
   findChannel,
+  type Bundle,
   type Catalog,
+  type CatalogFinding,
   type CatalogPackage,
   type Channel,
   type ChannelEntry,
+  type Place,
   type Reading,
 } from '@/lib/catalog/model';
 import type { Property } from '@/lib/catalog/properties';
 import type { BundleBlob, ChannelBlob, DeprecationsBlob, PackageBlob } from './blob-shapes';
 import { readBundle, type ReadBundle } from './bundle-blob';
 import { usableIcon } from './csv-manifest';
-import { applyDeprecations } from './deprecations';
+import { fileFault } from './file-fault';
 
 interface PackageParts {
   head?: Omit<CatalogPackage, 'channels' | 'bundles'>;
@@ -48,6 +52,8 @@ export class CatalogBuilder {
     const parts = this.partsOf(packageName, place, `Channel ${name} names no package.`);
     const target = { package: packageName, channel: name };
     if (!parts || !this.claim('channel', target, place, parts.channels.get(name))) return;
+    if (!name)
+      this.report('missing-name', { ...target, ...place }, 'A channel has no name.', { advice: 'Give it a name, such as stable.' });
     const entries = new Map<string, ChannelEntry>();
     for (const { name: bundle = '', replaces, skips, skipRange } of blob.entries ?? []) {
       const at = placeOfEntry(bundle) ?? place;
@@ -70,6 +76,10 @@ export class CatalogBuilder {
     const { name } = read.bundle;
     const parts = this.partsOf(packageName, place, `Bundle ${name} names no package.`);
     if (!parts || !this.claim('bundle', { package: packageName, bundle: name }, place, parts.bundles.get(name))) return;
+    if (!name) {
+      const about = { package: packageName, bundle: name, ...place };
+      this.report('missing-name', about, 'A bundle has no name.', { advice: 'Name it as its CSV is named.' });
+    }
     parts.bundles.set(name, read);
   }
 
@@ -78,11 +88,18 @@ export class CatalogBuilder {
     return Boolean(bundleName === undefined ? parts?.head : parts?.bundles.has(bundleName));
   }
 
+  /** What has been added to a package so far. Its channels may still be changed. */
+  contentsOf(packageName: string): { channels: Channel[]; bundles: Bundle[] } {
+    const parts = this.packages.get(packageName);
+    const bundles = [...(parts?.bundles.values() ?? [])].map(({ bundle }) => bundle);
+    return { channels: [...(parts?.channels.values() ?? [])], bundles };
+  }
+
   addDeprecations(blob: DeprecationsBlob, place: Place): void {
     const parts = this.partsOf(blob.package ?? '', place, 'An olm.deprecations names no package.');
     if (parts?.deprecations) {
       const message = `Package ${blob.package} has a second olm.deprecations.`;
-      this.report('invalid-deprecation', { package: blob.package, ...place }, message, 'Merge their entries.');
+      this.report('invalid-deprecation', { package: blob.package, ...place }, message, { advice: 'Merge their entries.' });
     } else if (parts) parts.deprecations = { blob, place };
   }
 
@@ -99,12 +116,10 @@ export class CatalogBuilder {
   }
 
   private assemble(name: string, parts: PackageParts): CatalogPackage | undefined {
-    const channels = [...parts.channels.values()];
-    const bundles = [...parts.bundles.values()].map(({ bundle }) => bundle);
+    const { channels, bundles } = this.contentsOf(name);
     if (!parts.head) {
       const message = `Package ${name} is named here, but no olm.package declares it.`;
-      const fix = 'Add its olm.package, or correct the name.';
-      this.report('unknown-package', { package: name, ...parts.place }, message, fix);
+      this.report('unknown-package', { package: name, ...parts.place }, message, { isAbsence: true });
       if (channels.length + bundles.length === 0) return undefined;
     }
     const pkg: CatalogPackage = { name, defaultChannel: '', ...parts.head, channels, bundles };
@@ -118,13 +133,13 @@ export class CatalogBuilder {
   }
 
   private partsOf(name: string, place: Place, ifNameless: string): PackageParts | undefined {
-    if (!name) return void this.report('missing-name', place, ifNameless, 'Add the name of the package.');
+    if (!name) return void this.report('missing-name', place, ifNameless, { isLoss: true });
     if (!this.packages.has(name)) this.packages.set(name, { channels: new Map(), bundles: new Map(), place });
     return this.packages.get(name);
   }
 
   /** Records where a thing is written, unless its name is taken. */
-  private claim(kind: string, target: FindingTarget, place: Place, taken: unknown): boolean {
+  private claim(kind: 'package' | 'channel' | 'entry' | 'bundle', target: Subject, place: Place, taken: unknown): boolean {
     const { package: packageName, channel, bundle } = target;
     const about = { package: packageName, channel, bundle, file: place.file, line: place.line };
     if (!taken) {
@@ -134,11 +149,45 @@ export class CatalogBuilder {
     const name = bundle ?? channel ?? packageName;
     const within = kind === 'entry' ? ` in channel ${channel}` : '';
     const message = `The ${kind} ${name} is given twice${within}.`;
-    this.report(`duplicate-${kind}`, about, message, 'Remove or rename one of the two.');
+    this.report(`duplicate-${kind}`, about, message);
     return false;
   }
 
-  private report(...details: Parameters<typeof lintError>): void {
-    this.reading.findings.push(lintError(...details));
+  report(...details: Parameters<typeof fileFault>): void {
+    this.reading.findings.push(fileFault(...details));
+  }
+}
+
+/** Puts each message on the package, channel or bundle that it names, and yields the entries that opm rejects. */
+function* applyDeprecations(
+  pkg: CatalogPackage,
+  { blob, place }: { blob: DeprecationsBlob; place: Place },
+): Generator<CatalogFinding> {
+  const about = { package: pkg.name, ...place };
+  const fault = (message: string, advice: string): CatalogFinding =>
+    fileFault('invalid-deprecation', about, message, { advice });
+
+  for (const { reference: { schema = '', name = '' } = {}, message = '' } of blob.entries ?? []) {
+    const what = `${schema} ${name}`.trim();
+    const target = new Map<string, { deprecation?: string } | undefined>([
+      ['olm.package', pkg],
+      ['olm.channel', findChannel(pkg, name)],
+      ['olm.bundle', findBundle(pkg, name)],
+    ]);
+    const deprecated = target.get(schema);
+    if (!target.has(schema)) {
+      const advice = 'Set reference.schema to olm.package, olm.channel or olm.bundle.';
+      yield fault(`A deprecation refers to the schema ${JSON.stringify(schema)}.`, advice);
+    } else if (!deprecated) {
+      const summary = `A deprecation refers to ${what}, which the package lacks.`;
+      yield fileFault('invalid-deprecation', about, summary, { isAbsence: true });
+    } else if (deprecated.deprecation !== undefined) {
+      yield fault(`${what} is deprecated twice.`, 'Remove one of the two entries.');
+    } else {
+      deprecated.deprecation = message;
+      if (deprecated === pkg && name)
+        yield fault('The deprecation of a package takes no name.', 'Remove reference.name.');
+      if (!message) yield fault(`The deprecation of ${what} has no message.`, 'Add a message.');
+    }
   }
 }

@@ -38,9 +38,8 @@ export function decodeObject(data: string): string {
 /** The CSV among a bundle's `olm.bundle.object` manifests. */
 export function findCsvObject(objects: string[]): CsvManifest | undefined {
   for (const data of objects) {
-    const manifest = decodeObject(data);
-    if (!manifest.includes('ClusterServiceVersion')) continue;
-    const csv = readCsvManifest(readDocuments(manifest).next().value?.value);
+    if (!atob(data).includes('ClusterServiceVersion')) continue;
+    const csv = readCsvManifest(readDocuments(decodeObject(data)).next().value?.value);
     if (csv) return csv;
   }
   return undefined;

@@ -18,6 +18,8 @@ export interface FileTree {
   label(path: string): string;
   /** The bundle folders around it, in which a template that was given alone finds its bundles. */
   neighbours?(): FileTree | undefined;
+  /** What the same repository has rendered of a package: first for that OpenShift release, then the newest. */
+  rendered?(packageName: string, release?: string): FileTree[];
   /** Its reference, where it is a bundle image. */
   image?: string;
 }

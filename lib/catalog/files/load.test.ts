@@ -60,7 +60,7 @@ describe('a file-based catalog', () => {
       yaml(PACKAGE, { ...CHANNEL, entries: [{ name: 'one' }, { name: 'one' }] }, BUNDLE),
       ['duplicate-entry'],
     ],
-    ['no olm.package', yaml(CHANNEL, BUNDLE), ['unknown-package', 'missing-default-channel']],
+    ['no olm.package', yaml(CHANNEL, BUNDLE), ['unknown-package']],
     ['a capital in the package name', GOOD.replaceAll('kettle', 'Kettle'), ['invalid-package-name']],
     ['a deprecation', deprecating({ reference: { schema: 'olm.bundle', name: 'one' }, message: 'Old.' }), []],
     [
@@ -77,7 +77,7 @@ describe('a file-based catalog', () => {
   it('shows 4.10 as typed, and names each line that lacks quotes', async () => {
     const files = { 'c.yaml': GOOD.replaceAll('stable', '4.10') };
     expect(channelsOf(await loadFiles(files))).toEqual({ '4.10': ['one'] });
-    expect((await errorsIn(files)).map(({ file, line, fix }) => `${file}:${line} ${fix}`)).toEqual([
+    expect((await errorsIn(files)).map(({ subject: { file, line }, advice }) => `${file}:${line} ${advice}`)).toEqual([
       'c.yaml:3 Write "4.10".',
       'c.yaml:7 Write "4.10".',
     ]);
@@ -85,7 +85,7 @@ describe('a file-based catalog', () => {
 
   it('places a finding on the line of its entry', async () => {
     const text = yaml(PACKAGE, { ...CHANNEL, entries: [{ name: 'one' }, { name: 'two', replaces: 'one' }] }, BUNDLE);
-    expect(await errorsIn({ 'c.yaml': text })).toMatchObject([{ rule: 'missing-bundle', file: 'c.yaml', line: 10 }]);
+    expect(await errorsIn({ 'c.yaml': text })).toMatchObject([{ rule: 'missing-bundle', subject: { file: 'c.yaml', line: 10 } }]);
   });
 
   it('lets the last pattern of the nearest .indexignore decide', async () => {
@@ -97,7 +97,7 @@ describe('a file-based catalog', () => {
       'b/.indexignore': '!/notes',
       'b/notes': 'Text.',
     });
-    expect(errors.map(({ file }) => file)).toEqual(['b/notes']);
+    expect(errors.map(({ subject }) => subject.file)).toEqual(['b/notes']);
   });
 
   it('whose bundles give only an image is told how to become a template', async () => {

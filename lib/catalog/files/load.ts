@@ -1,18 +1,22 @@
+import { isError } from '@/lib/base/check/finding';
 import { contentLine, type SourceDocument } from '@/lib/base/documents/document';
 import { readDocuments } from '@/lib/base/documents/parse';
 import { Failure, isFailure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';
-import { lintError, placedMessage, type Finding, type Place } from '@/lib/catalog/finding';
-import type { Catalog } from '@/lib/catalog/model';
+import { bundlesWithImage } from '@/lib/catalog/find-bundle';
+import type { Catalog, CatalogFinding, Place } from '@/lib/catalog/model';
 import { releasesOf } from '@/lib/catalog/templates/choice';
+import { adviceWithFlags, placedSummary } from '@/lib/catalog/unread-files';
 import { addBlob, schemaOf } from './blobs';
 import { CatalogBuilder } from './catalog-builder';
+import { fileFault } from './file-fault';
 import type { FileTree } from './file-tree';
 import { unignoredPaths } from './index-ignore';
 import { ManifestFiles } from './manifest-files';
 import { addManifestFolders, addSpareBundles, folderBundlesOf, type FolderBundle } from './manifest-folders';
 import { addTemplates } from './operator-templates';
 import { ManifestRereader } from './reread-manifests';
+import type { BundleSources } from './template-bundles';
 import { isRenderable, readTemplate } from './template-files';
 
 export interface LoadOptions {
@@ -30,7 +34,7 @@ export interface LoadOptions {
 
 interface Stray {
   path: string;
-  finding: Finding;
+  finding: CatalogFinding;
 }
 
 const IGNORE_IT = 'If the file is no part of the catalog, list it in .indexignore.';
@@ -50,19 +54,13 @@ export async function loadCatalog(tree: FileTree, options: LoadOptions = {}): Pr
   if (isSource) await addSources(builder, tree, files, options);
   for (const { place } of isSource ? [] : files.templates) {
     const message = 'This template lies beside a rendered catalog, which is what opm serves.';
-    findings.push({
-      rule: 'unrendered-template',
-      severity: 'info',
-      ...place,
-      message,
-      fix: 'To see what it renders, give olmscope the template alone.',
-    });
+    builder.report('unrendered-template', place, message, { advice: 'To see what it renders, give olmscope the template alone.' });
   }
-  for (const { path, finding } of strays) {
-    if (!isSource || (finding.rule === 'unreadable-file' && /\.(ya?ml|json)$/.test(path))) findings.push(finding);
-  }
+  for (const { finding } of isSource ? strays.filter(isBrokenSource) : strays) findings.push(finding);
   return withReleases(builder.finish(), tree, options);
 }
+
+const isBrokenSource = ({ path, finding }: Stray): boolean => finding.rule === 'unreadable-file' && /\.(ya?ml|json)$/.test(path);
 
 function withReleases(catalog: Catalog, tree: FileTree, options: LoadOptions): Catalog {
   if (releasesOf(catalog.reading?.templates ?? []).length < 2) return catalog;
@@ -81,7 +79,7 @@ async function scan(tree: FileTree, builder: CatalogBuilder): Promise<{ files: M
   const strays: Stray[] = [];
   for (const path of await unignoredPaths(tree)) {
     const file = tree.label(path);
-    const faults: Finding[] = [];
+    const faults: CatalogFinding[] = [];
     const { text, documents } = await documentsOf(tree, path);
     let hasBlobs = false;
     let start = 0;
@@ -105,7 +103,7 @@ async function scan(tree: FileTree, builder: CatalogBuilder): Promise<{ files: M
     // One finding is enough for a file that is something else altogether.
     const gravest = faults.find(({ rule }) => rule === 'unreadable-file') ?? faults[0];
     if (hasBlobs) faults.forEach((finding) => strays.push({ path, finding }));
-    else if (gravest) strays.push({ path, finding: { ...gravest, fix: `${gravest.fix} ${IGNORE_IT}` } });
+    else if (gravest) strays.push({ path, finding: { ...gravest, advice: `${gravest.advice} ${IGNORE_IT}` } });
   }
   return { files, strays };
 }
@@ -119,8 +117,13 @@ async function addSources(
 ): Promise<void> {
   const { describe = true, others = [], pull, release } = options;
   const own = folderBundlesOf(files, tree, describe);
-  const folders = own.length > 0 ? own : await neighboursOf(tree, describe);
-  const covered = await addTemplates(builder, files, { folders, others, pull }, release);
+  const { folders, strays } = own.length > 0 ? { folders: own, strays: [] } : await neighboursOf(tree, describe);
+  const rendered = renderedCatalogs(tree, describe);
+  const covered = await addTemplates(builder, files, { folders, others, rendered, pull }, release);
+  // A neighbour's broken file is a fault here only where it may be why a bundle was not found.
+  const { findings } = builder.reading;
+  if (findings.some(({ rule }) => rule === 'template-bundle-not-found'))
+    for (const { finding } of strays.filter(isBrokenSource)) findings.push(finding);
   addManifestFolders(
     builder,
     files,
@@ -129,10 +132,30 @@ async function addSources(
   if (options.keepSpareBundles) addSpareBundles(builder, own);
 }
 
-async function neighboursOf(tree: FileTree, describe: boolean): Promise<FolderBundle[]> {
+async function neighboursOf(tree: FileTree, describe: boolean): Promise<{ folders: FolderBundle[]; strays: Stray[] }> {
   const neighbours = tree.neighbours?.();
-  if (!neighbours) return [];
-  return folderBundlesOf((await scan(neighbours, new CatalogBuilder(false))).files, neighbours, describe);
+  if (!neighbours) return { folders: [], strays: [] };
+  const { files, strays } = await scan(neighbours, new CatalogBuilder(false));
+  return { folders: folderBundlesOf(files, neighbours, describe), strays };
+}
+
+/** A repository has one for each release, and they are large. So only those that name a wanted image are parsed. */
+function renderedCatalogs(tree: FileTree, describe: boolean): BundleSources['rendered'] {
+  return async (packages, images, release) => {
+    const catalogs: Catalog[] = [];
+    let lacking = images;
+    for (const rendered of images.length > 0 ? packages.flatMap((name) => tree.rendered?.(name, release) ?? []) : []) {
+      for (const path of rendered.paths) {
+        const { text } = await documentsOf(rendered, path);
+        if (!lacking.some((image) => text.includes(image))) continue;
+        catalogs.push(await loadCatalog(rendered, { describe }));
+        break;
+      }
+      lacking = lacking.filter((image) => bundlesWithImage(catalogs, image).length === 0);
+      if (lacking.length === 0) break;
+    }
+    return catalogs;
+  };
 }
 
 async function documentsOf(
@@ -151,64 +174,57 @@ async function documentsOf(
   }
 }
 
-function describeStray({ value, problem, text }: SourceDocument, place: Place): Finding {
-  if (problem)
-    return lintError(
-      'unreadable-file',
-      place,
-      `This cannot be read: ${problem.message}.`,
-      syntaxFix(problem.message, text),
-    );
+function describeStray({ value, problem, text }: SourceDocument, place: Place): CatalogFinding {
+  if (problem) {
+    const advice = syntaxAdvice(problem.message, text);
+    return fileFault('unreadable-file', place, `This cannot be read: ${problem.message}.`, { advice, isLoss: true });
+  }
   if (value === null) {
     const message = 'This document is empty or only a comment, which opm rejects as missing its root schema field.';
-    return lintError('missing-schema', place, message, 'Move a comment below the ---, or remove the spare ---.');
+    return fileFault('missing-schema', place, message, { advice: 'Move a comment below the ---, or remove the spare ---.' });
   }
   if (isRecord(value)) {
-    return lintError(
-      'missing-schema',
-      place,
-      'This object has no schema field.',
-      'Add schema: olm.package, olm.channel or olm.bundle.',
-    );
+    const isLoss = 'package' in value || 'defaultChannel' in value;
+    return fileFault('missing-schema', place, 'This object has no schema field.', { isLoss });
   }
   const message = `This is ${Array.isArray(value) ? 'a list' : 'plain text'}, and opm reads every file as catalog objects.`;
-  return lintError('not-an-object', place, message, 'Give each object as a document of its own.');
+  return fileFault('not-an-object', place, message, { isLoss: true });
 }
 
-function syntaxFix(message: string, text: string): string {
+function syntaxAdvice(message: string, text: string): string | undefined {
   if (!text) return 'Make it a file that you may read, or remove it.';
   if (/^(<{7}|>{7}) /m.test(text)) return 'Resolve the merge conflict, and remove its marker lines.';
   if (message.startsWith('invalid JSON'))
     return 'Look on that line and the one before for a missing or spare comma, quote or bracket.';
   if (/^ *\t/m.test(text)) return 'Indent with spaces, not tabs.';
   if (/: +>=?\d/.test(text)) return 'Put quotes around a range that starts with >, as in ">=1.0.0 <1.2.0".';
-  return 'Line that key up with its siblings, and put quotes around a value that holds ": " or starts with a symbol.';
+  return undefined;
 }
 
 /** Refuses files in which there is nothing at all; with `toShow`, also those with only faults. */
-export function requireContents(catalog: Catalog, name: string, { toShow = true } = {}): void {
+export function requireContents(catalog: Catalog, name: string, { toShow = true, withFlags = false } = {}): void {
   const findings = catalog.reading?.findings ?? [];
   const template = findings.find(({ rule }) => rule === 'unrendered-template');
   const unrendered = findings.filter(({ rule }) => rule === 'invalid-template' || UNRENDERED.includes(rule));
-  const cannotJudge = toShow || unrendered.some(({ rule }) => UNRENDERED.includes(rule));
-  if (catalog.packages.length === 0 && unrendered.length > 0 && cannotJudge) {
+  const fault = findings.find(isError);
+  if (catalog.packages.length === 0 && unrendered.length > 0 && (toShow || !fault)) {
     const faults = [...findings.filter(({ rule }) => rule === 'unreadable-file'), ...unrendered];
     const more = faults.length > MAX_FAULTS_NAMED ? [`There are ${faults.length - MAX_FAULTS_NAMED} more.`] : [];
-    const lines = [...faults.slice(0, MAX_FAULTS_NAMED).map(placedMessage), ...more, faults[0]!.fix];
+    const advice = withFlags ? adviceWithFlags(faults[0]!) : faults[0]!.advice;
+    const lines = [...faults.slice(0, MAX_FAULTS_NAMED).map(placedSummary), ...more, advice];
     throw new Failure('invalid', [`${name} cannot be rendered.`, ...lines].join('\n'));
   }
   if (template && catalog.packages.every(({ bundles }) => bundles.length === 0)) {
-    throw new Failure('invalid', `${placedMessage(template)} ${template.fix}`);
+    throw new Failure('invalid', `${placedSummary(template)} ${template.advice}`);
   }
-  const fault = findings.find(({ severity }) => severity === 'error');
   if (catalog.packages.length > 0 || (fault && !toShow)) return;
   const cause = fault
-    ? placedMessage(fault)
+    ? placedSummary(fault)
     : 'Expected a file-based catalog, a template, bundle folders or package manifests.';
   throw new Failure('invalid', `${name} holds no package. ${cause}`);
 }
 
 /** What forgiving reading passed over, for a notice. */
 export function readingProblems({ reading }: Catalog): string[] {
-  return reading?.findings.filter(({ severity }) => severity === 'error').map(placedMessage) ?? [];
+  return reading?.findings.filter((finding) => isError(finding) || finding.isLoss).map(placedSummary) ?? [];
 }

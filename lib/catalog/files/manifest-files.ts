@@ -1,4 +1,4 @@
-import type { Place } from '@/lib/catalog/finding';
+import type { Place } from '@/lib/catalog/model';
 import { normalRelease } from '@/lib/catalog/templates/choice';
 import { PROPERTIES, type BundleBlob } from './blob-shapes';
 import { readCsvManifest, type CsvManifest } from './csv-manifest';

@@ -1,7 +1,6 @@
 import { readDocuments } from '@/lib/base/documents/parse';
 import { groupBy } from '@/lib/base/group-by';
-import { compareVersionText } from '@/lib/base/versions/version';
-import { lintError } from '@/lib/catalog/finding';
+import { compareVersionText, parseVersion } from '@/lib/base/versions/version';
 import { deploymentImages } from '@/lib/catalog/manifests';
 import type { ChannelEntry } from '@/lib/catalog/model';
 import { PROPERTIES, type BundleBlob } from './blob-shapes';
@@ -9,11 +8,16 @@ import { conformProperties } from './blobs';
 import { readBundle, type ReadBundle } from './bundle-blob';
 import type { CatalogBuilder } from './catalog-builder';
 import type { CsvManifest } from './csv-manifest';
-import { entriesBelow, entriesByVersion, type Candidate } from './derived-channels';
 import { folderOf, nameOf, type FileTree } from './file-tree';
 import { nearest, type BundleAnnotations, type CsvFile, type ManifestFiles, type PackageFile } from './manifest-files';
 import { ManifestRereader } from './reread-manifests';
 import { conform } from './shape';
+
+/** A bundle's own word on its edges, before any channel holds it. */
+interface Candidate {
+  entry: ChannelEntry;
+  version: string;
+}
 
 export interface FolderBundle extends CsvFile, Candidate {
   packageName?: string;
@@ -83,8 +87,8 @@ export function addManifestFolders(builder: CatalogBuilder, files: ManifestFiles
     if (name) addPackage(builder, files, name, bundles);
     for (const { place, entry } of name ? [] : bundles) {
       const message = `Nothing says which package ${entry.name} belongs to.`;
-      const fix = 'Add metadata/annotations.yaml beside its manifests folder, or a package manifest above it.';
-      builder.reading.findings.push(lintError('unknown-package', place, message, fix));
+      const advice = 'Add metadata/annotations.yaml beside its manifests folder, or a package manifest above it.';
+      builder.report('unknown-package', place, message, { advice, isAbsence: true });
     }
   }
 }
@@ -120,7 +124,7 @@ function addPackage(builder: CatalogBuilder, files: ManifestFiles, name: string,
     if (packageFile && replaces && !candidates.has(replaces)) {
       const message = `${bundleName} replaces ${replaces}, which is not here. In package manifests, opm rejects that.`;
       const about = { package: name, bundle: bundleName, ...bundle.place };
-      builder.reading.findings.push(lintError('missing-bundle', about, message, 'Add it, or correct spec.replaces.'));
+      builder.report('missing-bundle', about, message, { isAbsence: true });
     }
   }
 }
@@ -130,9 +134,7 @@ function updateMode(builder: CatalogBuilder, files: ManifestFiles, { folder }: F
   const mode = setting?.updateGraph?.replace(/-mode$/, '') || 'replaces';
   if (MODES.includes(mode)) return mode;
   const message = `updateGraph is ${setting!.updateGraph}, which is no known mode. The graph shown follows replaces.`;
-  builder.reading.findings.push(
-    lintError('invalid-type', setting!.place, message, 'Use replaces-mode or semver-mode.'),
-  );
+  builder.report('invalid-type', setting!.place, message, { advice: 'Use replaces-mode or semver-mode.' });
   return 'replaces';
 }
 
@@ -161,6 +163,36 @@ function deriveFromAnnotations(
   }
   const naming = ascending.findLast(({ annotations }) => annotations?.defaultChannel);
   return { channels, defaultChannel: naming?.annotations?.defaultChannel ?? '' };
+}
+
+/** The head, its `replaces` chain and the bundles that those skip, whatever channels they declare. Oldest first. */
+function entriesBelow(head: string, candidates: Map<string, Candidate>): ChannelEntry[] {
+  const chain = new Set<ChannelEntry>();
+  let entry: ChannelEntry | undefined = candidates.get(head)?.entry ?? { name: head };
+  for (; entry && !chain.has(entry); entry = candidates.get(entry.replaces ?? '')?.entry) chain.add(entry);
+  const members = [...chain].flatMap((link) => [
+    link,
+    ...(link.skips ?? []).flatMap((name) => candidates.get(name)?.entry ?? []).filter((other) => !chain.has(other)),
+  ]);
+  return [...new Set(members)].reverse();
+}
+
+/** Each bundle replaces the one before it in `ascending`, and keeps only its skipRange. With `skipPatches` it also skips its minor's lower patches. */
+function entriesByVersion(ascending: Candidate[], skipPatches: boolean): ChannelEntry[] {
+  if (!skipPatches) {
+    return ascending.map(({ entry }, index) => ({
+      ...entry,
+      skips: undefined,
+      replaces: ascending[index - 1]?.entry.name,
+    }));
+  }
+  const minors = [...groupBy(ascending, ({ version }) => parseVersion(version)?.core.slice(0, 2).join()).values()];
+  return minors.flatMap((patches, index) => {
+    const lower = patches.slice(0, -1).map(({ entry }) => ({ ...entry, skips: undefined, replaces: undefined }));
+    const { entry } = patches.at(-1)!;
+    const skips = lower.map(({ name }) => name);
+    return [...lower, { ...entry, replaces: minors[index - 1]?.at(-1)!.entry.name, skips }];
+  });
 }
 
 /** What `opm render` makes of a bundle folder. */

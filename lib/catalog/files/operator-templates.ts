@@ -1,6 +1,6 @@
 import { groupBy } from '@/lib/base/group-by';
-import { listOf } from '@/lib/base/text/words';
-import { lintError, type Place } from '@/lib/catalog/finding';
+import { countOf, listOf } from '@/lib/base/text/words';
+import type { CatalogFinding, Place } from '@/lib/catalog/model';
 import { compareReleases, normalRelease, releaseInPath, TEMPLATES_FOLDER } from '@/lib/catalog/templates/choice';
 import type { CatalogBuilder } from './catalog-builder';
 import { folderOf } from './file-tree';
@@ -36,8 +36,8 @@ export async function addTemplates(
     const nearby = foldersOf.get(settings) ?? [];
     if (settings && !settings.usesTemplates && nearby.length > 0) {
       const message = `This template is not used, because ${settings.place.file} does not enable fbc.`;
-      const fix = 'Set fbc.enabled to true there, or give olmscope the template itself.';
-      findings.push({ rule: 'unrendered-template', severity: 'info', ...template.place, message, fix });
+      const advice = 'Set fbc.enabled to true there, or give olmscope the template itself.';
+      builder.report('unrendered-template', template.place, message, { advice });
     } else templates.set(template.path, { template, packages: packagesOf(template, sources, nearby) });
   }
 
@@ -66,19 +66,30 @@ export async function addTemplates(
     const chosen = choose(builder, operator, release, (path) => templates.has(path));
     const { template, packages = [] } = templates.get(chosen?.path ?? '') ?? {};
     const earlier = findings.length;
-    const rendered = template ? await renderTemplate(builder, template, packages, sources) : [];
+    const rendered = template ? await renderTemplate(builder, template, packages, sources, chosen!.release) : [];
     for (const name of rendered) {
       (builder.reading.templates ??= []).push({
         package: name,
         file: template!.place.file,
         release: chosen!.release,
         releases: chosen!.releases,
-        caveat: findings.slice(earlier).find(({ rule }) => rule === 'stepwise-template')?.message,
+        caveat: caveatOf(findings.slice(earlier)),
       });
     }
     for (const name of [...names, ...rendered]) covered.add(name);
   }
   return covered;
+}
+
+function caveatOf(findings: CatalogFinding[]): string | undefined {
+  const [first, ...more] = findings.filter(({ rule }) => rule === 'template-bundle-not-found');
+  const sentences = [
+    first?.summary,
+    more.length > 0 && `${countOf(more.length, 'more bundle was', 'more bundles were')} not found.`,
+    first?.advice,
+    findings.find(({ rule }) => rule === 'stepwise-template' || rule === 'bundles-matched-by-name')?.summary,
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
 }
 
 function choicesOf(settings: OperatorSettings | undefined, paths: string[]): Map<string, string> {
@@ -100,8 +111,9 @@ function choose(
   wanted: string | undefined,
   exists: (path: string) => boolean,
 ): { path: string; release?: string; releases: string[] } | undefined {
-  const refuse = (message: string, fix: string): undefined =>
-    void builder.reading.findings.push(lintError('invalid-template', { package: packageName, ...place }, message, fix));
+  const about = { package: packageName, ...place };
+  const refuse = (message: string, advice: string): undefined =>
+    void builder.report('invalid-template', about, message, { advice, isLoss: true, isAbsence: true });
   const releases = [...choices.keys()].sort(compareReleases);
   if (releases.length === 0) {
     const message = `fbc.enabled means that the channels come from ${TEMPLATES_FOLDER}/, which holds no template that can be read.`;
@@ -114,9 +126,7 @@ function choose(
   if (path === undefined) {
     // It is no fault: that release's catalog is published without this operator.
     const message = `No template${packageName ? ` of ${packageName}` : ''} serves ${release}, so it is left out.`;
-    const fix = `Choose one of ${listOf(releases, 12)}.`;
-    const about = { package: packageName, ...place };
-    return void builder.reading.findings.push({ rule: 'release-not-served', severity: 'info', ...about, message, fix });
+    return void builder.report('release-not-served', about, message, { advice: `Choose one of ${listOf(releases, 12)}.` });
   }
   if (exists(path)) return { path, release, releases };
   return refuse(

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { messageOf } from '@/lib/base/errors';
 import { groupBy } from '@/lib/base/group-by';
 import { memoize } from '@/lib/base/memoize';
@@ -19,8 +20,12 @@ export interface TemplateBundle extends ReadBundle {
 export interface BundleSources {
   folders: FolderBundle[];
   others: Catalog[];
+  /** Those of the repository's rendered catalogs that hold some of these images. */
+  rendered: (packages: string[], images: string[], release?: string) => Promise<Catalog[]>;
   pull?: (image: string) => Promise<Catalog>;
 }
+
+const CONCURRENT_PULLS = 6;
 
 /** A tag cannot hold `+`, so tools write `_` for it. */
 const versionIn = (tag: string): string => tag.replace(/^v(?=\d)/, '').replace('_', '+');
@@ -31,7 +36,7 @@ const sole = <T>(items: T[] | undefined): T | undefined => (items?.length === 1 
 const foldersByPackage = memoize((folders: FolderBundle[]) => groupBy(folders, ({ packageName }) => packageName));
 const indexed = memoize((bundles: FolderBundle[]) => ({
   byFolder: groupBy(bundles, ({ root }) => versionIn(nameOf(root))),
-  byVersion: groupBy(bundles, ({ version }) => version),
+  byVersion: groupBy(bundles, ({ version, csv }) => (csv.spec?.release ? `${version}-${csv.spec.release}` : version)),
   byName: groupBy(bundles, ({ entry }) => entry.name),
 }));
 
@@ -56,32 +61,57 @@ export function packagesOf(
   return name === undefined ? [] : [name];
 }
 
-/** The bundle, or why it was not found. */
-export async function findTemplateBundle(
-  wanted: TemplateImage,
-  declared: string[],
-  { folders, others, pull }: BundleSources,
-): Promise<TemplateBundle | string> {
+/** By image, each bundle of a template, or why it was not found. `catalogs` are those that were looked in. */
+export async function findTemplateBundles(
+  { images, channelKinds }: TemplateFile,
+  packages: string[],
+  sources: BundleSources,
+  release: string | undefined,
+): Promise<{ results: Map<string, TemplateBundle | string>; catalogs: Catalog[] }> {
+  const wanted = [...groupBy(images, ({ image }) => image).values()].map(([first]) => first!);
+  const atHand = new Map(wanted.map((each) => [each.image, findAtHand(each, packages, sources)]));
+  // What was rendered of a semver template also shows how its opm links versions.
+  const sought = wanted.map(({ image }) => image).filter((image) => channelKinds || typeof atHand.get(image) === 'string');
+  const repository = nameOf(splitImageReference(sought[0] ?? '').name);
+  const names = packages.length > 0 ? packages : [...new Set([repository, repository.replace(/-bundle$/, '')])];
+  const catalogs = [...sources.others, ...(await sources.rendered(names, sought, release))];
+  const results = await pLimit(CONCURRENT_PULLS).map(wanted, async (each) => {
+    let result = atHand.get(each.image)!;
+    if (typeof result === 'string') result = findAtHand(each, packages, { ...sources, others: catalogs });
+    if (typeof result === 'string' && sources.pull) result = await pullBundle(each.image, sources.pull);
+    return [each.image, result] as const;
+  });
+  return { results: new Map(results), catalogs };
+}
+
+function findAtHand(wanted: TemplateImage, declared: string[], sources: BundleSources): TemplateBundle | string {
   const { name: repository, tag } = splitImageReference(wanted.image);
   // Of a template's several packages, the image's name may tell which is meant.
   const alike = sole(declared.filter((name) => stemOf(name) === stemOf(repository)));
   const packages = alike ? [alike] : declared;
   const version = tag && versionIn(tag);
-  const [exact] = bundlesWithImage(others, wanted.image);
+  const { folders, others } = sources;
   const candidates = packages.flatMap((name) => inFolders(foldersByPackage(folders).get(name) ?? [], wanted, version));
   const beside = sole(candidates);
   if (beside) return { ...beside.read(), packageName: beside.packageName! };
+  const [exact] = bundlesWithImage(others, wanted.image);
   const elsewhere = exact ?? others.flatMap((catalog) => sole(inCatalog(catalog, packages, wanted, version)) ?? [])[0];
-  if (elsewhere) return fromCatalog(elsewhere);
-  if (!pull) {
-    if (candidates.length > 1) return `${candidates.length} bundle folders match its tag.`;
-    if (!version) return 'It has no tag by which to find its folder.';
-    if (packages.length === 0) return 'Nothing at hand says which package it belongs to.';
-    const places = others.length > 0 ? 'beside the template, nor in the other catalogs' : 'beside the template';
-    return `There is no version ${version} of package ${listOf(packages)} in the folders ${places}.`;
+  if (elsewhere) {
+    const found = fromCatalog(elsewhere);
+    // The catalog says what the image is, and its folder has the manifests that a catalog mostly lacks.
+    const folder = folderNamed(found.packageName, found.bundle.name, folders);
+    return { ...found, manifests: folder?.read().manifests ?? found.manifests };
   }
+  if (candidates.length > 1) return `${candidates.length} bundle folders match its tag.`;
+  if (!version) return 'It has no tag by which to find its folder, and no rendered catalog at hand holds it.';
+  if (packages.length === 0) return 'Nothing at hand says which package it belongs to.';
+  const places = others.length > 0 ? 'beside the template, nor in the other catalogs' : 'beside the template';
+  return `There is no version ${version} of package ${listOf(packages)} in the folders ${places}.`;
+}
+
+async function pullBundle(image: string, pull: NonNullable<BundleSources['pull']>): Promise<TemplateBundle | string> {
   try {
-    const catalog = await pull(wanted.image);
+    const catalog = await pull(image);
     const pulled = sole(catalog.packages.flatMap((pkg) => pkg.bundles.map((bundle) => ({ catalog, pkg, bundle }))));
     return pulled ? fromCatalog(pulled) : 'Its image does not hold exactly one bundle.';
   } catch (error) {
@@ -89,19 +119,34 @@ export async function findTemplateBundle(
   }
 }
 
-function inFolders(bundles: FolderBundle[], { name }: TemplateImage, version = ''): FolderBundle[] {
+/** The bundle that a channel's entry names. Nothing says which image it has. */
+export function findNamedBundle(packageName: string, name: string, { folders, others }: BundleSources): ReadBundle | undefined {
+  const folder = folderNamed(packageName, name, folders);
+  if (folder) return folder.read();
+  const [elsewhere] = others.flatMap((catalog) => inCatalog(catalog, [packageName], { name }));
+  if (!elsewhere) return undefined;
+  const { bundle, ...rest } = fromCatalog(elsewhere);
+  const relatedImages = bundle.relatedImages?.filter((image) => image !== bundle.image);
+  return { ...rest, bundle: { ...bundle, image: undefined, relatedImages } };
+}
+
+function folderNamed(packageName: string, name: string, folders: FolderBundle[]): FolderBundle | undefined {
+  return sole(inFolders(foldersByPackage(folders).get(packageName) ?? [], { name }));
+}
+
+function inFolders(bundles: FolderBundle[], { name }: { name?: string }, version = ''): FolderBundle[] {
   const { byFolder, byVersion, byName } = indexed(bundles);
   const tagged = version ? (byFolder.get(version) ?? byVersion.get(version)) : undefined;
   return (name ? byName.get(name) : undefined) ?? tagged ?? [];
 }
 
-function inCatalog(catalog: Catalog, packages: string[], { name }: TemplateImage, version?: string): CatalogBundle[] {
+function inCatalog(catalog: Catalog, packages: string[], { name }: { name?: string }, version?: string): CatalogBundle[] {
   return packages
     .flatMap((packageName) => findPackage(catalog, packageName) ?? [])
     .flatMap((pkg) => {
       const named = findBundle(pkg, name);
       const bundles = named ? [named] : (version && bundlesByVersion(pkg).get(version)) || [];
-      return bundles.map((bundle) => ({ catalog, pkg, bundle }));
+      return bundles.filter(({ isUnread }) => !isUnread).map((bundle) => ({ catalog, pkg, bundle }));
     });
 }
 

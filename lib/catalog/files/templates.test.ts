@@ -3,12 +3,15 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { catalogText } from '@/e2e/support/files';
 import { writeFolder } from '@/e2e/support/folders';
+import { parseDocuments } from '@/lib/base/documents/parse';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { atRelease } from '@/lib/catalog/at-release';
 import { findPackage } from '@/lib/catalog/model';
 import { basicTemplate, bundleFolder, bundleFolders, ciFile, inFolder } from '@/lib/catalog/testing/bundle-folders';
-import { chain, loadFiles } from '@/lib/catalog/testing/packages';
+import { chain, kettle, loadFiles } from '@/lib/catalog/testing/packages';
+import { toBlobs } from '@/lib/catalog/to-blobs';
 import { unreadFilesOf } from '@/lib/catalog/unread-files';
+import { lintCatalog } from '@/lib/features/lint/lint';
 import { readCatalogFiles, readOtherCatalog } from '@/server/catalogs/read-catalog';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 
@@ -82,20 +85,70 @@ describe('a basic template', () => {
     expect(graphOf(await read({ 'basic.yaml': basicTemplate(TWO) }, '', { others }))).toEqual(CHAIN);
   });
 
-  it('names each bundle that is nowhere, with its line, and draws nothing', async () => {
-    const files = { ...FOLDERS, 'basic.yaml': basicTemplate(['1.0.0', '1.5.0']) };
+  it('names each bundle that is nowhere, with its line, and draws the rest', async () => {
+    const files = { ...FOLDERS, 'basic.yaml': basicTemplate(['1.0.0', '1.5.0', '2.0.0']) };
     const line = files['basic.yaml'].split('\n').findIndex((text) => text.includes(':v1.5.0'));
-    await expect(read(files)).rejects.toThrow(
-      `basic.yaml:${line}: The bundle example.test/kettle-bundle:v1.5.0 was not found.`,
+    const catalog = await loadFiles(files);
+    expect(graphOf(catalog)).toEqual({ stable: '1.0.0 1.5.0<1.0.0 2.0.0<1.5.0' });
+    expect(unreadFilesOf(catalog, 'kettle')).toEqual([
+      expect.stringContaining(`basic.yaml:${line}: The bundle example.test/kettle-bundle:v1.5.0 was not found`),
+    ]);
+    expect(lintCatalog(catalog)).toMatchObject({
+      valid: null,
+      findings: [{ rule: 'template-bundle-not-found' }],
+      unchecked: [{ rule: 'template-bundle-not-found' }],
+    });
+    await expect(read({ 'basic.yaml': files['basic.yaml'] })).rejects.toThrow(/cannot be rendered.*--with/s);
+  });
+
+  describe('that gives only digests', () => {
+    const digestOf = (version) => `example.test/b@sha256:${version.replaceAll('.', '').padEnd(64, '0')}`;
+    const template = (versions = TWO) => basicTemplate(versions, { imageOf: digestOf });
+    const rendered = catalogText(chain(...TWO)).replace(/registry.example\/bundle:([\d.]+)/g, (_, version) => digestOf(version));
+    const rulesOf = (catalog) => lintCatalog(catalog).findings.map(({ severity, rule }) => `${severity} ${rule}`);
+
+    it.each(['catalogs/v4.18/kettle/catalog.json', 'catalog/kettle/index.json', 'operators/kettle/catalog/all.json'])(
+      'finds its bundles in %s',
+      async (file) => {
+        const files = { 'operators/kettle/catalog-templates/basic.yaml': template(), [file]: rendered };
+        const catalog = await read(files, 'operators/kettle/catalog-templates/basic.yaml');
+        expect([graphOf(catalog), rulesOf(catalog)]).toEqual([CHAIN, []]);
+        expect(catalog.packages[0].bundles.map(({ image }) => image)).toEqual(TWO.map(digestOf));
+      },
     );
-    expect((await loadFiles(files)).packages).toEqual([]);
+
+    it('else takes the folders that its channels name, and does not guess their images', async () => {
+      const catalog = await loadFiles({ ...FOLDERS, 'basic.yaml': template() });
+      expect([graphOf(catalog), rulesOf(catalog)]).toEqual([CHAIN, ['info bundles-matched-by-name']]);
+      expect(catalog.packages[0].bundles.map(({ image }) => image)).toEqual([undefined, undefined]);
+    });
+
+    it('says which name has no folder, and when the images are too few or too many', async () => {
+      const faultsOf = async (text) => rulesOf(await loadFiles({ ...FOLDERS, 'basic.yaml': text })).slice(0, -1);
+      expect(await faultsOf(template(['1.0.0', '1.5.0']))).toEqual(['warning template-bundle-not-found']);
+      const last = / *- schema: olm.bundle\n.*\n(.*sha256.*\n)?$/;
+      expect(await faultsOf(template().replace(last, ''))).toEqual(['error missing-bundle']);
+      expect(await faultsOf(template() + last.exec(template(['3.0.0']))[0])).toEqual(['error invalid-template']);
+    });
+  });
+
+  it.each([
+    [{ package: 'kettle' }, false],
+    [{ properties: [{ type: 'olm.package', value: { packageName: 'kettle', version: '1.0.0' } }] }, false],
+    [{ relatedImages: [{ image: 'a' }] }, false],
+    [{ name: 'kettle.v1.0.0', package: '', properties: null }, true],
+  ])('with %j beside an image is valid for opm: %s', async (fields, valid) => {
+    const [template] = parseDocuments(basicTemplate(['1.0.0']), 'basic');
+    Object.assign(template.entries[2], fields);
+    const { findings } = lintCatalog(await loadFiles({ ...FOLDERS, 'basic.yaml': toYaml(template) }));
+    expect(findings.some(({ rule }) => rule === 'invalid-template')).toBe(!valid);
   });
 
   it("never takes another package's folder of the same version", async () => {
     const files = { ...bundleFolder('1.0.0', '1.0.0', { name: 'stove' }), 'basic.yaml': basicTemplate(['1.0.0']) };
     const { packages, reading } = await read(files);
     expect(packages.map(({ name }) => name)).toEqual(['stove']);
-    expect(reading.findings).toMatchObject([{ rule: 'template-bundle-not-found', package: 'kettle' }]);
+    expect(reading.findings).toMatchObject([{ rule: 'template-bundle-not-found', subject: { package: 'kettle' } }]);
   });
 
   it('of two packages gives each its own bundles', async () => {
@@ -162,23 +215,56 @@ describe('a semver template', () => {
     expect(stepwise.reading.findings).toMatchObject([{ rule: 'stepwise-template', severity: 'info' }]);
   });
 
-  it('is drawn without releases that are later than its published catalog, but never with a gap', async () => {
+  it('leaves its minor channels unlinked where the catalog of its repository has them so', async () => {
+    const minors = { 'stable-v1.0': chain('1.0.0'), 'stable-v1.1': chain('1.1.0') };
+    const blobs = toBlobs({ packages: [kettle(minors)] }).map(toYaml);
+    const Bundles = ['1.0.0', '1.1.0'].map((version) => ({ Image: `example.test/kettle:${version}` }));
+    const files = { ...FOLDERS, 'semver.yaml': semver({ Stable: { Bundles } }) };
+    expect(graphOf(await read(files, 'semver.yaml'))['stable-v1.1']).toBe('1.1.0<1.0.0');
+    const repository = { ...files, 'catalog/kettle/catalog.yaml': blobs.join('---\n') };
+    expect(graphOf(await read(repository, 'semver.yaml'))['stable-v1.1']).toBe('1.1.0');
+  });
+
+  it('is drawn without a bundle that is nowhere, and says so', async () => {
     const others = await published(chain('1.0.0', '1.1.0'));
-    const listing = (...versions) => read({ 'semver.yaml': semver(ofRegistry(...versions)) }, '', { others });
-    const ahead = await listing('1.0.0', '1.1.0', '1.2.0');
-    expect(graphOf(ahead)).toEqual({ 'stable-v1': '1.0.0 1.1.0<1.0.0' });
-    expect(unreadFilesOf(ahead, 'kettle')).toEqual([
-      expect.stringContaining('bundle:1.2.0 was not found, so the graph'),
-    ]);
-    await expect(listing('1.0.0', '1.0.5', '1.1.0')).rejects.toThrow('bundle:1.0.5 was not found.');
+    const catalog = await read({ 'semver.yaml': semver(ofRegistry('1.0.0', '1.0.5', '1.1.0')) }, '', { others });
+    expect(graphOf(catalog)).toEqual({ 'stable-v1': '1.0.0 1.1.0<1.0.0' });
+    expect(catalog.reading.templates[0].caveat).toMatch(/bundle:1.0.5 was not found, so the graph.*Put its folder/);
   });
 
   it.each([
     [{ Stabel: Stable }, 'unknown key Stabel'],
     [{ Stable: images('1.0.0', '1.0.0') }, 'opm cannot order them'],
     [{ Stable, DefaultChannelTypePreference: 'major' }, 'no such channels are generated'],
+    [{ Stable: { Bundles: [{ Image: 'a:1.0.0', Name: 'a' }] } }, 'unknown key Name'],
     [{}, 'This template is empty'],
   ])('refuses %j', (fields, message) => expect(render(fields)).rejects.toThrow(message));
+});
+
+describe('a substitutes template', () => {
+  const stable = { ...chain('1.0.0', '1.1.0', '1.2.0'), '1.3.0': { replaces: '1.2.0', skips: ['1.1.0'] } };
+  stable['1.2.0'].replaces = '1.0.0';
+  const entries = toBlobs({ packages: [kettle({ stable })] });
+  const render = (...pairs) => {
+    const substitutions = pairs.map(([base, version]) => ({ base: `kettle.v${base}`, name: `example.test/kettle:${version}` }));
+    const template = toYaml({ schema: 'olm.template.substitutes', entries, substitutions });
+    return loadFiles({ ...bundleFolders('1.0.1', '1.0.2', '1.1.1'), 'substitutes.yaml': template });
+  };
+
+  it('gives each substitute the edges of its base, as opm does', async () => {
+    const catalog = await render(['1.0.0', '1.0.1'], ['1.1.0', '1.1.1']);
+    expect(graphOf(catalog).stable).toBe('1.0.0 1.1.0 1.2.0<1.0.1!1.0.0 1.3.0<1.2.0!1.1.1 1.0.1!1.0.0 1.1.1<1.0.1!1.0.0!1.1.0');
+    expect(lintCatalog(catalog).valid).toBe(true);
+  });
+
+  it.each([
+    [[['0.9.0', '1.0.1']], 'is no bundle of kettle'],
+    [[['1.2.0', '1.0.1']], 'neither its version nor its release is higher'],
+    [[['1.0.0', '1.0.1'], ['1.0.0', '1.0.2']], 'is in two substitutions'],
+    [[['1.0.0', '1.0.9']], 'was not found, so the graph is drawn without it'],
+  ])('with %j says that it %s', async (pairs, words) => {
+    expect((await render(...pairs)).reading.findings).toMatchObject([{ summary: expect.stringContaining(words) }]);
+  });
 });
 
 describe('an operator folder', () => {
@@ -215,7 +301,7 @@ describe('an operator folder', () => {
     const stove = bundleFolder('stove/1.0.0', '1.0.0', { name: 'stove' });
     const { packages, reading } = await read({ ...inFolder('kettle', OPERATOR), ...stove }, '', { release: 'v4.13' });
     expect(packages.map(({ name }) => name)).toEqual(['stove']);
-    expect(reading.findings).toMatchObject([{ rule: 'release-not-served', severity: 'info', package: 'kettle' }]);
+    expect(reading.findings).toMatchObject([{ rule: 'release-not-served', severity: 'info', subject: { package: 'kettle' } }]);
   });
 
   it('uses its bundles alone unless fbc is enabled, and never once it is', async () => {

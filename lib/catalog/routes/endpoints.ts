@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import { Failure } from '@/lib/base/errors';
 import { listOf } from '@/lib/base/text/words';
 import { parseVersion } from '@/lib/base/versions/version';
-import { bundlesByVersion, labelOf, newestFirst } from '@/lib/catalog/labels';
+import { bundlesByVersion, labelOf, newestFirst, versionInName } from '@/lib/catalog/labels';
 import {
   findBundle,
   findChannel,
@@ -88,10 +88,4 @@ export function requireStart(pkg: CatalogPackage, text: string): { from: Install
     ? `it is taken to be ${from.name} at version ${from.version}`
     : `its first hop goes by ${from.version ? 'skipRange' : 'replaces and skips'} alone`;
   return { from, caveat: `${text} is not in the catalog, so ${how}. ${advice}.` };
-}
-
-/** By convention a bundle is named PACKAGE.vVERSION. */
-function versionInName(name: string): string | undefined {
-  const version = /[.-]v?(\d+\.\d+\.\d.*)$/.exec(name)?.[1];
-  return parseVersion(version) && version;
 }

@@ -49,12 +49,17 @@ function streamsOf(ascending: VersionedBundle[], kind: ChannelKind): Map<string,
   return groupBy(ascending, ({ version }) => version.core.slice(0, kind === 'major' ? 1 : 2).join('.'));
 }
 
-/** How opm linked a package that it has rendered before. Only stepwise edges skip the bundle that they replace. */
-export function linkingOf({ channels }: CatalogPackage): Linking {
-  const generated = channels.filter(({ name }) => /^(candidate|fast|stable)-v\d+$/.test(name));
+/**
+ * How opm linked a package that it has rendered before; nothing where that does not show. Only stepwise edges skip the
+ * bundle that they replace, and only they leave the minor channels of one major unlinked.
+ */
+export function linkingOf({ channels }: CatalogPackage): Linking | undefined {
+  const generated = channels.filter(({ name }) => /^(candidate|fast|stable)-v\d+(\.\d+)?$/.test(name));
   const replacing = generated.flatMap(({ entries }) => entries).filter(({ replaces }) => replaces);
-  const isStepwise = replacing.length > 0 && replacing.every(({ replaces, skips }) => skips?.includes(replaces!));
-  return isStepwise ? 'stepwise' : 'cumulative';
+  if (replacing.length > 0)
+    return replacing.every(({ replaces, skips }) => skips?.includes(replaces!)) ? 'stepwise' : 'cumulative';
+  const majors = generated.flatMap(({ name }) => (name.includes('.') ? name.split('.')[0] : []));
+  return new Set(majors).size < majors.length ? 'stepwise' : undefined;
 }
 
 /** Each minor's top patch replaces the top patch of the minor before, and as a rule skips every other lower version. */

@@ -1,14 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { toYaml } from '@/lib/base/documents/yaml';
 import { imageReferenceFault } from '@/lib/catalog/image-reference';
-import { chain, kettle } from '@/lib/catalog/testing/packages';
+import { bundleFolder } from '@/lib/catalog/testing/bundle-folders';
+import { chain, kettle, loadFiles } from '@/lib/catalog/testing/packages';
+import { toBlobs } from '@/lib/catalog/to-blobs';
 import { readCatalogFiles } from '@/server/catalogs/read-catalog';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
-import { lintCatalog } from './lint';
+import { CATALOG_CHECKS, lintCatalog } from './lint';
+import { toSarif } from './report';
 
 const summary = (...catalogs) => {
   const [first, ...others] = catalogs.map((packages) => ({ packages: [packages].flat() }));
-  return lintCatalog(first, others).findings.map(({ severity, rule, bundle }) => `${severity} ${rule} ${bundle}`);
+  return lintCatalog(first, others).findings.map(({ severity, rule, subject }) => `${severity} ${rule} ${subject.bundle}`);
 };
 
 describe.skipIf(lacksShared())('against opm validate', () => {
@@ -27,11 +31,11 @@ describe.skipIf(lacksShared())('against opm validate', () => {
     for (const { package: name, error = '' } of answers('generated.validate.jsonl')
       .split('\n')
       .map((l) => JSON.parse(l))) {
-      const errors = findings.filter((finding) => finding.package === name && finding.severity === 'error');
+      const errors = findings.filter((finding) => finding.subject.package === name && finding.severity === 'error');
       const rules = Object.keys(OPM_WORDS).filter((rule) => error.includes(OPM_WORDS[rule]));
       expect(new Set(errors.map(({ rule }) => rule)), name).toEqual(new Set(rules));
       const stranded = [...error.matchAll(/stranded bundles: (.*)/g)].flatMap((match) => match[1].split(', '));
-      const found = errors.filter(({ rule }) => rule === 'stranded-bundle').map(({ bundle }) => bundle);
+      const found = errors.filter(({ rule }) => rule === 'stranded-bundle').map(({ subject }) => subject.bundle);
       expect(found.sort(), name).toEqual(stranded.sort());
     }
   });
@@ -47,6 +51,48 @@ describe.skipIf(lacksShared())('against opm validate', () => {
 
   it.each(['community-v4.16', 'community-v4.20', 'community-large'])('finds no error in %s', async (name) => {
     expect((await lintShared(name)).findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+  });
+});
+
+describe('one slip', () => {
+  const blobs = toBlobs({ packages: [kettle({ stable: chain('1.0.0', '1.1.0', '1.2.0') })] }).map(toYaml);
+  const rulesIn = async (files) => lintCatalog(await loadFiles(files)).findings.map(({ rule }) => rule);
+  const edited = (at, edit) => ({ 'c.yaml': blobs.with(at, edit(blobs[at])).join('---\n') });
+
+  it.each(blobs.map((_, at) => at))('in document %i is one finding, and what follows is held back', async (at) => {
+    expect(await rulesIn(edited(at, (text) => `${text}\tkey: [\n`))).toEqual(['unreadable-file']);
+    expect(await rulesIn(edited(at, (text) => text.replace('schema:', 'shema:')))).toEqual(['missing-schema']);
+  });
+
+  it('in a channel is one finding too', async () => {
+    expect(await rulesIn(edited(1, (text) => text.replace('olm.channel', 'olm.chanel')))).toEqual(['no-channel']);
+    expect(await rulesIn(edited(1, (text) => text.replace(/entries:.*/s, 'entries: none\n')))).toEqual(['invalid-type']);
+  });
+
+  it('in the middle of some bundle folders is one finding', async () => {
+    const files = Object.assign(
+      {},
+      ...[0, 1, 2].map((at) => bundleFolder(`1.${at}.0`, `1.${at}.0`, { spec: { replaces: at ? `kettle.v1.${at - 1}.0` : undefined } })),
+    );
+    expect(await rulesIn({ ...files, '1.1.0/manifests/csv.yaml': 'a: [' })).toEqual(['unreadable-file']);
+  });
+
+  it('hides no fault in what was read', async () => {
+    const twoHeads = blobs.with(1, blobs[1].replace(/ *replaces: kettle.v1.1.0\n/, '')).with(2, 'a: [\n');
+    expect(await rulesIn({ 'c.yaml': twoHeads.join('---\n') })).toEqual(['unreadable-file', 'multiple-heads']);
+  });
+});
+
+describe('SARIF', () => {
+  it.each([
+    ['standard input', 'standard%20input'],
+    ['docker://example.test:5000/catalog:v1', 'example.test%3A5000/catalog%3Av1'],
+  ])('gives a finding in %s a place, and its rule the words of its check', (source, uri) => {
+    const report = lintCatalog({ packages: [kettle({ stable: { '1.0.0': {}, '1.1.0': {} } })] });
+    const [{ tool, results }] = toSarif(report, { checks: CATALOG_CHECKS, source, uriOf: () => undefined }).runs;
+    expect(results).toMatchObject([{ locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } } }] }]);
+    const { title, advice } = CATALOG_CHECKS.find(({ rule }) => rule === 'multiple-heads');
+    expect(tool.driver.rules).toMatchObject([{ id: 'multiple-heads', shortDescription: { text: title }, help: { text: advice } }]);
   });
 });
 

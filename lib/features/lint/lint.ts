@@ -1,71 +1,116 @@
-import { SEVERITIES } from '@/lib/base/check/finding';
+import { runChecks, uncheckedOf, type CheckResult, type Rule, type Unchecked } from '@/lib/base/check/check';
+import { bySeverity, findingId, isError, type Subject } from '@/lib/base/check/finding';
+import { fold, type Folded } from '@/lib/base/check/fold';
 import { groupBy } from '@/lib/base/group-by';
 import { memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
-import { lintError, type Finding, type FindingTarget } from '@/lib/catalog/finding';
-import type { Catalog, CatalogPackage } from '@/lib/catalog/model';
-import { channelFindings } from './channel-rules';
-import { missingDependencies } from './dependency-rules';
-import { packageErrors } from './package-rules';
-import { upgradeWarnings } from './upgrade-rules';
+import { checks as fileChecks } from '@/lib/catalog/files/checks';
+import type { Catalog, CatalogFinding, CatalogPackage } from '@/lib/catalog/model';
+import { needsOf } from '@/lib/catalog/needs';
+import { readingLosses } from '@/lib/catalog/unread-files';
+import { checks as packageChecks } from './checks';
+import unreadablePackage from './unreadable-package';
 
-export interface LintReport {
-  /** The verdict of `opm validate`. */
-  valid: boolean;
-  /** Gravest first, then by package. */
-  findings: Finding[];
+export interface LintFinding extends CatalogFinding {
+  /** Its check's. */
+  title: string;
 }
 
-/** `others` may provide dependencies, and are not judged themselves. `ofBundles` are what `bundleFindings` gave. */
-export function lintCatalog(catalog: Catalog, others: Catalog[] = [], ofBundles: Finding[] = []): LintReport {
-  const byPackage = groupBy(ofBundles, (finding) => finding.package);
-  const providers = [catalog, ...others];
-  const findings = [
-    ...(catalog.reading?.findings ?? []),
-    ...catalog.packages.flatMap((pkg) =>
-      placed(catalog, pkg, [...lintPackage(pkg, providers), ...(byPackage.get(pkg.name) ?? [])]),
-    ),
-    ...(catalog.unreadPackages ?? []).map(unreadPackage),
-  ].sort(
-    (a, b) =>
-      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || compareText(a.package ?? '', b.package ?? ''),
+export interface Linted {
+  findings: LintFinding[];
+  unchecked: Unchecked[];
+}
+
+export interface LintReport extends Linted {
+  /** The verdict of `opm validate`. It is unknown where no error was found, but a template's bundle is missing. */
+  valid: boolean | null;
+  /** Gravest first, then by package, file and line. What follows from another finding is among its `symptoms`. */
+  findings: Folded<LintFinding>[];
+}
+
+/** All but those that need the manifests, which are loaded only where there are some. */
+export const CATALOG_CHECKS: Rule[] = [unreadablePackage, ...packageChecks];
+
+export const MANIFESTS_RULE = 'manifests-not-checked';
+
+/** For a package none of whose manifests are at hand, as is usual in a rendered catalog. */
+export const NO_MANIFESTS: Linted = {
+  findings: [],
+  unchecked: [{ rule: MANIFESTS_RULE, reason: "The catalog does not hold its bundles' manifests.", isOutOfReach: true }],
+};
+
+export function lintedOf(results: CheckResult<CatalogFinding>[]): Linted {
+  const findings = results.flatMap(({ title, findings: own }) => own.map((finding) => ({ ...finding, title })));
+  return { findings, unchecked: uncheckedOf(results) };
+}
+
+/** `others` may provide dependencies, and are not judged themselves. `ofManifests` are what `lintManifests` gave. */
+export function lintCatalog(catalog: Catalog, others: Catalog[] = [], ofManifests: Linted[] = []): LintReport {
+  const catalogs = [catalog, ...others];
+  const ofFiles = lintedOf(catalog.reading ? runChecks(fileChecks, catalog.reading) : []);
+  const parts = [
+    ofFiles,
+    lintedOf(runChecks([unreadablePackage], catalog)),
+    ...catalog.packages.map((pkg) => (needsOf(pkg).length > 0 ? lintPackage(pkg, catalogs) : lintAlone(pkg))),
+    ...new Set(ofManifests),
+  ];
+  const all = parts.flatMap(({ findings }) => findings).map((finding) => placed(catalog, finding));
+  const findings = fold(withCauses(catalog, all.sort(inReadingOrder)));
+  const valid = findings.some(isError) ? false : ofFiles.unchecked.length === 0 || null;
+  return { valid, findings, unchecked: parts.flatMap(({ unchecked }) => unchecked) };
+}
+
+function lintPackage(pkg: CatalogPackage, catalogs: Catalog[]): Linted {
+  return lintedOf(runChecks(packageChecks, { pkg, catalogs }));
+}
+
+/** What if lints the whole catalog at each keystroke, and changes one package. */
+const lintAlone = memoize((pkg: CatalogPackage) => lintPackage(pkg, []));
+
+function inReadingOrder(a: LintFinding, b: LintFinding): number {
+  const [left, right] = [a.subject, b.subject];
+  return (
+    bySeverity(a, b) ||
+    compareText(left.package ?? '', right.package ?? '') ||
+    compareText(left.file ?? '', right.file ?? '') ||
+    (left.line ?? 0) - (right.line ?? 0)
   );
-  return { valid: findings[0]?.severity !== 'error', findings };
 }
 
-function unreadPackage({ name, reason }: { name: string; reason: string }): Finding {
-  const message = `The registry fails to serve this package, so it was not checked: ${reason}`;
-  return lintError(
-    'unreadable-package',
-    { package: name },
-    message,
-    "Read the registry's log, and lint the files that it serves.",
-  );
-}
-
-const ownFindings = memoize((pkg: CatalogPackage): Finding[] => [
-  ...packageErrors(pkg),
-  ...pkg.channels.flatMap((channel) => [...channelFindings(pkg, channel), ...upgradeWarnings(pkg, channel)]),
-]);
-
-function lintPackage(pkg: CatalogPackage, providers: Catalog[]): Finding[] {
-  return [...ownFindings(pkg), ...missingDependencies(pkg, providers)];
-}
-
+const keyOf = ({ channel, bundle }: Subject): string => JSON.stringify([channel, bundle]);
 const placesByPackage = memoize((catalog: Catalog) => groupBy(catalog.reading?.places ?? [], (at) => at.package));
-
-const keyOf = ({ channel, bundle }: FindingTarget): string => JSON.stringify([channel, bundle]);
+const placesByKey = memoize((places: Subject[]) => new Map(places.map((place) => [keyOf(place), place])));
 
 /** Adds the file and line of the entry, or failing that of its channel or bundle, or of the package. */
-function placed(catalog: Catalog, pkg: CatalogPackage, findings: Finding[]): Finding[] {
-  if (findings.length === 0) return findings;
-  const places = new Map(
-    placesByPackage(catalog)
-      .get(pkg.name)
-      ?.map((place) => [keyOf(place), place]),
-  );
+function placed(catalog: Catalog, finding: LintFinding): LintFinding {
+  const { subject } = finding;
+  const own = subject.file ? undefined : placesByPackage(catalog).get(subject.package);
+  const place = own && (placesByKey(own).get(keyOf(subject)) ?? placesByKey(own).get(keyOf({ channel: subject.channel })));
+  return place ? { ...finding, subject: { ...subject, file: place.file, line: place.line } } : finding;
+}
+
+/** By a rule of a package, the rule that explains it. */
+const EXPLAINED_BY = new Map([
+  ['unused-bundle', ['no-channel']],
+  ['missing-default-channel', ['no-channel', 'unknown-package']],
+]);
+
+/** What seems absent may be in a part that could not be read. */
+function withCauses(catalog: Catalog, findings: LintFinding[]): LintFinding[] {
+  const byRule = new Map(findings.map((finding) => [`${finding.rule} ${finding.subject.package}`, finding]));
+  const losses = new Map<string | undefined, CatalogFinding[]>();
+  const lossesIn = (name: string | undefined): CatalogFinding[] =>
+    losses.get(name) ?? losses.set(name, readingLosses(catalog, name).toSorted(bySeverity)).get(name)!;
+  const causeOf = ({ rule, subject, isAbsence, isLoss }: LintFinding): CatalogFinding | undefined => {
+    const own = lossesIn(subject.package);
+    if (isLoss) return isAbsence ? own.find((loss) => !loss.isAbsence && loss.rule !== rule) : undefined;
+    if (!isAbsence) return own.find((loss) => subject.channel !== undefined && loss.subject.channel === subject.channel);
+    const elsewhere = rule === 'missing-dependency' ? lossesIn(undefined).find(isError) : undefined;
+    const explaining = EXPLAINED_BY.get(rule)?.map((other) => byRule.get(`${other} ${subject.package}`));
+    return own.find(isError) ?? elsewhere ?? explaining?.find(Boolean) ?? (rule === 'dead-end' ? own[0] : undefined);
+  };
   return findings.map((finding) => {
-    const place = places.get(keyOf(finding)) ?? places.get(keyOf({ channel: finding.channel }));
-    return place && !finding.file ? { ...finding, file: place.file, line: place.line } : finding;
+    const cause = causeOf(finding);
+    return cause ? { ...finding, causedBy: findingId(cause) } : finding;
   });
 }

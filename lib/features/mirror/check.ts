@@ -1,7 +1,6 @@
-import { SEVERITIES } from '@/lib/base/check/finding';
+import { SEVERITIES, type Finding } from '@/lib/base/check/finding';
 import { Failure } from '@/lib/base/errors';
 import { countOf } from '@/lib/base/text/words';
-import type { Finding } from '@/lib/catalog/finding';
 import { findPackage, type Catalog } from '@/lib/catalog/model';
 import { unreadFiles, unreadFilesOf } from '@/lib/catalog/unread-files';
 import type { NamespaceInput, Replaced } from '@/lib/state/catalog-swap';
@@ -72,8 +71,8 @@ const ADVICE: Record<string, string> = {
   'missing-dependency': 'Add the package that provides it to the image set.',
 };
 
-function asMirrorFinding({ rule, severity, package: name, channel, message }: Finding): MirrorFinding {
-  const advised = [message, ADVICE[rule]].filter(Boolean).join(' ');
+function asMirrorFinding({ rule, severity, subject: { package: name, channel }, summary }: Finding): MirrorFinding {
+  const advised = [summary, ADVICE[rule]].filter(Boolean).join(' ');
   return { rule, severity, package: name ?? null, channel: channel ?? null, message: advised };
 }
 

@@ -1,13 +1,13 @@
-import type { Finding } from '@/lib/catalog/finding';
+import type { Finding } from '@/lib/base/check/finding';
 import { labelOf } from '@/lib/catalog/labels';
 import type { CatalogPackage } from '@/lib/catalog/model';
 import type { RuleDifference } from '@/lib/catalog/routes/successor-rules';
 import type { GraphMark } from '@/lib/state/overlays';
 import { describeFieldChange, type CatalogDiff } from './diff/diff';
 
-export function findingMarks(findings: Finding[]): GraphMark[] {
-  return findings.flatMap(({ bundle, channel, severity, rule, message, fix }) =>
-    bundle ? { bundle, channel, tone: severity, label: rule, detail: `${message} Fix: ${fix}` } : [],
+export function findingMarks(findings: (Finding & { title: string })[]): GraphMark[] {
+  return findings.flatMap(({ subject: { bundle, channel }, severity, title, summary, advice }) =>
+    bundle ? { bundle, channel, tone: severity, label: title, detail: `${summary} Fix: ${advice}` } : [],
   );
 }
 

@@ -2,26 +2,25 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
-import { tally } from '@/lib/base/check/finding';
 import { Failure } from '@/lib/base/errors';
-import { placedMessage, type Finding } from '@/lib/catalog/finding';
+import { checks as fileChecks } from '@/lib/catalog/files/checks';
 import type { Catalog } from '@/lib/catalog/model';
-import { githubAnnotations, toSarif } from '@/lib/features/lint/ci-formats';
-import { lintCatalog } from '@/lib/features/lint/lint';
-import { lintLines } from '@/lib/features/lint/report';
+import { CATALOG_CHECKS, lintCatalog, MANIFESTS_RULE, NO_MANIFESTS, type Linted, type LintReport } from '@/lib/features/lint/lint';
+import { githubAnnotations, lintJson, lintLines, toSarif } from '@/lib/features/lint/report';
 import manifest from '@/package.json';
 import type { BundleFinder } from '@/server/catalogs/bundle-finder';
 import { command } from '../command';
-import { catalogOperand, formatFlag, toggle } from '../fields';
+import { catalogOperand, findingReply, formatFlag, toggle } from '../fields';
 
 const nullableText = z.string().nullable();
-const lintFinding = z.object({
-  rule: z.string(),
-  severity: z.string(),
+const lintFinding = findingReply.extend({
   package: nullableText,
   channel: nullableText,
   bundle: nullableText,
   message: z.string(),
+  fix: z.string(),
+  file: nullableText,
+  line: z.number().nullable(),
 });
 
 export default command({
@@ -32,52 +31,47 @@ export default command({
     strict: toggle('exit 1 on warnings too'),
     info: toggle('list the notes too, as --json always does', { isLocal: true }),
   }),
-  reply: z.object({ valid: z.boolean(), findings: z.array(lintFinding) }),
+  reply: z.object({
+    valid: z.boolean().nullable(),
+    findings: z.array(lintFinding),
+    unchecked: z.array(z.object({ rule: z.string(), reason: z.string() })),
+  }),
+  uncheckedRules: [MANIFESTS_RULE, 'template-bundle-not-found'],
   async run(caller, { catalog: location, format, json, strict, info = false }) {
     if (json && format === 'github')
       throw new Failure('invalid', '--format github is not JSON, so it cannot go with --json.');
-    const {
-      catalogs: [catalog],
-      bundles,
-    } = await caller.catalogs([location], { lint: true });
-    const report = lintCatalog(catalog!, bundles.others, await preflightFindings(catalog!, bundles));
-    const { valid, findings } = report;
-    const shown = findings.filter(({ severity }) => info || severity !== 'info');
+    const { catalogs, bundles } = await caller.catalogs([location], { lint: true });
+    const catalog = catalogs[0]!;
+    const report = lintCatalog(catalog, bundles.others, await ofManifests(catalog, bundles));
+    const { valid, findings, unchecked } = report;
+    // A warning that stands for a gap is no known failure.
+    const gaps = new Set(unchecked.map(({ rule }) => rule));
+    const isWarned = findings.some(({ rule, severity }) => severity === 'warning' && !gaps.has(rule));
     return {
-      reply: { valid, findings: findings.map(toJson), templates: catalog!.reading?.templates },
-      text: () => (format ? [...githubAnnotations(shown, pathOf), tally(findings)] : lintLines(report, info)),
-      standardJson: format === 'sarif' && toSarif(findings, manifest.version, pathToFileURL(`${root()}/`).href, uriOf),
-      fails: !valid || (strict && findings.some(({ severity }) => severity === 'warning')),
+      reply: { valid, findings: findings.map(lintJson), unchecked, templates: catalog.reading?.templates },
+      text: () => (format ? githubAnnotations(report, info, pathOf) : lintLines(report, info)),
+      standardJson: format === 'sarif' && (await sarifOf(report, location)),
+      fails: valid === false || (strict && isWarned),
+      unchecked,
     };
   },
 });
 
 /** Most catalogs hold no manifests, and their lint does not even load the preflight. */
-async function preflightFindings(catalog: Catalog, bundles: BundleFinder): Promise<Finding[]> {
-  const mayPull = bundles.pullIfAllowed !== undefined;
-  if (!mayPull && ![catalog, ...bundles.others].some(({ manifestReader }) => manifestReader)) return [];
-  const { bundleFindings } = await import('@/lib/features/lint/bundle-rules');
-  const findings: Finding[][] = [];
+async function ofManifests(catalog: Catalog, bundles: BundleFinder): Promise<Linted[]> {
+  const { others, pullIfAllowed } = bundles;
+  if (!pullIfAllowed && ![catalog, ...others].some(({ manifestReader }) => manifestReader)) return [NO_MANIFESTS];
+  const { lintManifests } = await import('@/lib/features/lint/manifests/lint-manifests');
+  const results: Linted[] = [];
   for (const pkg of catalog.packages) {
-    findings.push(
-      await bundleFindings(pkg, (bundle) => bundles.manifests({ packageName: pkg.name, ...bundle }, catalog), mayPull),
-    );
+    results.push(await lintManifests(pkg, { catalog, others, pull: pullIfAllowed && ((bundle) => bundles.manifests(bundle)) }));
   }
-  return findings.flat();
+  return results;
 }
 
-function toJson(finding: Finding): z.input<typeof lintFinding> & Record<string, unknown> {
-  const {
-    rule,
-    severity,
-    package: name = null,
-    channel = null,
-    bundle = null,
-    fix,
-    file = null,
-    line = null,
-  } = finding;
-  return { rule, severity, package: name, channel, bundle, message: placedMessage(finding), fix, file, line };
+async function sarifOf(report: LintReport, source: string): Promise<object> {
+  const checks = [...CATALOG_CHECKS, ...fileChecks, ...(await import('@/lib/features/lint/manifests/lint-manifests')).MANIFEST_CHECKS];
+  return toSarif(report, { version: manifest.version, checks, source, root: pathToFileURL(`${root()}/`).href, uriOf });
 }
 
 /** GitHub wants paths from the top of the checkout, wherever a step runs. */

@@ -1,31 +1,31 @@
-'use client';
-
 import { useQuery } from '@tanstack/react-query';
 import { request, useApiUrl } from '@/components/data/api';
 import { useUrlParam } from '@/components/data/url-state';
-import type { Finding } from '@/lib/catalog/finding';
 import type { Catalog, CatalogPackage } from '@/lib/catalog/model';
+import type { Linted } from '@/lib/features/lint/lint';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
 
-interface BundleFindings {
-  findings?: Finding[];
-  /** Why there are none yet. */
+interface ManifestLint {
+  linted?: Linted;
+  /** Why there is no result yet. */
   note?: string;
 }
 
-/** The preflight along one package's edges. The server runs it, unless the catalog was dropped on the page. */
-export function useBundleFindings(
+/** The checks of one package's manifests. The server runs them, unless the catalog was dropped on the page. */
+export function useManifestLint(
   { key, origin }: CatalogChoice,
-  { manifestReader }: Catalog,
+  catalog: Catalog,
   pkg: CatalogPackage | undefined,
   isEdited: boolean,
-): BundleFindings {
+): ManifestLint {
   const [release] = useUrlParam('release');
   const url = useApiUrl()('lint/bundles', { catalog: key, package: pkg?.name, release });
   const isOnServer = origin !== 'dropped';
+  const inBrowser = async (): Promise<Linted> =>
+    (await import('@/lib/features/lint/manifests/lint-manifests')).lintManifests(pkg!, { catalog, others: [] });
   const { data, error } = useQuery({
     queryKey: [url],
-    queryFn: () => (isOnServer ? request(url) : findingsInBrowser(manifestReader, pkg!)),
+    queryFn: () => (isOnServer ? request(url) : inBrowser()),
     meta: { live: isOnServer ? 'catalogs' : 'never' },
     enabled: pkg !== undefined,
     networkMode: 'always',
@@ -33,14 +33,5 @@ export function useBundleFindings(
   if (!pkg) return { note: "Choose a package to check its bundles' manifests too, where they are at hand." };
   if (isEdited) return { note: "The bundles' manifests are not checked in a what-if." };
   if (error) return { note: `The bundles' manifests were not checked. ${error.message}` };
-  return data ? { findings: data } : { note: "Checking the bundles' manifests…" };
-}
-
-async function findingsInBrowser(readerOf: Catalog['manifestReader'], pkg: CatalogPackage): Promise<Finding[]> {
-  if (!readerOf) return [];
-  const { bundleFindings } = await import('@/lib/features/lint/bundle-rules');
-  return bundleFindings(pkg, async ({ name }) => {
-    const read = readerOf(pkg.name, name);
-    return read ? { known: true, value: await read() } : { known: false, reason: 'Its folder was not dropped.' };
-  });
+  return data ? { linted: data } : { note: "Checking the bundles' manifests…" };
 }
