@@ -8,20 +8,19 @@ import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { Empty } from '@/components/ui/query-view';
 import { groupBy } from '@/lib/base/group-by';
+import { countOf } from '@/lib/base/text/words';
 import { findPackage, type Catalog, type CatalogPackage } from '@/lib/catalog/model';
-import { comparable, describeLeftOut } from '@/lib/features/workbench/diff/comparable';
-import { diffCatalogs } from '@/lib/features/workbench/diff/diff';
-import { describeDifferences } from '@/lib/features/workbench/diff/report';
+import { comparable, describeLeftOut, diffCatalogs } from '@/lib/features/workbench/diff/diff';
+import { describeDifferences, type DiffLine } from '@/lib/features/workbench/diff/report';
 import { changeMarks } from '@/lib/features/workbench/marks';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
 import { showOnGraph, type Bench } from './bench';
 import { BesideGraph } from './beside-graph';
 import { CatalogSelect, CatalogStatus } from './catalog-select';
 import { StrandedCard, SubscriptionsCard } from './consequences';
-import { LinkButton, Rows } from './long-list';
+import { LinkButton, LongList, Rows } from './long-list';
 import { readyCatalog, useCatalogChoices, useCatalogs } from './use-catalogs';
 
-/** For each package, while all are listed. */
 const MOST_LINES = 6;
 
 export function CompareTool({ bench }: { bench: Bench }): ReactNode {
@@ -97,26 +96,44 @@ function Comparison({ bench, source, old }: { bench: Bench; source: CatalogChoic
   return (
     <BesideGraph bench={bench} {...sides} marks={marks}>
       {leftOut}
-      <SubscriptionsCard source={source} before={before} after={after} />
       {(isComplete || diff.stranded.length > 0) && <StrandedCard bench={bench} diff={diff} />}
-      <Card flush title="Differences">
+      <SubscriptionsCard source={source} before={before} after={after} />
+      <Card flush title="What changed">
         {lines.length === 0 && <Empty icon={Equal}>The versions, channels and edges are the same.</Empty>}
         <Rows label="Differences by package" items={lines}>
-          {([name, changes]) => (
-            <>
-              {!packageName && <LinkButton onClick={() => showOnGraph(bench, name)}>{name}</LinkButton>}
-              {changes.slice(0, packageName ? undefined : MOST_LINES).map(({ change, text }, index) => (
-                <p key={index}>
-                  <Badge {...MARK_LOOKS[change]}>{change}</Badge> {text}
-                </p>
-              ))}
-              {!packageName && changes.length > MOST_LINES && (
-                <p className="text-muted">and {changes.length - MOST_LINES} more</p>
-              )}
-            </>
-          )}
+          {([name, changes]) => {
+            const details = changes.filter(({ isDetail }) => isDetail);
+            return (
+              <>
+                {!packageName && <LinkButton onClick={() => showOnGraph(bench, name)}>{name}</LinkButton>}
+                <Changes lines={changes.filter(({ isDetail }) => !isDetail)} />
+                {details.length > 0 && (
+                  <details>
+                    <summary className="py-1 text-muted">{countOf(details.length, 'change')} to edges and bundles</summary>
+                    <div className="flex flex-col gap-1">
+                      <Changes lines={details} />
+                    </div>
+                  </details>
+                )}
+              </>
+            );
+          }}
         </Rows>
       </Card>
     </BesideGraph>
+  );
+}
+
+function Changes({ lines }: { lines: DiffLine[] }): ReactNode {
+  return (
+    <LongList items={lines} page={MOST_LINES}>
+      {(shown) =>
+        shown.map(({ change, text }, index) => (
+          <p key={index}>
+            <Badge {...MARK_LOOKS[change]}>{change}</Badge> {text}
+          </p>
+        ))
+      }
+    </LongList>
   );
 }

@@ -7,11 +7,11 @@ import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Empty, ErrorNotice, Loading } from '@/components/ui/query-view';
-import { countOf } from '@/lib/base/text/words';
 import type { Catalog } from '@/lib/catalog/model';
 import type { CatalogDiff } from '@/lib/features/workbench/diff/diff';
 import { impactsOnExtensions, type ExtensionImpact } from '@/lib/features/workbench/diff/extensions';
-import { describeImpact, groupStranded } from '@/lib/features/workbench/diff/report';
+import { describeImpact, groupStranded, verdictOf } from '@/lib/features/workbench/diff/report';
+import { stuckAfter } from '@/lib/features/workbench/diff/stranded';
 import { impactsOn, type Impact } from '@/lib/features/workbench/diff/subscribers';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
@@ -19,22 +19,25 @@ import { showOnGraph, type Bench } from './bench';
 import { LinkButton, Rows } from './long-list';
 import { useHasCluster, useNamespaceInputs } from './use-namespace-inputs';
 
+/** The verdict of a comparison. It is green only where the channels are sound too. */
 export function StrandedCard({ bench, diff }: { bench: Bench; diff: CatalogDiff }): ReactNode {
-  if (diff.stranded.length === 0) {
-    return <Notice tone="ok">Nobody is stranded: each version that reached its channel&apos;s head still does.</Notice>;
+  const { catalog, packageName } = bench;
+  const stuck = useMemo(() => stuckAfter(diff, catalog, packageName), [diff, catalog, packageName]);
+  if (diff.stranded.length + stuck.length === 0) {
+    return (
+      <Notice tone="ok" title="Nobody is stranded">
+        Each version that reached its channel&apos;s head still does.
+      </Notice>
+    );
   }
-  const count = (
-    <Badge tone="bad" icon>
-      {countOf(diff.stranded.length, 'entry', 'entries')}
-    </Badge>
-  );
   return (
-    <Card flush title="Stranded" note="No longer reach the head" actions={count}>
-      <Rows label="Stranded versions" items={groupStranded(diff)}>
+    <Card flush>
+      <Notice tone={diff.stranded.length > 0 ? 'bad' : 'warn'} title={verdictOf(diff, stuck)} className="rounded-none" />
+      <Rows label="Stranded versions" items={[...groupStranded(diff.stranded), ...groupStranded(stuck)]}>
         {({ package: name, channel, versions, reason }) => (
           <>
             <p>
-              {!bench.packageName && <LinkButton onClick={() => showOnGraph(bench, name)}>{name}</LinkButton>}{' '}
+              {!packageName && <LinkButton onClick={() => showOnGraph(bench, name)}>{name}</LinkButton>}{' '}
               <span className="font-medium">{versions}</span> in {channel}
             </p>
             <p className="text-muted">{reason}</p>

@@ -2,20 +2,21 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { Failure, isFailure } from '@/lib/base/errors';
-import { findPackage, type Catalog } from '@/lib/catalog/model';
+import { findBundle, findPackage, type Bundle, type Catalog } from '@/lib/catalog/model';
 import { requirePackage } from '@/lib/catalog/routes/endpoints';
-import { comparable, describeLeftOut, type Comparable } from '@/lib/features/workbench/diff/comparable';
-import { diffCatalogs } from '@/lib/features/workbench/diff/diff';
+import { comparable, describeLeftOut, diffCatalogs, type Comparable } from '@/lib/features/workbench/diff/diff';
 import { extensionInputs, impactsOnExtensions, type ExtensionImpact } from '@/lib/features/workbench/diff/extensions';
-import { diffLines } from '@/lib/features/workbench/diff/report';
+import { diffLines, type Comparison } from '@/lib/features/workbench/diff/report';
+import { stuckAfter } from '@/lib/features/workbench/diff/stranded';
 import { impactsOn, type Impact } from '@/lib/features/workbench/diff/subscribers';
 import { namespaceInputs } from '@/lib/state/catalog-swap';
+import type { BundleFinder } from '@/server/catalogs/bundle-finder';
 import { stateOfOwners } from '@/server/session/crd-ownership';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 import { INDEX_FILE } from '@/server/sources/snapshot/format';
 import { command, type Caller, type ReadCatalogs } from '../command';
-import { catalogOperand, flag } from '../fields';
+import { catalogOperand, flag, formatFlag } from '../fields';
 
 const entries = z.array(z.object({ package: z.string(), channel: z.string().nullish(), bundle: z.string().nullish() }));
 const changes = z.array(entries.element.extend({ kind: z.enum(['package', 'channel', 'bundle', 'entry']) }));
@@ -26,11 +27,12 @@ export default command({
     old: catalogOperand('<old>'),
     new: catalogOperand('<new>'),
     package: flag('<name>', 'compare only this package'),
+    format: formatFlag(['markdown'], "print a comment for a catalog's pull request", { conflicts: ['json'] }),
   }),
-  reply: z.object({ added: changes, removed: changes, changed: changes, stranded: entries }),
-  async run(caller, { namespace, package: only, ...named }) {
+  reply: z.object({ added: changes, removed: changes, changed: changes, stranded: entries, stuck: entries }),
+  async run(caller, { namespace, package: only, format, ...named }) {
     const cluster = caller.namesCluster || namespace !== undefined;
-    const { catalogs, keys, session } = await readBoth(caller, [named.old, named.new], cluster);
+    const { catalogs, keys, session, bundles } = await readBoth(caller, [named.old, named.new], cluster);
     const [old, now] = catalogs as [Catalog, Catalog];
     const compared = comparable(old, now, only);
     const { before, after, unreadable, leftOut, isComplete } = compared;
@@ -38,15 +40,31 @@ export default command({
     const diff = diffCatalogs(before, after);
     const { subscriptions, extensions } = session ? await impactsIn(caller, session, keys[0], namespace, compared) : {};
     const gap = describeLeftOut(compared);
+    const stuck = stuckAfter(diff, after, only);
+    const comparison = { diff, compared, stuck, subscriptions, extensions };
+    const comment = format && (await commentOn(comparison, bundles));
     return {
-      reply: { ...diff, subscriptions, extensions, unreadable, leftOut },
-      text: () => diffLines(diff, compared, subscriptions, extensions),
+      reply: { ...diff, stuck, subscriptions, extensions, unreadable, leftOut },
+      text: () => (comment ? comment.split('\n') : diffLines(comparison)),
       notes: gap && isComplete ? [gap] : [],
       fails: isComplete && diff.stranded.length > 0,
       incomplete: isComplete ? undefined : (gap ?? 'Not all of the catalogs could be read.'),
     };
   },
 });
+
+async function commentOn(comparison: Comparison, bundles: BundleFinder): Promise<string> {
+  const { pullRequestComment } = await import('@/lib/features/workbench/diff/pull-request');
+  const { lintManifests } = await import('@/lib/features/lint/manifests/lint-manifests');
+  const { before, after } = comparison.compared;
+  const pull = bundles.pullIfAllowed && ((bundle: Bundle) => bundles.manifests(bundle));
+  return pullRequestComment(comparison, (pkg, hops) => {
+    // A hop may start at a version that only the old catalog has.
+    const gone = findPackage(before, pkg.name)?.bundles.filter(({ name }) => !findBundle(pkg, name)) ?? [];
+    const sources = { catalog: after, others: [before, ...bundles.others], pull };
+    return lintManifests({ ...pkg, bundles: [...pkg.bundles, ...gone] }, sources, hops);
+  });
+}
 
 async function readBoth(caller: Caller, locations: string[], cluster: boolean): Promise<ReadCatalogs> {
   const files = caller.isLocal ? locations : [];

@@ -1,16 +1,12 @@
 import { groupBy } from '@/lib/base/group-by';
+import { mermaidLabel } from '@/lib/base/text/mermaid';
 import type { Arrow, Box, Drawing } from '../drawing';
 import { boxLook } from '../look';
 import { linesOf, wordsOn } from './outline';
 import { onPaper } from './palette';
 import { printable } from './text';
 
-/** Entity codes keep quotes, HTML, Markdown and directives from meaning anything. */
-function quote(lines: string[]): string {
-  const escape = (line: string): string =>
-    printable(line).replace(/[^\p{L}\p{N} .,()+-]/gu, (character) => `#${character.codePointAt(0)};`);
-  return `"${lines.map(escape).join('<br>') || ' '}"`;
-}
+const quote = (lines: string[]): string => mermaidLabel(lines.map(printable));
 
 /** Mermaid draws nothing past its default `maxTextSize` or `maxEdges`. */
 const MAX_CHARACTERS = 50_000;

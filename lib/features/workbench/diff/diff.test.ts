@@ -1,22 +1,103 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { catalogText } from '@/e2e/support/files';
-import { firstInstall, walkUpgrades } from '@/lib/catalog/next-hop';
+import { firstInstall, nextHop, walkUpgrades } from '@/lib/catalog/next-hop';
 import { anyPackage, chain, kettle, loadFiles } from '@/lib/catalog/testing/packages';
 import { namespaceInput, requires } from '@/lib/state/testing/inputs';
 import { renamed } from '@/lib/state/testing/namespace';
 import { readCatalogFiles } from '@/server/catalogs/read-catalog';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
-import { comparable } from './comparable';
-import { diffCatalogs } from './diff';
+import { comparable, diffCatalogs } from './diff';
 import { impactsOnExtensions } from './extensions';
-import { diffLines } from './report';
+import { changedHops } from './hops';
+import { pullRequestComment } from './pull-request';
+import { diffLines, verdictOf } from './report';
+import { stuckAfter } from './stranded';
 import { impactsOn } from './subscribers';
 
 const catalog = (channels) => ({ packages: [kettle(channels)] });
 const OLD = catalog({ stable: chain('1.0.0', '1.1.0', '1.2.0') });
 const PRUNED = catalog({ stable: { '1.2.0': { replaces: '1.1.0' }, '1.3.0': { replaces: '1.2.0' } } });
 const strandedIn = (after) => diffCatalogs(OLD, after).stranded.map(({ version }) => version);
+
+function comparing(before, after, cluster = {}) {
+  const diff = diffCatalogs(before, after);
+  return { diff, compared: comparable(before, after), stuck: stuckAfter(diff, after), ...cluster };
+}
+
+describe('the report', () => {
+  it('leads with who is stranded, and orders versions as versions', () => {
+    const before = catalog({ stable: { '1.10.0': { replaces: '1.9.0' }, ...chain('1.2.0', '1.9.0') } });
+    const after = catalog({ stable: { '2.0.0': { skips: ['1.10.0'] } } });
+    expect(diffLines(comparing(before, after)).slice(1, 7)).toEqual([
+      '  kettle, channel stable: 1.2.0 and 1.9.0. It is removed, and OLM takes no edge from it.',
+      '',
+      'kettle',
+      '  - versions 1.2.0, 1.9.0 and 1.10.0 in channel stable',
+      '  + version 2.0.0 in channel stable',
+      '  ~ channel stable, head: 1.10.0 → 2.0.0',
+    ]);
+  });
+
+  it('says that nobody is stranded only where every walk ends at the head', () => {
+    fc.assert(
+      fc.property(anyPackage, anyPackage, (old, now) => {
+        const diff = diffCatalogs({ packages: [old] }, { packages: [now] });
+        const rests = now.channels.every(({ name, entries }) =>
+          entries.every((entry) => walkUpgrades(now, name, now.bundles.find((bundle) => bundle.name === entry.name)).end === 'head'),
+        );
+        const verdict = verdictOf(diff, stuckAfter(diff, { packages: [now] }, 'kettle'));
+        expect(verdict === 'Nobody is stranded').toBe(rests && diff.stranded.length === 0);
+      }),
+    );
+  });
+
+  it('names a loop through the head, which strands nobody', () => {
+    const looping = catalog({ stable: { ...chain('1.0.0', '1.1.0', '1.2.0'), '1.1.0': { replaces: '1.0.0', skipRange: '>1.1.0' } } });
+    expect(diffLines(comparing(OLD, looping))[1]).toBe('  kettle, channel stable: 1.0.0, 1.1.0 and 1.2.0. OLM goes round in a loop for ever.');
+  });
+});
+
+describe("a pull request's comment", () => {
+  const unread = async () => ({ findings: [], unchecked: [{}] });
+
+  it('has the verdict, the stranded, the new hops and a picture', async () => {
+    const provides = [{ group: 'example.test', version: 'v1', kind: 'Pot' }];
+    const after = { packages: [kettle({ stable: { '1.3.0': { skipRange: '>=1.1.0 <1.3.0' } } }, { '1.3.0': { provides } })] };
+    const comment = await pullRequestComment(comparing(OLD, after), unread);
+    expect(comment).toMatch(/^## 1 version is stranded\n/);
+    expect(comment).toContain('| kettle | stable | 1.0.0 | It is removed, and OLM takes no edge from it. |');
+    expect(comment).toContain('| 1.1.0 and 1.2.0 | 1.3.0 | stable | Adds the API Pot (example.test/v1). |');
+    expect(comment).toContain('Permissions and CRDs were not compared');
+    expect(comment).toMatch(/```mermaid\n.*\("1.0.0<br>stranded"\):::stranded -.-x/s);
+  });
+
+  it("keeps a catalog's text as text, and fits GitHub's limit", async () => {
+    const hostile = '"]\n```\n@team <img>';
+    const packages = (versions) => Array.from({ length: 400 }, (_, at) => renamed(kettle({ [hostile]: chain(...versions) }), `p${at}`));
+    const comment = await pullRequestComment(comparing({ packages: packages(['1.0.0']) }, { packages: packages(['1.0.0', '1.1.0']) }), unread);
+    expect(comment).not.toMatch(/@team|(?<!\\)<img/);
+    expect(comment.length).toBeLessThan(65_536);
+    expect(comment).toMatch(/There is no room for the changes to .* more\.$/);
+  });
+
+  it('counts a hop as new exactly where OLM now takes another', () => {
+    fc.assert(
+      fc.property(anyPackage, anyPackage, (old, now) => {
+        const added = changedHops(old, now).flatMap(({ channel, added }) => added.map(({ from, to }) => `${channel} ${from.name} ${to.name}`));
+        const bundles = new Map([...old.bundles, ...now.bundles].map((bundle) => [bundle.name, bundle]));
+        const expected = now.channels.flatMap(({ name }) =>
+          [...bundles.values()].flatMap((bundle) => {
+            const was = old.bundles.some((each) => each.name === bundle.name) && nextHop(old, name, bundle)?.bundle;
+            const to = nextHop(now, name, bundle)?.bundle;
+            return to && to !== was ? `${name} ${bundle.name} ${to}` : [];
+          }),
+        );
+        expect(added.sort()).toEqual(expected.sort());
+      }),
+    );
+  });
+});
 
 describe('a diff', () => {
   it('lists what came, went and changed', () => {
@@ -104,7 +185,7 @@ describe.each(['olm/main', undefined])('the Subscriptions, with the old catalog 
       { namespace: '1.0.0', effect: 'stranded' },
       { namespace: '1.1.0', effect: 'upgrade', to: { version: '1.3.0' }, hops: 2 },
     ]);
-    expect(diffLines(diffCatalogs(OLD, PRUNED), comparable(OLD, PRUNED), found)[1]).toContain(
+    expect(diffLines(comparing(OLD, PRUNED, { subscriptions: found }))[1]).toContain(
       '1.0.0/kettle would be stranded at 1.0.0',
     );
     expect(impacts(namespaces, OLD, OLD)).toEqual([]);
@@ -149,7 +230,7 @@ describe('the extensions of a cluster', () => {
 
   it('are named where their package goes, and nothing says that none is affected', () => {
     const after = { packages: [] };
-    const lines = diffLines(diffCatalogs(OLD, after), comparable(OLD, after), [], impactsAt('1.2.0', '1.2.0', after));
+    const lines = diffLines(comparing(OLD, after, { subscriptions: [], extensions: impactsAt('1.2.0', '1.2.0', after) }));
     expect(lines.slice(0, 2)).toEqual([
       'ClusterExtensions',
       '  brewer would be stranded at 1.2.0. No available ClusterCatalog has package kettle.',

@@ -1,41 +1,75 @@
 import { groupBy } from '@/lib/base/group-by';
 import { compareText, countOf, listOf } from '@/lib/base/text/words';
-import { labelOf } from '@/lib/catalog/labels';
-import { findPackage, type Catalog } from '@/lib/catalog/model';
-import type { Comparable } from './comparable';
-import { describeFieldChange, type CatalogDiff } from './diff';
-import type { Difference } from './differences';
+import { compareVersionText } from '@/lib/base/versions/version';
+import { labelOf, versionInName } from '@/lib/catalog/labels';
+import { findBundle, findPackage, type Catalog } from '@/lib/catalog/model';
+import { describeFieldChange, type CatalogDiff, type Comparable } from './diff';
+import type { Difference, FieldChange } from './differences';
 import type { ExtensionImpact } from './extensions';
+import type { Stranded } from './stranded';
 import type { Impact } from './subscribers';
+
+/** All that is reported of two catalogs. */
+export interface Comparison {
+  diff: CatalogDiff;
+  compared: Comparable;
+  stuck: Stranded[];
+  /** Present with a cluster. */
+  subscriptions?: Impact[];
+  extensions?: ExtensionImpact[];
+}
 
 export interface DiffLine {
   package: string;
   change: 'added' | 'removed' | 'changed';
   text: string;
+  /** It is about one entry or bundle that both sides have. */
+  isDetail?: boolean;
 }
+
+/** Names bundles by their versions, lowest first. */
+type Labels = (bundles: string[]) => string;
+
+const MOST_VERSIONS_NAMED = 12;
 
 /** The differences in words, by package. What comes or goes with its package or channel is not said again. */
 export function describeDifferences(diff: CatalogDiff, before: Catalog, after: Catalog): DiffLine[] {
   const lines = (['removed', 'added', 'changed'] as const).flatMap((change) =>
-    [...groupBy(diff[change], (item) => item.package)].flatMap(([name, items]) => {
-      const pkg = findPackage(change === 'removed' ? before : after, name)!;
-      const label = ({ bundle }: Difference): string => labelOf(pkg, bundle!);
-      const texts =
-        change === 'changed' ? items.flatMap((item) => describeChanged(item, label)) : describeWhole(items, label);
-      return texts.map((text) => ({ package: name, change, text }));
+    [...groupBy(diff[change], (item) => item.package)].flatMap(([name, items]): DiffLine[] => {
+      const sides = [after, before].flatMap((side) => findPackage(side, name) ?? []);
+      const label = (bundle: string): string => labelOf(sides.find((pkg) => findBundle(pkg, bundle)) ?? sides[0]!, bundle);
+      const labels: Labels = (bundles) => listOf(bundles.map(label).sort(byVersion), MOST_VERSIONS_NAMED);
+      if (change !== 'changed') return describeWhole(items, labels).map((text) => ({ package: name, change, text }));
+      const ordered = items.toSorted((a, b) => (a.bundle && b.bundle ? byVersion(label(a.bundle), label(b.bundle)) : Number(Boolean(a.bundle)) - Number(Boolean(b.bundle))));
+      return describeChanged(ordered, labels).map((line) => ({ package: name, change, ...line }));
     }),
   );
   return lines.sort((a, b) => compareText(a.package, b.package));
 }
 
-function describeChanged(item: Difference, label: (item: Difference) => string): string[] {
-  const subject = [item.bundle !== null && label(item), item.channel !== null && `channel ${item.channel}`].filter(
-    Boolean,
-  );
-  return item.fields!.map((field) => [subject.join(' in '), describeFieldChange(field)].filter(Boolean).join(', '));
+const byVersion = (a: string, b: string): number => compareVersionText(versionInName(`.${a}`) ?? a, versionInName(`.${b}`) ?? b);
+
+/** Entries and bundles that change alike share a line. */
+function describeChanged(items: Difference[], labels: Labels): Pick<DiffLine, 'text' | 'isDetail'>[] {
+  const all = items.flatMap((item) => item.fields!.map((field) => ({ ...item, what: describeField(field, labels) })));
+  return [...groupBy(all, ({ kind, channel, what }) => JSON.stringify([kind, channel, what])).values()].map((same) => {
+    const { bundle, channel, what } = same[0]!;
+    const subject = [bundle !== null && labels(same.map((each) => each.bundle!)), channel !== null && `channel ${channel}`];
+    return { text: [subject.filter(Boolean).join(' in '), what].filter(Boolean).join(', '), isDetail: bundle !== null };
+  });
 }
 
-function describeWhole(items: Difference[], label: (item: Difference) => string): string[] {
+function describeField(change: FieldChange, labels: Labels): string {
+  const { field } = change;
+  const [before = [], after = []] = [change.before, change.after].map((text) => (text ? text.split(', ') : []));
+  if (field === 'head' || field === 'replaces') return describeFieldChange({ field, before: labels(before), after: labels(after) });
+  if (field !== 'skips') return describeFieldChange(change);
+  const only = (own: string[], other: Set<string>): string => labels(own.filter((name) => !other.has(name)));
+  const [gained, lost] = [only(after, new Set(before)), only(before, new Set(after))];
+  return [gained && `now skips ${gained}`, lost && `no longer skips ${lost}`].filter(Boolean).join(', and ');
+}
+
+function describeWhole(items: Difference[], labels: Labels): string[] {
   const byKind = groupBy(items, ({ kind }) => kind);
   const [bundles = [], channels = [], entries = []] = (['bundle', 'channel', 'entry'] as const).map((kind) =>
     byKind.get(kind),
@@ -43,29 +77,39 @@ function describeWhole(items: Difference[], label: (item: Difference) => string)
   if (byKind.has('package')) {
     return [`the package, with ${countOf(channels.length, 'channel')} and ${countOf(bundles.length, 'version')}`];
   }
-  const labels = (some: Difference[]): string => listOf(some.map(label), 12);
+  const named = (some: Difference[]): string => labels(some.map(({ bundle }) => bundle!));
   const byChannel = groupBy(entries, ({ channel }) => channel);
   const whole = new Set(channels.map(({ channel }) => channel));
+  const kept = [...byChannel].filter(([name]) => !whole.has(name));
+  const alike = [...groupBy(kept, ([, some]) => named(some))];
+  const inChannels = (same: typeof kept): string =>
+    `in ${same.length === 1 ? 'channel' : 'channels'} ${listOf(same.map(([name]) => name!))}`;
+  // Versions that come or go with their entries are named once.
+  const [, along] = alike.find(([text]) => text === named(bundles)) ?? [];
   return [
-    ...(bundles.length > 0 ? [`${bundles.length === 1 ? 'version' : 'versions'} ${labels(bundles)}`] : []),
-    ...[...whole].map((name) => `channel ${name}, with ${labels(byChannel.get(name) ?? []) || 'no entry'}`),
-    ...[...byChannel].filter(([name]) => !whole.has(name)).map(([name, some]) => `${labels(some)} in channel ${name}`),
+    ...(bundles.length > 0 ? [[bundles.length === 1 ? 'version' : 'versions', named(bundles), along && inChannels(along)].filter(Boolean).join(' ')] : []),
+    ...[...whole].map((name) => `channel ${name}, with ${named(byChannel.get(name) ?? []) || 'no entry'}`),
+    ...alike.filter(([, same]) => same !== along).map(([text, same]) => `${text} ${inChannels(same)}`),
   ];
 }
 
-/** Stranded versions that share a package, channel and reason, as one item. */
-export function groupStranded({
-  stranded,
-}: CatalogDiff): { package: string; channel: string; versions: string; reason: string }[] {
+/** Versions that share a package, channel and reason, as one item. */
+export function groupStranded(stranded: Stranded[]): { package: string; channel: string; versions: string; reason: string }[] {
   return [...groupBy(stranded, (item) => JSON.stringify([item.package, item.channel, item.reason])).values()].map(
-    (same) => ({
-      ...same[0]!,
-      versions: listOf(
-        same.map(({ version, bundle }) => version || bundle),
-        Infinity,
-      ),
-    }),
+    (same) => {
+      const versions = same.map(({ version, bundle }) => version || bundle).sort(byVersion);
+      const span = `${versions.length} versions from ${versions[0]} to ${versions.at(-1)}`;
+      return { ...same[0]!, versions: versions.length > MOST_VERSIONS_NAMED ? span : listOf(versions, Infinity) };
+    },
   );
+}
+
+/** With no full stop, since it heads a card or a comment. */
+export function verdictOf({ stranded }: CatalogDiff, stuck: Stranded[]): string {
+  const count = (some: Stranded[]): number => new Set(some.map((each) => `${each.package} ${each.bundle}`)).size;
+  if (stranded.length > 0) return `${countOf(count(stranded), 'version is', 'versions are')} stranded`;
+  if (stuck.length === 0) return 'Nobody is stranded';
+  return `${countOf(count(stuck), 'version does', 'versions do')} not come to rest at the head`;
 }
 
 export function describeImpact(impact: Impact | ExtensionImpact): string {
@@ -80,19 +124,15 @@ export function describeImpact(impact: Impact | ExtensionImpact): string {
 
 const SIGNS = { added: '+', removed: '-', changed: '~' };
 
-/** A cluster's Subscriptions and extensions come first. The stranded versions and the totals come last, where a CI log ends. */
+/** Who is stranded comes first: a cluster's operators, and then versions. The totals come last, where a CI log ends. */
 export function diffLines(
-  diff: CatalogDiff,
-  { before, after, isComplete }: Comparable,
-  impacts: Impact[] | undefined,
-  extensions?: ExtensionImpact[],
-): string[] {
+{ diff, compared, stuck, subscriptions: impacts, extensions }: Comparison): string[] {
+  const { before, after, isComplete } = compared;
   const byPackage = groupBy(describeDifferences(diff, before, after), (line) => line.package);
   const section = (title: string, items: string[]): string[] =>
     items.length > 0 ? [title, ...items.map((item) => `  ${item}`), ''] : [];
-  const stranded = groupStranded(diff).map(
-    (item) => `${item.package}, channel ${item.channel}: ${item.versions}. ${item.reason}`,
-  );
+  const rows = (some: Stranded[]): string[] =>
+    groupStranded(some).map((item) => `${item.package}, channel ${item.channel}: ${item.versions}. ${item.reason}`);
   const moved = impacts?.map((impact) => `${impact.namespace}/${impact.name} ${describeImpact(impact)}`);
   const victims = impacts
     ?.filter(({ effect }) => effect === 'stranded')
@@ -108,14 +148,16 @@ export function diffLines(
   return [
     ...section('ClusterExtensions', moved?.length && !extended?.length ? [] : orNone(extended)),
     ...section('Subscriptions', extended?.length && !moved?.length ? [] : orNone(moved)),
+    ...section("Stranded: these reached their channel's head before, and no longer do", rows(diff.stranded)),
+    ...section('Not stranded by this change, but OLM does not come to rest at the head from these', rows(stuck)),
     ...[...byPackage].flatMap(([name, lines]) =>
       section(
         name,
         lines.map(({ change, text }) => `${SIGNS[change]} ${text}`),
       ),
     ),
-    ...section("Stranded: these reached their channel's head before, and no longer do", stranded),
     isComplete ? `${totals}.` : `Incomplete. Among the packages that could be read: ${totals.toLowerCase()}.`,
+    ...(stuck.length > 0 ? [`${verdictOf({ ...diff, stranded: [] }, stuck)}.`] : []),
     ...(victims?.length ? [`${countOf(victims.length, 'Subscription')} would be stranded: ${listOf(victims)}.`] : []),
     ...(cutOff?.length ? [`${countOf(cutOff.length, 'ClusterExtension')} would be stranded: ${listOf(cutOff)}.`] : []),
   ];

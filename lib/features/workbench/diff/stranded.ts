@@ -1,4 +1,4 @@
-import { arrivalsIn, headOf } from '@/lib/catalog/arrivals';
+import { arrivalsIn, arrivalsOver, headOf } from '@/lib/catalog/arrivals';
 import { firstEdges } from '@/lib/catalog/first-edges';
 import { labelOf } from '@/lib/catalog/labels';
 import {
@@ -9,7 +9,8 @@ import {
   type CatalogPackage,
   type Channel,
 } from '@/lib/catalog/model';
-import { selectableChain } from '@/lib/catalog/next-hop';
+import { nextBundles, selectableChain } from '@/lib/catalog/next-hop';
+import type { CatalogDiff } from './diff';
 
 export interface Stranded {
   package: string;
@@ -18,6 +19,8 @@ export interface Stranded {
   version: string;
   reason: string;
 }
+
+const UNORDERED = 'OLM cannot order the channel, or finds nothing to install in it.';
 
 /** The entries that reached their channel's head before, and from which OLM no longer does. */
 export function strandedBy(before: Catalog, after: Catalog): Stranded[] {
@@ -36,6 +39,36 @@ export function strandedBy(before: Catalog, after: Catalog): Stranded[] {
   );
 }
 
+/**
+ * The entries from which OLM does not come to rest at the head, though they are not stranded: they are new, they never
+ * did, or they pass it in a loop. It looks at one package, or else at those that changed.
+ */
+export function stuckAfter({ added, removed, changed, stranded }: CatalogDiff, after: Catalog, only?: string): Stranded[] {
+  const names = only === undefined ? new Set([added, removed, changed].flat().map((each) => each.package)) : [only];
+  const keyOf = (each: Stranded): string => JSON.stringify([each.package, each.channel, each.bundle]);
+  const known = new Set(stranded.map(keyOf));
+  return [...names]
+    .flatMap((name) => findPackage(after, name) ?? [])
+    .flatMap((pkg) => pkg.channels.flatMap((channel) => stuckIn(pkg, channel)))
+    .filter((each) => !known.has(keyOf(each)));
+}
+
+function stuckIn(pkg: CatalogPackage, channel: Channel): Stranded[] {
+  const head = headOf(pkg, channel);
+  const restOf = arrivalsOver(nextBundles(pkg, channel), undefined);
+  const why = (name: string): string | undefined => {
+    if (head === undefined) return UNORDERED;
+    const rest = restOf(name);
+    if (rest.end === 'loop') return 'OLM goes round in a loop for ever.';
+    if (rest.end === 'head' || rest.at === head) return undefined;
+    return rest.at === name ? 'OLM takes no edge from it.' : `OLM ends at ${labelOf(pkg, rest.at)}, and not at the head.`;
+  };
+  return channel.entries.flatMap(({ name }) => {
+    const [bundle, reason] = [findBundle(pkg, name), why(name)];
+    return bundle && reason ? { package: pkg.name, channel: channel.name, bundle: name, version: bundle.version, reason } : [];
+  });
+}
+
 /** Those who run a bundle have its old name and version, whether or not the new catalog still holds it. */
 function judgeIn(
   pkg: CatalogPackage | undefined,
@@ -46,7 +79,7 @@ function judgeIn(
   const channel = findChannel(pkg, name);
   if (!channel) return () => 'The channel is gone.';
   const head = headOf(pkg, channel);
-  if (head === undefined) return () => 'OLM cannot order the channel, or finds nothing to install in it.';
+  if (head === undefined) return () => UNORDERED;
 
   const firstHops = firstEdges(old.bundles, selectableChain(pkg, channel));
   return (bundle) => {
