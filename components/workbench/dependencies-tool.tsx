@@ -3,9 +3,9 @@ import { useUrlParam } from '@/components/data/url-state';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Choice } from '@/components/ui/form';
-import { Empty } from '@/components/ui/query-view';
+import { Notice } from '@/components/ui/notice';
 import { Table, type Column } from '@/components/ui/table';
-import { countOf } from '@/lib/base/text/words';
+import { countOf, listOf } from '@/lib/base/text/words';
 import { compareVersionText } from '@/lib/base/versions/version';
 import { findPackage, type Bundle } from '@/lib/catalog/model';
 import { dependenciesOf, type Dependency } from '@/lib/features/workbench/dependencies';
@@ -23,10 +23,31 @@ export function DependenciesTool({ bench }: { bench: Bench }): ReactNode {
   );
   return (
     <>
-      <FurtherCatalogs except={bench.choice.key} />
+      <Verdict subject={pkg?.name ?? 'This catalog'} rows={own} />
+      {own.length > 0 && <FurtherCatalogs except={bench.choice.key} />}
       <DependencyTable bench={bench} title={pkg ? `What ${pkg.name} requires` : 'Requirements'} rows={own} />
+      {pkg && dependants.length === 0 && <p className="text-muted">Nothing in this catalog requires {pkg.name}.</p>}
       {pkg && <DependencyTable bench={bench} title={`What requires ${pkg.name}`} rows={dependants} />}
     </>
+  );
+}
+
+function Verdict({ subject, rows }: { subject: string; rows: Dependency[] }): ReactNode {
+  const missing = rows.filter(({ isMissing }) => isMissing);
+  const blocking = missing.filter(({ heads }) => heads.length > 0);
+  const open = rows.filter(({ isMissing, providers }) => !isMissing && providers.length === 0).length;
+  const rest = [
+    missing.length > blocking.length && `Older versions have ${countOf(missing.length - blocking.length, 'requirement')} that nothing meets.`,
+    open > 0 && `${countOf(open, 'rule')} could not be evaluated.`,
+  ].filter(Boolean).join(' ');
+  if (rows.length === 0) return <Notice tone="ok" title={`${subject} requires no other operator`} />;
+  if (blocking.length === 0 && !rest) return <Notice tone="ok" title="Every requirement is met" />;
+  if (blocking.length === 0) return <Notice tone="neutral" title="No channel’s newest version is known to lack anything">{rest}</Notice>;
+  const names = listOf([...new Set(blocking.map(({ packageName }) => packageName))]);
+  return (
+    <Notice tone="warn" title={`${countOf(blocking.length, 'requirement is', 'requirements are')} not met`}>
+      OLM cannot install the newest version in a channel of {names}, unless another catalog provides what it needs. {rest}
+    </Notice>
   );
 }
 
@@ -68,22 +89,19 @@ function DependencyTable({ bench, title, rows }: { bench: Bench; title: string; 
       cell: ({ providers, isMissing, heads }) => {
         if (providers.length > 0)
           return providers.map(({ packageName, bundles }) => withVersions(packageName, bundles));
-        if (!isMissing) return <Badge icon>Unknown: CEL is not evaluated</Badge>;
+        if (!isMissing) return <Badge icon>Unknown: its rule cannot be evaluated</Badge>;
         return (
           <Badge icon tone={heads.length > 0 ? 'warn' : 'info'}>
-            Nothing; {heads.length > 0 ? 'a' : 'no'} head needs it
+            {heads.length > 0 ? 'Nothing' : 'Nothing, for older versions only'}
           </Badge>
         );
       },
     },
   ];
+  if (rows.length === 0) return null;
   return (
     <Card flush title={title}>
-      {rows.length === 0 ? (
-        <Empty>Nothing.</Empty>
-      ) : (
-        <LongList items={rows}>{(shown) => <Table label={title} columns={columns} rows={shown} />}</LongList>
-      )}
+      <LongList items={rows}>{(shown) => <Table label={title} columns={columns} rows={shown} />}</LongList>
     </Card>
   );
 }

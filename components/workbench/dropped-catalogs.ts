@@ -10,7 +10,25 @@ import type { Catalog } from '@/lib/catalog/model';
 /** No `NAMESPACE/NAME` holds a colon. */
 export const DROPPED = 'dropped:';
 
-const NONE = new Map<string, Catalog>();
+/** By path. */
+type Files = Map<string, File>;
+
+export interface OpenedFiles {
+  files: Files;
+  /** Lists them as they are now. A browser allows that for what was dropped, and not for what was picked. */
+  listAgain?: () => Promise<Files>;
+}
+
+export interface DroppedCatalog extends OpenedFiles {
+  catalog: Catalog;
+  /** Where its template looked for bundles. */
+  others: Catalog[];
+  readAt: Date;
+  /** Why the files, which have changed, could not be read again. */
+  stale?: string;
+}
+
+const NONE = new Map<string, DroppedCatalog>();
 let dropped = NONE;
 const listeners = new Set<() => void>();
 
@@ -19,8 +37,13 @@ function subscribe(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
+function keep(key: string, entry: DroppedCatalog): void {
+  dropped = new Map(dropped).set(key, entry);
+  listeners.forEach((listener) => listener());
+}
+
 /** By key. They live in this tab until it is reloaded, and never reach the server. */
-export function useDroppedCatalogs(): Map<string, Catalog> {
+export function useDroppedCatalogs(): Map<string, DroppedCatalog> {
   return useSyncExternalStore(
     subscribe,
     () => dropped,
@@ -28,11 +51,14 @@ export function useDroppedCatalogs(): Map<string, Catalog> {
   );
 }
 
-/** Reads files, by their paths, as one catalog, and resolves with its key. A template may take its bundles from `shown`. */
-export async function addDroppedCatalog(files: Map<string, File>, shown?: Catalog): Promise<string> {
-  const paths = [...files.keys()].sort(compareText);
-  const tops = new Set(paths.map((path) => path.split('/')[0]!));
-  const name = tops.size === 1 ? [...tops][0]! : countOf(paths.length, 'file');
+function nameOfFiles(files: Files): string {
+  const tops = new Set([...files.keys()].map((path) => path.split('/')[0]!));
+  return tops.size === 1 ? [...tops][0]! : countOf(files.size, 'file');
+}
+
+async function readDropped(opened: OpenedFiles, others: Catalog[]): Promise<DroppedCatalog> {
+  const { files } = opened;
+  const [name, paths, readAt] = [nameOfFiles(files), [...files.keys()].sort(compareText), new Date()];
   refuseManyFiles(name, paths.length);
   const read = async (path: string): Promise<string> => {
     refuseLargeFile(path, files.get(path)!.size);
@@ -44,27 +70,66 @@ export async function addDroppedCatalog(files: Map<string, File>, shown?: Catalo
       });
     return legacyHookDecode(bytes);
   };
-  const others = [...(shown ? [shown] : []), ...dropped.values()];
   const catalog = await loadCatalog({ name, paths, read, label: (path) => path }, { describe: false, others });
   requireContents(catalog, name, { toShow: false });
+  return { ...opened, catalog, others, readAt };
+}
 
+/** Reads files as one catalog, and resolves with its key. A template may take its bundles from `shown`. */
+export async function addDroppedCatalog(opened: OpenedFiles, shown?: Catalog): Promise<string> {
+  const earlier = [...dropped.values()].map(({ catalog }) => catalog);
+  const entry = await readDropped(opened, [...(shown ? [shown] : []), ...earlier]);
   // An old and a new catalog.yaml must both stay, to be compared.
+  const name = nameOfFiles(opened.files);
   let key = DROPPED + name;
   for (let copy = 2; dropped.has(key); copy++) key = `${DROPPED}${name} (${copy})`;
-  dropped = new Map(dropped).set(key, catalog);
-  listeners.forEach((listener) => listener());
+  keep(key, entry);
   return key;
 }
 
-export function filesOfPicker(list: FileList): Map<string, File> {
-  return new Map([...list].map((file) => [file.webkitRelativePath || file.name, file]));
+/** Reads other files under the same key. The first reading stays, so that the edits can be compared with it. */
+export async function replaceDroppedCatalog(key: string, opened: OpenedFiles): Promise<void> {
+  const old = dropped.get(key)!;
+  const entry = await readDropped(opened, old.others);
+  const firstKey = `${key} (as first read)`;
+  if (!dropped.has(firstKey)) keep(firstKey, { ...old, listAgain: undefined, stale: undefined });
+  keep(key, entry);
+}
+
+function areSameFiles(old: Files, now: Files): boolean {
+  const isSame = ([path, { size, lastModified }]: [string, File]): boolean =>
+    old.get(path)?.size === size && old.get(path)!.lastModified === lastModified;
+  return old.size === now.size && [...now].every(isSame);
+}
+
+/** Reads a catalog again if its files have changed. It never rejects. */
+export async function followDroppedCatalog(key: string): Promise<void> {
+  const old = dropped.get(key)!;
+  let { files } = old;
+  try {
+    files = await old.listAgain!();
+    if (!areSameFiles(old.files, files)) await replaceDroppedCatalog(key, { files, listAgain: old.listAgain });
+  } catch (error) {
+    // With no files listed, the next listing that succeeds counts as a change.
+    const stale = messageOf(error);
+    if (stale !== old.stale || files !== old.files) keep(key, { ...old, files: files === old.files ? new Map() : files, stale });
+  }
+}
+
+export function filesOfPicker(list: FileList): OpenedFiles {
+  return { files: new Map([...list].map((file) => [file.webkitRelativePath || file.name, file])) };
 }
 
 /** Must be called within the drop event, after which the browser empties the transfer. */
-export async function filesOfDrop(transfer: DataTransfer): Promise<Map<string, File>> {
-  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.length === 0) return filesOfPicker(transfer.files);
-  const files = new Map<string, File>();
+export async function filesOfDrop(transfer: DataTransfer): Promise<OpenedFiles> {
+  const roots = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (roots.length === 0) return filesOfPicker(transfer.files);
+  return { files: await filesUnder(roots), listAgain: () => filesUnder(roots) };
+}
+
+async function filesUnder(roots: FileSystemEntry[]): Promise<Files> {
+  const entries = [...roots];
+  const files: Files = new Map();
   for (const entry of entries) {
     refuseManyFiles('What was dropped', entries.length);
     if (entry.isFile) {

@@ -1,10 +1,10 @@
-import { useMutation } from '@tanstack/react-query';
-import { FileUp, FolderOpen } from 'lucide-react';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { FileUp, FolderOpen, RefreshCw } from 'lucide-react';
 import { useEffect, useRef, useState, type ChangeEvent, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { ErrorNotice } from '@/components/ui/query-view';
 import type { Catalog } from '@/lib/catalog/model';
-import { addDroppedCatalog, filesOfDrop, filesOfPicker } from './dropped-catalogs';
+import { addDroppedCatalog, filesOfDrop, filesOfPicker, followDroppedCatalog, replaceDroppedCatalog, useDroppedCatalogs, type OpenedFiles } from './dropped-catalogs';
 
 /** Takes files that are dropped anywhere on the page, or picked with its buttons. */
 export function FileDrop({ shown, onOpen }: { shown?: Catalog; onOpen: (key: string) => void }): ReactNode {
@@ -12,7 +12,7 @@ export function FileDrop({ shown, onOpen }: { shown?: Catalog; onOpen: (key: str
   const folderPicker = useRef<HTMLInputElement>(null);
   const [isOver, setIsOver] = useState(false);
   const { mutate, isPending, error } = useMutation({
-    mutationFn: async (files: Map<string, File> | Promise<Map<string, File>>) => addDroppedCatalog(await files, shown),
+    mutationFn: async (files: OpenedFiles | Promise<OpenedFiles>) => addDroppedCatalog(await files, shown),
     onSuccess: onOpen,
     networkMode: 'always',
   });
@@ -29,11 +29,7 @@ export function FileDrop({ shown, onOpen }: { shown?: Catalog; onOpen: (key: str
     return () => listening.abort();
   }, [mutate]);
 
-  const onPick = ({ target }: ChangeEvent<HTMLInputElement>): void => {
-    if (target.files?.length) mutate(filesOfPicker(target.files));
-    // Otherwise picking the same file again, after an edit, raises no event.
-    target.value = '';
-  };
+  const onPick = onPicked(mutate);
   return (
     <>
       <div className="flex gap-2">
@@ -54,4 +50,68 @@ export function FileDrop({ shown, onOpen }: { shown?: Catalog; onOpen: (key: str
       )}
     </>
   );
+}
+
+const FOLLOW_MS = 1500;
+
+/** Says when dropped files were read, and follows them while they are shown, or else offers to read them again. */
+export function DroppedStatus({ catalogKey: key }: { catalogKey: string }): ReactNode {
+  const entry = useDroppedCatalogs().get(key);
+  const picker = useRef<HTMLInputElement>(null);
+  const queryClient = useQueryClient();
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: (opened: OpenedFiles) => replaceDroppedCatalog(key, opened),
+    networkMode: 'always',
+  });
+
+  const isFollowed = entry?.listAgain !== undefined;
+  useEffect(() => {
+    if (!isFollowed) return;
+    const leaving = new AbortController();
+    const follow = async (): Promise<void> => {
+      if (leaving.signal.aborted) return;
+      const start = performance.now();
+      if (!document.hidden) await followDroppedCatalog(key);
+      // A large folder is listed less often.
+      setTimeout(follow, Math.max(FOLLOW_MS, 3 * (performance.now() - start)));
+    };
+    void follow();
+    return () => leaving.abort();
+  }, [key, isFollowed]);
+
+  // What was worked out from the files is kept by the catalog's key, which stays the same.
+  const catalog = entry?.catalog;
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      const isOfIt = (url: unknown): boolean => new URLSearchParams(String(url).split('?')[1]).get('catalog') === key;
+      void queryClient.resetQueries({ predicate: ({ queryKey, state }) => isOfIt(queryKey[0]) && state.dataUpdatedAt > 0 });
+    });
+    return () => clearTimeout(timer);
+  }, [queryClient, key, catalog]);
+
+  if (!entry) return null;
+  const isFolder = [...entry.files.keys()].some((path) => path.includes('/'));
+  const time = entry.readAt.toLocaleTimeString([], { timeStyle: 'medium' });
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2 text-muted">
+        Read at {time}. {isFollowed ? 'It is read again when you save.' : 'Later edits are not seen. Files that you drop on the page are followed.'}
+        {!isFollowed && (
+          <Button small icon={RefreshCw} busy={isPending} onClick={() => picker.current!.click()}>
+            Read again
+          </Button>
+        )}
+        <input ref={picker} type="file" multiple hidden onChange={onPicked(mutate)} {...(isFolder && { webkitdirectory: '' })} />
+      </div>
+      {error && <ErrorNotice error={error} />}
+    </>
+  );
+}
+
+function onPicked(open: (opened: OpenedFiles) => void): (event: ChangeEvent<HTMLInputElement>) => void {
+  return ({ target }) => {
+    if (target.files?.length) open(filesOfPicker(target.files));
+    // Otherwise picking the same file again, after an edit, raises no event.
+    target.value = '';
+  };
 }

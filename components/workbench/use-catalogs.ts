@@ -31,7 +31,7 @@ export function useCatalogs(keyList: string): BenchCatalog[] {
   const apiUrl = useApiUrl();
   const [release] = useUrlParam('release');
   const queries = keys.map((key) => {
-    const here = dropped.get(key);
+    const here = dropped.get(key)?.catalog;
     const url = apiUrl('workbench/catalog', { catalog: key, release });
     const queryFn = async (): Promise<BenchCatalog> =>
       here ? { status: 'ready', catalog: await atRelease(here, release) } : request(url);
@@ -47,10 +47,10 @@ export function useCatalogs(keyList: string): BenchCatalog[] {
   const combine = useCallback(
     (results: { data?: BenchCatalog; error: Error | null }[]) =>
       results.map(({ data, error }, index): BenchCatalog => {
-        const catalog = dropped.get(keys[index]!);
-        if (catalog && !release) return { status: 'ready', catalog };
+        const { catalog, stale } = dropped.get(keys[index]!) ?? {};
+        if (catalog && !release) return { status: 'ready', catalog, stale };
         if (!catalog && keys[index]!.startsWith(DROPPED)) return FORGOTTEN;
-        if (data) return error ? { ...data, stale: error.message } : data;
+        if (data) return error || stale ? { ...data, stale: error?.message ?? stale } : data;
         return error ? { status: 'unavailable', reason: error.message } : LOADING;
       }),
     [keys, dropped, release],

@@ -5,7 +5,6 @@ import { useMemo, type ReactNode } from 'react';
 import { TemplateNotice } from '@/components/catalog/template-notice';
 import { setUrlParams, useUrlParam } from '@/components/data/url-state';
 import { Card } from '@/components/ui/card';
-import { Mono } from '@/components/ui/code';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Empty, ErrorNotice, Loading } from '@/components/ui/query-view';
@@ -13,7 +12,7 @@ import type { Catalog } from '@/lib/catalog/model';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
 import { choosePackage, useBench } from './bench';
 import { CatalogSelect, CatalogStatus } from './catalog-select';
-import { FileDrop } from './file-drop';
+import { DroppedStatus, FileDrop } from './file-drop';
 import { PackageSelect } from './package-select';
 import { Tools } from './tools';
 import { readyCatalog, useCatalogChoices, useCatalogs } from './use-catalogs';
@@ -53,6 +52,7 @@ export function Workbench(): ReactNode {
       {[contents ?? [], providers].flat().map((each, index) => (
         <CatalogStatus key={index} contents={each} />
       ))}
+      <DroppedStatus key={key} catalogKey={key} />
       <TemplateNotice
         templates={catalog?.reading?.templates}
         releaseFault={catalog?.reading?.releaseFault}
@@ -63,8 +63,7 @@ export function Workbench(): ReactNode {
       {!key && freshness && (
         <Card>
           <Empty icon={FileUp}>
-            Drop a file-based catalog, an operator&apos;s folder or bundle folders on this page, or start olmscope with{' '}
-            <Mono>--catalog PATH</Mono> to have files watched.
+            Drop a file-based catalog, an operator&apos;s folder or bundle folders on this page. They stay in this browser.
           </Empty>
         </Card>
       )}
