@@ -18,7 +18,14 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: 'api', include: [API_TESTS], fileParallelism: false, testTimeout: 180_000, hookTimeout: 180_000 },
+        test: {
+          name: 'api',
+          include: [API_TESTS],
+          env: { OLMSCOPE_CACHE_DIR: `${import.meta.dirname}/node_modules/.cache/olmscope` },
+          fileParallelism: false,
+          testTimeout: 180_000,
+          hookTimeout: 180_000,
+        },
       },
       {
         extends: true,

@@ -28,12 +28,16 @@ export async function benchmark(): Promise<Result[]> {
     const timed = (read: () => Promise<Catalog>) => () =>
       millisecondsOf(async () => sizes.add((await read()).packages.flatMap(({ bundles }) => bundles).length));
     const times = await inTurns(ROUNDS, [
-      timed(() => new CatalogdReader(cluster.admin).read('extensions')),
+      timed(() => {
+        process.env.OLMSCOPE_CACHE_DIR = mkdtempSync(path.join(folder, 'empty-cache-'));
+        return new CatalogdReader(cluster.admin).read('extensions');
+      }),
       timed(async () => (await readCatalogFiles(file)).catalog),
     ]);
     if (sizes.size !== 1) throw new Error(`The two ways read different numbers of bundles: ${[...sizes].join(', ')}.`);
     return [atMost(2, 'Load `community-large` from catalogd, against the same file from disk', times, 'ms')];
   } finally {
+    delete process.env.OLMSCOPE_CACHE_DIR;
     await cluster.stop();
     rmSync(folder, { recursive: true });
   }

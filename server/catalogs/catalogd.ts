@@ -1,13 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { deflateSync, inflateSync } from 'node:zlib';
+import { valueAt } from '@/lib/base/documents/paths';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { trueCondition } from '@/lib/base/kube/objects';
 import { CLUSTER_CATALOGS, type ClusterCatalog } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { loadCatalog, requireContents } from '@/lib/catalog/files/load';
 import type { Catalog } from '@/lib/catalog/model';
 import { patienceSeconds, type Cluster } from '@/server/sources/cluster';
 import { getNamed, naming } from '@/server/sources/naming';
+import { findValue, keepValue } from './disk-cache';
 import type { ReadOptions } from './grpc/read-registry';
 
 const SERVICE_URL = /^https:\/\/([a-z0-9-]+)\.([a-z0-9-]+)\.svc(?:\.cluster\.local\.?)?(?::(\d{1,5}))?\/catalogs\//;
@@ -17,10 +19,14 @@ const MAX_LINE_BYTES = 128 * 2 ** 20;
 const NEWLINE = 10;
 const RETRY_STEP_MS = 10;
 
+interface Served {
+  lastModified?: string;
+  catalog: Catalog;
+}
+
 /** Reads ClusterCatalogs from catalogd through the API server's service proxy, so the user's own rights apply. */
 export class CatalogdReader {
-  /** By name. The `uid` tells a catalog from an earlier one of that name. */
-  private readonly known = new Map<string, { uid?: string; lastModified?: string; catalog: Catalog }>();
+  private readonly held = new Map<string, Served & { keys: unknown[] }>();
 
   constructor(private readonly cluster: Cluster) {}
 
@@ -28,9 +34,11 @@ export class CatalogdReader {
     const object = await getNamed(this.cluster, { type: CLUSTER_CATALOGS, name });
     const service = serviceOf(object);
     if (!this.cluster.proxyGet) throw new Failure('unknown', 'This source cannot reach catalogd.');
-    const { uid } = object.metadata;
-    const earlier = this.known.get(name);
-    const ifModifiedSince = earlier?.uid === uid ? earlier?.lastModified : undefined;
+    // catalogd answers "not modified" only through the API server, so what is kept needs the same right as the rest.
+    const keys = ['catalogd', object.metadata.uid, valueAt(object, ['status', 'resolvedSource', 'image', 'ref'])];
+    const held = this.held.get(name);
+    const earlier = isDeepStrictEqual(held?.keys, keys) ? held : findValue<Served>(keys);
+    const ifModifiedSince = earlier?.lastModified;
     const path = `/catalogs/${encodeURIComponent(name)}/api/v1/all`;
     const reply = await naming(
       { verb: 'get', type: RESOURCES.services, subresource: 'proxy', namespace: service.namespace },
@@ -42,7 +50,10 @@ export class CatalogdReader {
     if (reply.notModified && earlier) return earlier.catalog;
     if (reply.notModified) throw new Failure('unavailable', `catalogd gave no contents for ClusterCatalog ${name}.`);
     const catalog = await catalogOfStream(`ClusterCatalog ${name}`, reply.body, onProgress);
-    this.known.set(name, { uid, lastModified: reply.lastModified, catalog });
+    const served = { lastModified: reply.lastModified, catalog };
+    this.held.set(name, { ...served, keys });
+    // Manifests are read from the stream again when they are wanted, which JSON cannot hold.
+    if (served.lastModified && !catalog.manifestReader) await keepValue(keys, served);
     return catalog;
   }
 }
@@ -91,6 +102,7 @@ async function catalogOfStream(
   body: AsyncIterable<Uint8Array>,
   onProgress: ReadOptions['onProgress'],
 ): Promise<Catalog> {
+  const { loadCatalog, requireContents } = await import('@/lib/catalog/files/load');
   const pieces = piecesOf(name, body);
   const kept = new Map<string, Buffer | undefined>();
   let lines = 0;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   closeSync,
   existsSync,
@@ -14,6 +15,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { Failure, messageOf } from '@/lib/base/errors';
+import manifest from '@/package.json';
 
 /** Where a file's bytes lie in the pack, or the path that it links to. */
 export type PackedFile = PackedBytes | { link: string };
@@ -111,6 +113,32 @@ export function readPacked({ folder }: CacheEntry, { offset, size, checksum }: P
     if (pack !== undefined) closeSync(pack);
   }
   return undefined;
+}
+
+/**
+ * What `keepValue` kept under these keys, if it is still whole. The caller must first make sure that its user may read
+ * the original.
+ */
+export function findValue<Value>(keys: unknown[]): Value | undefined {
+  const entry = findCached(digestOfKeys(keys));
+  const [[, packed] = []] = entry?.files ?? [];
+  const bytes = entry && packed && !('link' in packed) ? readPacked(entry, packed) : undefined;
+  return bytes && JSON.parse(bytes.toString());
+}
+
+/** It only saves time, so a cache that cannot be written is no failure. */
+export async function keepValue(keys: unknown[], value: object): Promise<void> {
+  await addToCache(digestOfKeys(keys), async (pack) => {
+    const bytes = Buffer.from(JSON.stringify(value));
+    await pack.appendFile(bytes);
+    return { files: [['value.json', { offset: 0, size: bytes.length, checksum: crc32(bytes) }]], bytes: bytes.length };
+  }).catch(() => undefined);
+}
+
+function digestOfKeys(keys: unknown[]): string {
+  return `sha256:${createHash('sha256')
+    .update(JSON.stringify([manifest.version, ...keys]))
+    .digest('hex')}`;
 }
 
 /** Drops the images that were used longest ago, and what killed processes left behind. */

@@ -1,7 +1,9 @@
 import { harmless, harmlessJson, quotedLines } from '@/lib/base/text/terminal';
+import { eraseProgress, stopProgress } from './progress';
 
 /** Each string is one line, whatever it holds. */
 export function printLines(lines: string[]): void {
+  stopProgress();
   process.stdout.write(lines.map((line) => `${harmless(line)}\n`).join(''));
 }
 
@@ -11,11 +13,13 @@ export function printDocument(text: string): void {
 }
 
 export function printJson(value: unknown): void {
+  stopProgress();
   process.stdout.write(`${harmlessJson(value)}\n`);
 }
 
 /** Progress and messages, which stay out of the way of JSON. */
 export function printMessage(text: string): void {
+  eraseProgress();
   const [first = '', ...rest] = text.split('\n');
   const lines = [first, ...rest.flatMap((line) => quotedLines(line, '  '))];
   const write = (): void => void process.stderr.write(lines.map((line) => `${harmless(line)}\n`).join(''));

@@ -6,11 +6,13 @@ import type { ReadSettings } from '@/server/catalogs/read-catalog';
 import type { Caller, CatalogNeeds, ReadCatalogs, SessionNeeds } from '@/server/operations/command';
 import { describeFailedReads, trackFailedReads, type FailedRead } from '@/server/operations/failed-reads';
 import { requireCatalog } from '@/server/operations/require-catalog';
+import type { CachedSession } from '@/server/session/cached-session';
 import { sourceOfCluster } from '@/server/session/named-clusters';
 import type { SourceOptions } from '@/server/session/open-source';
 import type { Session } from '@/server/session/session';
 import { parseCatalogFlags, parseClusterCatalogFlags, type CatalogFlag } from '@/server/session/supplied-catalogs';
 import { printLines, printMessage } from './output';
+import { startProgress, stopProgress } from './progress';
 
 const NO_CLUSTER = 'This command needs a cluster. Give it a kubeconfig, --snapshot or --sandbox.';
 
@@ -19,11 +21,13 @@ export class Terminal implements Caller {
   readonly isLocal = true;
   readonly say = printMessage;
   readonly print = printLines;
-  private readonly opened: { session: Session; failedReads: () => FailedRead[] }[] = [];
+  private readonly opened: { session: CachedSession; failedReads: () => FailedRead[] }[] = [];
   // The cache's own timers are no reason to keep running, but a command that waits for a change is.
   private readonly keepRunning = setInterval(() => undefined, 2 ** 30);
 
-  constructor(private readonly flags: SourceOptions) {}
+  constructor(private readonly flags: SourceOptions) {
+    startProgress(() => this.opened.at(-1)?.session.activity ?? 'Reading files and catalogs');
+  }
 
   get namesCluster(): boolean {
     const { kubeconfig, context, snapshot, sandbox } = this.flags;
@@ -70,6 +74,8 @@ export class Terminal implements Caller {
   }
 
   stopSignal(): AbortSignal {
+    // A command that runs until it is stopped has no progress to show.
+    stopProgress();
     const stop = new AbortController();
     // As a container's first process it gets no default handlers.
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
@@ -83,13 +89,14 @@ export class Terminal implements Caller {
   }
 
   close(): void {
+    stopProgress();
     clearInterval(this.keepRunning);
     for (const { session } of this.opened) session.close();
   }
 
   /** A gate must never pass on invented or missing data. */
   private async open(flags: SourceOptions, needs: SessionNeeds): Promise<Session> {
-    const { catalogsSuffice = false, needsNamespace = true, follows = false } = needs;
+    const { catalogsSuffice = false, needsNamespace = true, follows = false, needsPackages = true } = needs;
     const [{ openSource }, { CachedSession }, { requireNamespace }, { catalogNotes }] = await Promise.all([
       import('@/server/session/open-source'),
       import('@/server/session/cached-session'),
@@ -100,7 +107,7 @@ export class Terminal implements Caller {
     if (!source)
       throw new Failure('invalid', catalogsSuffice ? `${NO_CLUSTER} Or name catalogs with --catalog.` : NO_CLUSTER);
     const { cluster, failedReads } = trackFailedReads(source.cluster);
-    const session = new CachedSession(follows ? source : { ...source, cluster });
+    const session = new CachedSession(follows ? source : { ...source, cluster }, { isBrief: !follows, needsPackages });
     this.opened.push({ session, failedReads });
     const { kind } = source.info;
     if (kind === 'catalogs' && !catalogsSuffice) throw new Failure('invalid', NO_CLUSTER);

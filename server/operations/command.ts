@@ -12,6 +12,8 @@ export interface SessionNeeds {
   needsNamespace?: boolean;
   /** It follows the cluster, so it outlasts a read that fails and may wait for a namespace to fill. */
   follows?: boolean;
+  /** False where PackageManifests only stand in for catalogs that cannot be read. */
+  needsPackages?: boolean;
 }
 
 export interface CatalogNeeds {

@@ -3,10 +3,12 @@ import pLimit from 'p-limit';
 import { messageOf } from '@/lib/base/errors';
 import { describeRight, type Permission, type Right } from '@/lib/base/kube/access';
 import type { KubeObject } from '@/lib/base/kube/objects';
+import type { PackageManifest } from '@/lib/base/kube/olm';
 import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { lacksLabel } from '@/lib/base/kube/selectors';
 import { LastResult } from '@/lib/base/memoize';
+import { countOf } from '@/lib/base/text/words';
 import type { ChangesSince, Revision, Topic } from '@/lib/state/changes-since';
 import type { CatalogContents, CatalogId, ClusterState } from '@/lib/state/cluster-state';
 import type { Collection } from '@/lib/state/collection';
@@ -29,9 +31,26 @@ import type { Source } from './source';
 /** For someone who may not list across the cluster: this many typed namespaces, and as many OpenShift Projects. */
 const MAX_NAMESPACES = 20;
 const READS_AT_ONCE = 12;
+const BRIEF_MS = 2000;
 const ACCESS_REVIEW_MS = 10_000;
 const CATALOG_OPERATOR = { labels: { matchLabels: { app: 'catalog-operator' } } };
 const CATALOG_KINDS: ResourceType[] = [RESOURCES.catalogSources, RESOURCES.packageManifests, CLUSTER_CATALOGS];
+
+const PACKAGES_NOT_READ: Collection<PackageManifest> = {
+  status: 'unknown',
+  reason: 'They were not needed.',
+  items: [],
+};
+const PACKAGES_LOADING: Collection<PackageManifest> = { status: 'loading', items: [] };
+
+export interface SessionUse {
+  /** For a page: after this long, one slow kind is shown as loading rather than holding up the rest. */
+  impatienceMs?: number;
+  /** For a command that may be over in a second. It shares nothing with other sessions, and is slow to open a watch. */
+  isBrief?: boolean;
+  /** False to list PackageManifests, by far the longest list, only once a catalog cannot be read. */
+  needsPackages?: boolean;
+}
 
 export class CachedSession implements Session {
   readonly info: SourceInfo;
@@ -48,23 +67,28 @@ export class CachedSession implements Session {
   private catalogEvents = 0;
   private catalogRevisions?: string;
   private startDeadline?: Promise<void>;
+  private readonly impatienceMs?: number;
+  private needsPackages: boolean;
+  private hasBegun = false;
 
-  /** A page passes `impatienceMs`, so that one slow kind is shown as loading rather than holding up the rest. */
   constructor(
     private readonly source: Source,
-    private readonly impatienceMs?: number,
+    { impatienceMs, isBrief = false, needsPackages = true }: SessionUse = {},
   ) {
+    this.impatienceMs = impatienceMs;
+    this.needsPackages = needsPackages;
     const { info, cluster } = source;
     this.info = info;
     this.bundles = source.bundles ?? new BundleFinder();
     this.guardedCluster = info.readOnlyReason ? readOnly(cluster, info.readOnlyReason) : cluster;
     this.namespaces = info.defaultNamespace ? [info.defaultNamespace] : [];
     this.cache = new WatchCache(cluster, {
-      isPooled: info.kind !== 'snapshot',
+      isPooled: info.kind !== 'snapshot' && !isBrief,
+      watchAfterMs: isBrief && info.kind === 'live' ? BRIEF_MS : 0,
       isListenedTo: () => this.feed.hasListeners,
       onChange: (type, query, changes) => this.announceChanges(type, query, changes),
     });
-    this.catalogs = new SessionCatalogs(source, () => this.announce('catalogs'));
+    this.catalogs = new SessionCatalogs(source, !isBrief, () => this.announce('catalogs'));
   }
 
   get cluster(): Cluster {
@@ -76,16 +100,27 @@ export class CachedSession implements Session {
     return this.feed.revision;
   }
 
+  /** What it is waiting for, in words. */
+  get activity(): string {
+    for (const [key, contents] of Object.entries(this.catalogs.contents)) {
+      if (contents.status === 'loading')
+        return `Reading catalog ${key}: ${countOf(contents.entriesRead, 'entry', 'entries')}`;
+    }
+    return this.latest.value ? 'Checking' : 'Reading the cluster';
+  }
+
   async state({ withCatalogs = false } = {}): Promise<ClusterState> {
     const state = await this.collect(withCatalogs ? undefined : this.deadline());
     const synced = this.synced.of([state, this.catalogEvents], () => this.catalogs.sync(state));
     if (!withCatalogs) return state.catalogs === this.catalogs.contents ? state : this.collect(Promise.resolve());
     await synced;
     const after = await this.collect(undefined);
+    const contents = Object.values(after.catalogs);
+    const isWhole = (each: CatalogContents): boolean => each.status === 'ready' && !each.catalog.unreadPackages;
+    const lacksPackages = !this.needsPackages && !(after.globalNamespace && contents.every(isWhole));
+    this.needsPackages ||= lacksPackages;
     // A catalog that changed while it was read is being read again.
-    return Object.values(after.catalogs).some(({ status }) => status === 'loading')
-      ? this.state({ withCatalogs })
-      : after;
+    return lacksPackages || contents.some(({ status }) => status === 'loading') ? this.state({ withCatalogs }) : after;
   }
 
   async catalog(id: CatalogId, { wait = false } = {}): Promise<CatalogContents> {
@@ -138,6 +173,7 @@ export class CachedSession implements Session {
   }
 
   onChange(listener: (topics: Topic[]) => void): () => void {
+    this.cache.watchNow();
     return this.feed.subscribe(listener);
   }
 
@@ -208,6 +244,7 @@ export class CachedSession implements Session {
     const subscribed = watch(RESOURCES.subscriptions);
     const catalogNamespaces = async (): Promise<string[]> =>
       subscribedCatalogs((await subscribed).items).map(({ namespace }) => namespace);
+    const listing = this.needsPackages ? watch(RESOURCES.packageManifests) : PACKAGES_NOT_READ;
     const inputs = await Promise.all([
       subscribed,
       watch(RESOURCES.installPlans),
@@ -218,32 +255,28 @@ export class CachedSession implements Session {
       watch(CLUSTER_EXTENSIONS),
       watch(CLUSTER_CATALOGS),
       watch(RESOURCES.catalogSources, {}, catalogNamespaces),
-      watch(RESOURCES.packageManifests),
       this.cache.collection(RESOURCES.deployments, { query: CATALOG_OPERATOR, deadline }),
     ]);
     const [subscriptions, installPlans, csvs, operatorGroups, operatorConditions, ...others] = inputs;
-    const [clusterExtensions, clusterCatalogs, catalogSources, packageManifests, deployments] = others;
-    return this.latest.of([...inputs, this.catalogs.contents], () => {
+    const [clusterExtensions, clusterCatalogs, catalogSources, deployments] = others;
+    const stateWith = (packageManifests: Collection<PackageManifest>): ClusterState => ({
+      ...{ subscriptions, installPlans, csvs, operatorGroups, operatorConditions, clusterExtensions, clusterCatalogs },
+      ...this.catalogs.withStandIns(catalogSources, packageManifests),
+      catalogs: this.catalogs.contents,
+      globalNamespace: findGlobalNamespace(deployments.items, {
+        csvs,
+        subscriptions,
+        catalogSources,
+        packageManifests,
+      }),
+    });
+    // The catalogs need not wait for the slowest list.
+    if (!this.hasBegun && this.info.kind === 'live') void this.catalogs.sync(stateWith(PACKAGES_LOADING));
+    this.hasBegun = true;
+    const packageManifests = await listing;
+    return this.latest.of([...inputs, packageManifests, this.catalogs.contents], () => {
       this.refreshManifestsAfter(catalogSources);
-      return shareRecord({
-        ...{
-          subscriptions,
-          installPlans,
-          csvs,
-          operatorGroups,
-          operatorConditions,
-          clusterExtensions,
-          clusterCatalogs,
-        },
-        ...this.catalogs.withStandIns(catalogSources, packageManifests),
-        catalogs: this.catalogs.contents,
-        globalNamespace: findGlobalNamespace(deployments.items, {
-          csvs,
-          subscriptions,
-          catalogSources,
-          packageManifests,
-        }),
-      });
+      return shareRecord(stateWith(packageManifests));
     });
   }
 

@@ -3,7 +3,6 @@ import { memoize } from '@/lib/base/memoize';
 import type { Catalog } from '@/lib/catalog/model';
 import { catalogKey, type CatalogContents, type CatalogId } from '@/lib/state/cluster-state';
 import type { ReadOptions } from '@/server/catalogs/grpc/read-registry';
-import { shareCatalog } from './cache/pool';
 
 export type CatalogReader = (id: CatalogId, options: ReadOptions) => Promise<Catalog>;
 
@@ -74,7 +73,7 @@ export class CatalogStore {
     };
     try {
       const catalog = await this.read(id, { onProgress, signal });
-      if (!signal.aborted) this.set(key, readyContents(shareCatalog(catalog)));
+      if (!signal.aborted) this.set(key, readyContents(catalog));
     } catch (error) {
       if (signal.aborted) return;
       this.set(key, { status: 'unavailable', reason: messageOf(error) });

@@ -28,7 +28,7 @@ export async function createLocalRuntime(
   const opened: Opened[] = [];
 
   const start = (source: Source): CachedSession => {
-    opened.push({ source, session: new CachedSession(source, PAGE_IMPATIENCE_MS) });
+    opened.push({ source, session: new CachedSession(source, { impatienceMs: PAGE_IMPATIENCE_MS }) });
     return opened.at(-1)!.session;
   };
   const open = async (name: string): Promise<CachedSession> => {

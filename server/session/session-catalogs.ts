@@ -16,8 +16,8 @@ import {
 } from '@/lib/state/cluster-state';
 import { findObject, inNamespace, isKnown, partsOf, type Collection } from '@/lib/state/collection';
 import type { Icon } from '@/server/sources/cluster';
-import { shareRecord } from './cache/pool';
-import { CatalogStore, readyContents } from './catalog-store';
+import { shareCatalog, shareRecord } from './cache/pool';
+import { CatalogStore, readyContents, type CatalogReader } from './catalog-store';
 import type { Source } from './source';
 import { FILES_NAMESPACE, type SuppliedCatalog } from './supplied-catalogs';
 
@@ -64,9 +64,11 @@ export class SessionCatalogs {
 
   constructor(
     private readonly source: Source,
+    isPooled: boolean,
     onChange: () => void,
   ) {
-    this.store = new CatalogStore(source.readCatalog, onChange);
+    const pooled: CatalogReader = async (id, options) => shareCatalog(await source.readCatalog(id, options));
+    this.store = new CatalogStore(isPooled ? pooled : source.readCatalog, onChange);
   }
 
   get contents(): ClusterState['catalogs'] {

@@ -34,7 +34,9 @@ export function createSharedRuntime(
   /** A token takes a place only once the API server has accepted it, so bad ones cannot push people out. */
   const open = async (key: string, token: string): Promise<CachedSession> => {
     const source = await openLive({ context, cluster, user: { token } }, 'service', true);
-    const session = new CachedSession(withOptions({ ...source, ...given }, options), PAGE_IMPATIENCE_MS);
+    const session = new CachedSession(withOptions({ ...source, ...given }, options), {
+      impatienceMs: PAGE_IMPATIENCE_MS,
+    });
     try {
       await session.cluster.kubernetesVersion();
       sessions.set(key, { session, checkedAt: Date.now() });

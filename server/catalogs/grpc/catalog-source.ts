@@ -1,7 +1,10 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { valueAt } from '@/lib/base/documents/paths';
 import { Failure, isFailure } from '@/lib/base/errors';
+import type { Right } from '@/lib/base/kube/access';
 import type { Pod, Service } from '@/lib/base/kube/builtin';
 import { trueCondition } from '@/lib/base/kube/objects';
 import type { CatalogSource } from '@/lib/base/kube/olm';
@@ -10,7 +13,13 @@ import type { Catalog } from '@/lib/catalog/model';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
 import type { Cluster } from '@/server/sources/cluster';
 import { getNamed, naming } from '@/server/sources/naming';
-import { readRegistryAt, type ReadOptions } from './read-registry';
+import { findValue, keepValue } from '../disk-cache';
+import type { ReadOptions } from './read-registry';
+
+/** gRPC is a large library, and a catalog that is on disk needs none of it. */
+async function readRegistryAt(address: string, options: ReadOptions): Promise<Catalog> {
+  return (await import('./read-registry')).readRegistryAt(address, options);
+}
 
 /** From inside the cluster. The host is built from the Service's own name, never from what the CatalogSource says. */
 export async function readByService(cluster: Cluster, id: CatalogId, options: ReadOptions): Promise<Catalog> {
@@ -18,13 +27,35 @@ export async function readByService(cluster: Cluster, id: CatalogId, options: Re
   return readRegistryAt(`${service.metadata.name}.${id.namespace}.svc:${port}`, options);
 }
 
-/** From outside the cluster. grpc-js can only dial an address, so the tunnel gets a loopback port for one connection. */
+/** From outside the cluster. What a Pod has served is kept on disk, for those who may reach that Pod. */
 export async function readByPortForward(cluster: Cluster, id: CatalogId, options: ReadOptions): Promise<Catalog> {
   const { pod, port } = await findCatalogPod(cluster, await findCatalogService(cluster, id));
-  const tunnel = await naming(
-    { verb: 'create', type: RESOURCES.pods, subresource: 'portforward', namespace: id.namespace },
-    cluster.portForward(id.namespace, pod.metadata.name, port),
+  const right: Right = { verb: 'create', type: RESOURCES.pods, subresource: 'portforward', namespace: id.namespace };
+  const keys = contentKeysOf(pod, port);
+  const mayRead = keys && (await cluster.can({ ...right, name: pod.metadata.name }).catch(() => false));
+  const kept = mayRead ? findValue<Catalog>(keys) : undefined;
+  if (kept) return kept;
+  const catalog = await readThrough(
+    await naming(right, cluster.portForward(id.namespace, pod.metadata.name, port)),
+    options,
   );
+  if (keys && !catalog.unreadPackages) await keepValue(keys, catalog);
+  return catalog;
+}
+
+/**
+ * A Pod of OLM's serves what its images held when it started. The digests alone would not do: a Pod's settings choose
+ * what it serves from them, and one cluster could claim the digest of another's catalog.
+ */
+function contentKeysOf({ metadata, status }: Pod, port: number): unknown[] | undefined {
+  const containers = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
+  const starts = containers.map((each) => [valueAt(each, ['imageID']), valueAt(each, ['restartCount'])]);
+  const hasDigests = starts.length > 0 && starts.every(([image]) => /sha256:[0-9a-f]{64}$/.test(String(image)));
+  return hasDigests && metadata.labels?.['olm.catalogSource'] ? ['pod', metadata.uid, port, starts] : undefined;
+}
+
+/** grpc-js can only dial an address, so the tunnel gets a loopback port for one connection. */
+async function readThrough(tunnel: Duplex, options: ReadOptions): Promise<Catalog> {
   tunnel.on('error', () => undefined);
   const listener = createServer({ noDelay: true }, (socket) => {
     listener.close();

@@ -10,10 +10,18 @@ export default command({
   about: 'show the plans that OLM will write in each namespace; exits 1 on a conflict',
   input: z.object({}),
   reply: z.object({
-    namespaces: z.array(z.object({ namespace: z.string(), outcome: z.string(), steps: z.array(plan), alternatives: z.array(plan).optional(), explanation: z.string().optional() })),
+    namespaces: z.array(
+      z.object({
+        namespace: z.string(),
+        outcome: z.string(),
+        steps: z.array(plan),
+        alternatives: z.array(plan).optional(),
+        explanation: z.string().optional(),
+      }),
+    ),
   }),
   async run(caller, { namespace }) {
-    const session = await caller.session();
+    const session = await caller.session({ needsPackages: false });
     const state = await session.state({ withCatalogs: true });
     const unreadable = await whyNotEmpty(session, state, namespace);
     if (unreadable) throw unreadable;
@@ -28,4 +36,3 @@ export default command({
     };
   },
 });
-

@@ -183,7 +183,7 @@ export class Informer<T extends KubeObject> {
 }
 
 /** Built on the global timer, which tests can control. */
-function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
+export function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const end = (): void => {
       clearTimeout(timer);

@@ -5,7 +5,7 @@ import { memoize } from '@/lib/base/memoize';
 import type { Collection } from '@/lib/state/collection';
 import type { Cluster, Query } from '@/server/sources/cluster';
 import { mergeNamespaces } from './collections';
-import { Informer, type InformerOptions, type ObjectChange } from './informer';
+import { Informer, pause, type InformerOptions, type ObjectChange } from './informer';
 import { SharedWatches } from './shared-watches';
 
 const MAX_LISTS = 20_000;
@@ -33,6 +33,8 @@ export interface WatchRequest {
 
 export interface WatchCacheOptions {
   isPooled: boolean;
+  /** Each watch takes a connection, so a command that ends sooner than this opens none. It misses nothing by that. */
+  watchAfterMs?: number;
   /** Whether a page or a command is waiting for changes. */
   isListenedTo: () => boolean;
   /** Without `changes`, anything in the list may have changed. */
@@ -52,13 +54,24 @@ export class WatchCache {
   private readonly merged = new WeakMap<Collection, { parts: Collection[]; result: Collection }>();
   private readonly sharing: InformerOptions['cluster'];
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
+  private readonly cluster: InformerOptions['cluster'];
+  private readonly watchesWanted = new AbortController();
   private closed = false;
 
   constructor(
-    private readonly cluster: InformerOptions['cluster'],
+    cluster: InformerOptions['cluster'],
     private readonly options: WatchCacheOptions,
   ) {
-    const [watches, inTurn] = [new SharedWatches(cluster), pLimit(LISTS_AT_ONCE)];
+    const mayWatch = options.watchAfterMs ? pause(options.watchAfterMs, this.watchesWanted.signal) : undefined;
+    this.cluster = {
+      list: (type, query) => cluster.list(type, query),
+      watch: async (type, query, handlers) => {
+        if (mayWatch) await mayWatch;
+        if (!handlers.signal.aborted) await cluster.watch(type, query, handlers);
+      },
+      can: (right) => cluster.can(right),
+    };
+    const [watches, inTurn] = [new SharedWatches(this.cluster), pLimit(LISTS_AT_ONCE)];
     this.sharing = {
       list: (type, query) => inTurn(() => cluster.list(type, query)),
       watch: (type, query, watchOptions) => watches.watch(type, query, watchOptions),
@@ -79,12 +92,17 @@ export class WatchCache {
     return this.merged.get(wide)!.result as Collection<T>;
   }
 
+  watchNow(): void {
+    this.watchesWanted.abort();
+  }
+
   refresh(kind: ResourceType): void {
     for (const { type, informer } of this.entries.values()) if (type.kind === kind.kind) informer.refresh();
   }
 
   close(): void {
     this.closed = true;
+    this.watchesWanted.abort();
     clearInterval(this.sweeper);
     for (const { informer } of this.entries.values()) informer.stop();
     this.entries.clear();

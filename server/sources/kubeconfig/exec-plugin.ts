@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import pLimit from 'p-limit';
 import * as z from 'zod';
+import { takeTerminal } from '../take-terminal';
 import type { IssuedCredential, KubeContext } from './target';
 
 /** Long enough to sign in through a browser. A plugin that has the terminal may take as long as its user does. */
@@ -30,9 +30,6 @@ const REPLY = z.object({
     })
     .refine(({ token, clientCertificateData, clientKeyData }) => token || (clientCertificateData && clientKeyData)),
 });
-
-/** The plugins of several contexts must not prompt at once. */
-const takeTerminal = pLimit(1);
 
 /** Runs a user's `exec` plugin as kubectl does. The client's own runner gives it no terminal, and hides its prompts. */
 export async function runExecPlugin(target: KubeContext, hasTerminal = process.stdin.isTTY): Promise<IssuedCredential> {

@@ -28,8 +28,13 @@ import { forwardPort } from './port-forward';
 import { connectionFailure, failureOfStatus, openRequest, requestJson, type ApiRequest } from './transport';
 
 const LOG_TAIL_LINES = '500';
-/** Each request beyond those under way would open a connection, which costs far more than it does. */
-const REQUESTS_AT_ONCE = 24;
+/**
+ * Each request beyond those under way opens a connection, which costs far more than it does. A burst of them also
+ * overflows the queue of a small proxy or tunnel, which costs a whole second. So their number grows only while replies are slow.
+ */
+const REQUESTS_AT_ONCE = { atFirst: 5, atMost: 24 };
+
+const SLOW_MS = 100;
 
 const metadataAs = (kind: string): string => `application/json;as=${kind};g=meta.k8s.io;v=v1,application/json`;
 const dryRunParam = ({ dryRun }: WriteOptions): ApiRequest['params'] => ({ dryRun: dryRun ? 'All' : undefined });
@@ -42,7 +47,7 @@ function received<T extends KubeObject>(type: ResourceType<T>, object: T): T {
 
 export class LiveCluster implements Cluster {
   private readonly credentials: Credentials;
-  private readonly inTurn = pLimit(REQUESTS_AT_ONCE);
+  private readonly inTurn = pLimit(REQUESTS_AT_ONCE.atFirst);
 
   constructor(target: KubeContext) {
     this.credentials = new Credentials(target);
@@ -191,7 +196,14 @@ export class LiveCluster implements Cluster {
   }
 
   private json<T>(request: ApiRequest): Promise<T> {
-    return this.inTurn(() => requestJson<T>(this.credentials, request));
+    const { inTurn } = this;
+    return inTurn(async () => {
+      const widen = (): void => {
+        if (inTurn.pendingCount > 0 && inTurn.concurrency < REQUESTS_AT_ONCE.atMost) inTurn.concurrency++;
+      };
+      const whileSlow = setInterval(widen, SLOW_MS);
+      return requestJson<T>(this.credentials, request).finally(() => clearInterval(whileSlow));
+    });
   }
 
   private async object<T extends KubeObject>(type: ResourceType<T>, request: ApiRequest): Promise<T> {
