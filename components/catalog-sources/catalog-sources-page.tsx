@@ -59,8 +59,8 @@ export function CatalogSourcesPage(): ReactNode {
             </ButtonLink>
           }
         >
-          OLM installs and upgrades nothing that can see {down.length === 1 ? 'it' : 'one of them'}, even from another
-          catalog.
+          OLM installs and upgrades nothing in the namespaces that see {down.length === 1 ? 'it' : 'one of them'}, even
+          from another catalog.
         </Notice>
       )}
       <Card flush>

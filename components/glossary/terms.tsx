@@ -14,7 +14,10 @@ interface Mark {
 const HOVER_MS = 350;
 const MAX_TEXTS = 5000;
 const NOT_PROSE = 'pre, code, svg, style, textarea, .font-mono, .cm-editor, .sr-only, [data-terms]';
-const HAS_OWN_CLICK = 'a, button, label, summary, select, h1, [role=option]';
+/** Controls have a click of their own, and headings are calmer without. */
+const UNMARKED = 'a, button, label, summary, select, [role=option], h1, h2, h3';
+/** In a cell of its own, such a word is the name of something. */
+const BARE_NAME = /^[a-z]+$/;
 const PART = 'section, aside, main, [role=dialog]';
 const MARK_STYLE =
   '::highlight(term){text-decoration:underline dotted var(--color-line-strong);text-underline-offset:3px}';
@@ -30,12 +33,12 @@ function findTerms(): { words: string[]; marks: Mark[] } {
   for (let count = 0; count < MAX_TEXTS && walker.nextNode(); count++) {
     const text = walker.currentNode as Text;
     const [terms, parent] = [termsIn(text.data), text.parentElement!];
-    const part = terms.length > 0 && !parent.closest(NOT_PROSE) && parent.closest(PART);
+    const part = terms.length > 0 && !BARE_NAME.test(text.data) && !parent.closest(NOT_PROSE) && parent.closest(PART);
     if (!part) continue;
     if (!marked.has(part)) marked.set(part, new Set());
     for (const { word, start, end } of terms) {
       words.add(word);
-      if (marked.get(part)!.has(word) || parent.closest(HAS_OWN_CLICK)) continue;
+      if (marked.get(part)!.has(word) || parent.closest(UNMARKED)) continue;
       marked.get(part)!.add(word);
       const range = new Range();
       range.setStart(text, start);

@@ -59,7 +59,8 @@ export function usePointer(path: string, thing: string | undefined): void {
       pointed.current?.removeAttribute('data-pointed');
       shown?.setAttribute('data-pointed', '');
       // A canvas must not be scrolled from within, so the page is.
-      if (shown) scrollBy({ top: shown.getBoundingClientRect().top - innerHeight / 3 });
+      const top = shown?.getBoundingClientRect().top ?? 0;
+      if (top < 0 || top > innerHeight * 0.45) scrollBy({ top: top - innerHeight / 3 });
       pointed.current = shown;
     }, [wanted]),
   );

@@ -35,7 +35,7 @@ export function ObjectListPage(): ReactNode {
   return (
     <>
       <PageHeader title="Objects" actions={<UrlSearch key={kind} label="Search objects" placeholder="Search" />}>
-        {type && meaningOf(type.kind)}
+        {type && `${type.kind}: ${meaningOf(type.kind)}`}
         {type === OLM_KINDS.csvs && !namespace && ' Copies show once you choose a namespace.'}
       </PageHeader>
       <Tabs label="Kinds" tabs={tabs} />

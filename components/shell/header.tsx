@@ -55,7 +55,7 @@ export function Header({ shell }: { shell: ShellView | undefined }): ReactNode {
           </Button>
         )}
         {shell?.user && (
-          <span className="max-w-48 truncate px-1 text-muted max-lg:hidden" title={shell.user}>
+          <span className="max-w-48 truncate px-1 text-muted max-xl:hidden" title={shell.user}>
             {shell.user}
           </span>
         )}
@@ -80,7 +80,7 @@ function ContextSwitch({ contexts }: { contexts: string[] }): ReactNode {
   return (
     <Select
       aria-label="Cluster context"
-      className="max-w-72 font-medium"
+      className="max-w-44 font-medium xl:max-w-72"
       value={context}
       onChange={({ target }) => open(target.value)}
     >

@@ -57,7 +57,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         <Header shell={shell} />
         <div className="group/page flex min-h-[calc(100vh-3rem)] max-xl:flex-col">
           <div className="flex min-w-0 flex-1 max-md:flex-col">
-            <div className="shrink-0 max-md:border-b md:sticky md:top-12 md:h-[calc(100vh-3rem)] md:w-44 md:border-r md:pt-2 xl:max-2xl:group-has-[>aside]/page:w-36">
+            <div className="shrink-0 max-md:border-b md:sticky md:top-12 md:h-[calc(100vh-3rem)] md:w-44 md:border-r md:pt-2 xl:max-2xl:group-has-[>aside]/page:w-38">
               <Navigation
                 hasCluster={hasCluster}
                 counts={{ '/approvals': waiting, '/problems': problems && problems.errors + problems.warnings }}

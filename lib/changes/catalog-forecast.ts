@@ -69,7 +69,10 @@ export interface Sequel {
   restarts: Restart[];
 }
 
-/** `unblocks` are namespaces that the change frees, apart from those that see a catalog which it touches. */
+/**
+ * `unblocks` are namespaces that the change frees, apart from those that see a catalog which it touches. Where the
+ * catalog's new contents were read, they are all those whose forecast differs.
+ */
 export function sequelsOf(
   state: ClusterState,
   { steps, reloads }: Change,
@@ -99,7 +102,7 @@ export function sequelsOf(
     const before = namespaceModel(state, namespace);
     const waits = before.subscriptions.some(isManual);
     // Behind the gate nothing moves, and a plan that was free to come is not this change's doing.
-    if (waits && !before.obstacle && !freed.has(namespace)) return [];
+    if ((waits || reloads?.contents === 'read') && !before.obstacle && !freed.has(namespace)) return [];
     const { obstacle, subscriptions, forecast } = modelAfter(state, namespace, { apply, remove });
     if (obstacle) return [];
     const endOf = (name: string): string => forecast.subscriptions.find((each) => each.name === name)?.end ?? 'unknown';

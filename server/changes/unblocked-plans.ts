@@ -79,8 +79,11 @@ export async function withUnblockedPlans(
   ];
   const unjudged = sequels.filter(({ waits }) => !waits).flatMap(({ plans }) => plans).length - judged.length;
   const word = catalog?.name ?? sequels[0]!.namespace;
-  // A forecast of the new contents is the answer, and so comes first.
+  // A forecast of the new contents is the answer, and so comes first. It names all but the dependencies.
   const lead = Number(change.reloads?.contents === 'read');
+  const untold = lead
+    ? sequels.map((each) => ({ ...each, plans: each.plans.map((plan) => plan.filter((hop) => hop.isNewDependency)) }))
+    : sequels;
   const followed: Change = {
     ...change,
     restarts: sequels.flatMap(({ restarts }) => restarts),
@@ -89,7 +92,7 @@ export async function withUnblockedPlans(
       ...(change.consequences ?? []).slice(0, lead),
       ...doubts,
       ...(change.consequences ?? []).slice(lead),
-      ...describeSequels(sequels),
+      ...describeSequels(untold),
       ...(unjudged > 0 ? [`Nothing was checked about ${countOf(unjudged, 'later plan')} of these.`] : []),
       ...(doubts.length + due.length === 0 ? ['No operator is upgraded without approval because of this.'] : []),
     ],

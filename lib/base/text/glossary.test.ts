@@ -13,7 +13,11 @@ test('other ways to write a term are found, and names are left alone', () => {
   expect(wordsIn('Two CSVs, under OLM v1. Dependencies are pinned; a hop by replaces')).toEqual([
     ...['ClusterServiceVersion', 'OLM v1', 'dependency', 'pin', 'hop', 'replaces'],
   ]);
-  expect(wordsIn('etcd-operator, operator.v1, olm/catalog, spinner. It replaces its Pod, held back.')).toEqual([]);
+  expect(
+    wordsIn(
+      'etcd-operator, operator.v1, olm/catalog, spinner, namespace edge, in operators. It replaces its Pod, held back.',
+    ),
+  ).toEqual([]);
 });
 
 test("each of OLM's kinds is explained, and each term has an anchor of its own", () => {

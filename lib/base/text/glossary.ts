@@ -160,9 +160,9 @@ function patternOf([word, { written }]: [string, Term]): string {
   return written?.source ?? `[${word[0]!.toUpperCase()}${word[0]}]${word.slice(1)}s?`;
 }
 
-/** A word within a name, such as the "operator" of etcd-operator or of operator.v1, is no term. */
+/** A name is no term, as in "namespace edge", and nor is a part of one, as in etcd-operator. */
 const ANY_TERM = new RegExp(
-  `(?<![\\w./-])(?:${[...TERMS].map((term) => `(${patternOf(term)})`).join('|')})(?![\\w/-]|\\.\\w)`,
+  `(?<![\\w./-]|\\b(?:namespace|in) (?=[a-z]))(?:${[...TERMS].map((term) => `(${patternOf(term)})`).join('|')})(?![\\w/-]|\\.\\w)`,
   'g',
 );
 

@@ -16,8 +16,9 @@ import { modelAfter, namespaceModels } from '@/lib/state/namespace-model';
 
 /** What a catalog's new image does to one operator. */
 export interface Fate {
-  kind: 'stranded' | 'unknown' | 'upgrades' | 'offered' | 'stays';
+  kind: 'stranded' | 'unknown' | 'upgrades' | 'offered' | 'blocked' | 'stays';
   namespace: string;
+  /** Its package, or its ClusterExtension. */
   name: string;
   /** The installed version. */
   from?: string;
@@ -38,17 +39,18 @@ export function fatesOfSubscriptions(state: ClusterState, source: CatalogSource,
     .filter(({ subscriptions, catalogSources }) => subscriptions.length > 0 && catalogSources.includes(source))
     .flatMap(({ namespace, subscriptions, csvs, forecast: before }) => {
       const { forecast: after, obstacle } = modelAfter(served, namespace, { apply: [ready] });
-      // Where OLM resolves nothing, nothing moves by itself.
-      const waits = obstacle !== undefined || subscriptions.some(isManual);
-      return subscriptions.flatMap(({ metadata: { name }, status }): Fate[] => {
+      const moving = obstacle ? 'blocked' : subscriptions.some(isManual) ? 'offered' : 'upgrades';
+      return subscriptions.flatMap(({ metadata: { name }, spec, status }): Fate[] => {
         const [old, now] = [routeOf(before, name), routeOf(after, name)];
         const from = csvs.find(({ metadata }) => metadata.name === status?.installedCSV)?.spec?.version;
-        const fate = (kind: Fate['kind'], outcome: string): Fate[] => [{ kind, namespace, name, from, outcome }];
+        const fate = (kind: Fate['kind'], outcome: string): Fate[] => [
+          { kind, namespace, name: spec?.name ?? name, from, outcome },
+        ];
         if (now.end === 'unknown' || now.end === 'ambiguous') return fate('unknown', now.message);
         if (now.end !== 'head' && now.end !== old.end) return fate('stranded', now.message);
         const end = endOf(now);
         if (end === endOf(old)) return [];
-        return end ? fate(waits ? 'offered' : 'upgrades', end) : fate('stays', endOf(old)!);
+        return end ? fate(moving, end) : fate('stays', endOf(old)!);
       });
     });
 }
@@ -75,6 +77,10 @@ const WORDS: Record<
   offered: {
     tally: ['operator is offered another version', 'operators are offered another version'],
     sentence: (who, to) => `${who} can then go to ${to}, once that is approved.`,
+  },
+  blocked: {
+    tally: ['operator would move but is blocked', 'operators would move but are blocked'],
+    sentence: (who, to) => `${who} would go to ${to}, but another problem stops OLM in that namespace.`,
   },
   stays: {
     tally: ['operator loses its upgrade', 'operators lose their upgrade'],
@@ -139,7 +145,7 @@ function writeToCatalogSource(source: CatalogSource, image: string): Write {
   return {
     steps: [patchStep(RESOURCES.catalogSources, source, { spec: { image } }, words)],
     consequences: [
-      'OLM replaces its Pod. Until the new one is ready, it installs and upgrades nothing that can see this catalog.',
+      'OLM replaces its Pod. Until the new one is ready, it installs and upgrades nothing in the namespaces that see it.',
     ],
   };
 }

@@ -52,6 +52,12 @@ describe("a CatalogSource's new image", () => {
     expect((await scene.list('subscriptions'))[0].status.installedCSV).toBe('seal-operator.v1.16.0');
   });
 
+  test('takes no credit for what is stuck for another reason', async () => {
+    const { change } = await (await stage('scheduling')).preview(toImage(NEXT));
+    expect(change.consequences[0]).toBe('With the new image, no operator upgrades, and none is stranded.');
+    expect(change.expected).toEqual([served(change)]);
+  });
+
   test('meets the hold of an operator that it upgrades', async () => {
     const scene = await stage('operators');
     await scene.play(annotate('subscriptions', 'seal-operator', { 'olmscope/hold': 'Audit' }));

@@ -40,10 +40,14 @@ export async function catalogSourceImageChange(
   const fates = read.known ? known(fatesOfSubscriptions(state, source, read.value)) : read;
   const change = warnWhereManaged(state, imageChange(id, source, image, fates));
   const served = read.known ? stateServing(state, id, read.value) : state;
-  return withUnblockedPlans(session, served, {
-    ...change,
-    reloads: { ...id, contents: read.known ? 'read' : 'unread' },
-  });
+  const reloads = { ...id, contents: read.known ? 'read' : 'unread' } as const;
+  const moving = fates.known ? fates.value.filter(({ kind }) => kind !== 'stays') : [];
+  return withUnblockedPlans(
+    session,
+    served,
+    { ...change, reloads },
+    moving.map(({ namespace }) => namespace),
+  );
 }
 
 export async function clusterCatalogImageChange(session: Session, name: string, image: string): Promise<Change> {

@@ -39,7 +39,7 @@ export const install: Course = {
         title: 'A Subscription asks for it',
         text: 'A Subscription is your request: this package, from this catalog, kept up to date along this channel. Its approval is Automatic or Manual. It is the only object that you write for each operator.',
         look: { screen: 'install', thing: 'Approval' },
-        code: writing(home, group, subscribing(operator)),
+        code: { ...writing(home, group, subscribing(operator)), yaml: writing(subscribing(operator)).yaml },
         question: 'You subscribe with Manual approval. What does OLM do?',
         options: ['It starts the operator at once', 'It writes a plan, and waits', 'Nothing, until you write a plan'],
         task: { text: `Install ${version} as the form has it, and apply.`, screen: 'install', thing: 'Install…' },
