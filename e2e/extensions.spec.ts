@@ -109,7 +109,7 @@ test('an extension is installed from the catalog, taken to a version, and uninst
 
   await test.step('Installed leads to what blocks a cluster upgrade', async () => {
     await link(page, 'Before a cluster upgrade').click();
-    await expect(page.getByRole('status', { name: 'Readiness' })).toHaveText('Ready for Kubernetes 1.35');
+    await expect(page.getByRole('region', { name: 'Readiness' })).toContainText('Ready for Kubernetes 1.35');
     await page.getByLabel('Platform').selectOption('OpenShift');
     await page.getByLabel('Target release').fill('4.22');
     await button(page, 'Check').click();

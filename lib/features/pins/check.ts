@@ -1,5 +1,5 @@
 import { findingsOf, runChecks, uncheckedOf, type Unchecked } from '@/lib/base/check/check';
-import type { Finding, Severity, Subject } from '@/lib/base/check/finding';
+import { bySeverity, type Finding, type Severity, type Subject } from '@/lib/base/check/finding';
 import { checks } from './checks';
 import type { ManifestFacts } from './facts';
 
@@ -12,7 +12,7 @@ export interface PinsCheck {
 export function checkManifests(manifests: ManifestFacts[]): PinsCheck {
   const checked = manifests.map((facts) => ({ subject: facts.subject, results: runChecks(checks, facts) }));
   return {
-    findings: checked.flatMap(({ results }) => findingsOf(results)),
+    findings: checked.flatMap(({ results }) => findingsOf(results)).sort(bySeverity),
     unchecked: checked.flatMap(({ subject, results }) => uncheckedOf(results).map((each) => ({ ...each, subject }))),
   };
 }
