@@ -8,21 +8,21 @@ import { CodeBlock } from '@/components/ui/code';
 import { Link, ObjectLink } from '@/components/ui/link';
 import type { Evidence } from '@/lib/base/check/finding';
 import type { ObjectId } from '@/lib/base/kube/objects';
-import type { Destination } from '@/lib/features/doctor/finding';
+import type { NextPage } from '@/lib/features/doctor/finding';
 import type { FindingView } from '@/lib/features/doctor/views';
 import { RepairButtons } from './repair-buttons';
 
 const MAX_OPERATORS = 20;
 
 export function FindingDetail({ finding }: { finding: FindingView }): ReactNode {
-  const { object, subjects, bystanders, evidence, symptoms, advice, destination, cause } = finding;
+  const { subject, operators, bystanders, evidence, symptoms, advice, destination, rule } = finding;
   const onward = destination && linkTo(destination);
   return (
     <dl className="grid items-baseline gap-x-4 gap-y-1 pr-4 pb-4 pl-10.5 sm:grid-cols-[5.5rem_minmax(0,1fr)] sm:gap-y-2.5 [&>dd]:min-w-0 [&>dt]:text-muted max-sm:[&>dt]:mt-1.5">
       <dt>Repair</dt>
       <dd className="flex flex-col gap-2">
         <p className="whitespace-pre-line wrap-anywhere">
-          {cause === 'olm-incomplete' ? 'The page on OLM itself lists each part, and the next step.' : advice}
+          {rule === 'olm-incomplete' ? 'The page on OLM itself lists each part, and the next step.' : advice}
         </p>
         <RepairButtons finding={finding}>
           {onward && (
@@ -34,9 +34,9 @@ export function FindingDetail({ finding }: { finding: FindingView }): ReactNode 
       </dd>
       <dt>At fault</dt>
       <dd>
-        <ObjectLink id={object} withKind />
+        <ObjectLink id={subject} withKind />
       </dd>
-      <Operators label="Operator" ids={subjects} from={finding.namespace} />
+      <Operators label="Operator" ids={operators} from={finding.namespace} />
       <Operators label="Bystanders" ids={bystanders} from={finding.namespace} />
       <dt>Evidence</dt>
       <dd>
@@ -94,7 +94,7 @@ function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
   );
 }
 
-function linkTo(destination: Destination): { label: string; href: string } {
+function linkTo(destination: NextPage): { label: string; href: string } {
   switch (destination.page) {
     case 'olm':
       return { label: 'OLM itself', href: '/olm' };

@@ -6,7 +6,7 @@ import { useState, type ReactNode } from 'react';
 import { TONE_ICON, TONE_TEXT, type Tone } from '@/components/ui/tone';
 import type { Severity } from '@/lib/base/check/finding';
 import { countOf } from '@/lib/base/text/words';
-import { CAUSES } from '@/lib/features/doctor/causes';
+
 import type { FindingView } from '@/lib/features/doctor/views';
 import { FindingDetail } from './finding-detail';
 
@@ -20,14 +20,14 @@ interface FindingRowProps {
 
 export function FindingRow({ finding, startsOpen = false, onToggle }: FindingRowProps): ReactNode {
   const [isOpen, setOpen] = useState(startsOpen);
-  const { severity, cause, namespace, summary, bystanders } = finding;
+  const { severity, title, namespace, summary, bystanders } = finding;
   const Icon = TONE_ICON[TONES[severity]];
   const toggle = (): void => {
     setOpen(!isOpen);
     onToggle?.(!isOpen);
   };
   return (
-    <li aria-label={`${CAUSES[cause].title}${namespace ? ` in ${namespace}` : ''}`}>
+    <li aria-label={`${title}${namespace ? ` in ${namespace}` : ''}`}>
       <button
         type="button"
         aria-expanded={isOpen}
@@ -37,7 +37,7 @@ export function FindingRow({ finding, startsOpen = false, onToggle }: FindingRow
         <Icon role="img" aria-label={severity} className={clsx('mt-0.5 size-4 shrink-0', TONE_TEXT[TONES[severity]])} />
         <span className="min-w-0 flex-1">
           <span className="flex flex-wrap items-baseline gap-x-2">
-            <span className="font-medium">{CAUSES[cause].title}</span>
+            <span className="font-medium">{title}</span>
             <span className="text-xs text-muted">
               {namespace ?? 'whole cluster'}
               {bystanders.length > 0 && ` · blocks ${countOf(bystanders.length, 'bystander')}`}

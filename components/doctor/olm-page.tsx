@@ -18,7 +18,7 @@ import { BeToldCard } from '@/components/watch/be-told-card';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { OlmReport } from '@/lib/features/doctor/olm/inspect';
 import { describeGenerations, mayInstall, nextSteps, VERDICT_WORDS } from '@/lib/features/doctor/olm/next-steps';
-import type { Part } from '@/lib/features/doctor/olm/parts';
+import type { OlmPart } from '@/lib/features/doctor/olm/parts';
 import { InstallOlmCard } from './install-olm-card';
 
 const VERDICT_TONES: Record<OlmReport['verdict'], Tone> = {
@@ -28,7 +28,7 @@ const VERDICT_TONES: Record<OlmReport['verdict'], Tone> = {
   'not-installed': 'warn',
   unknown: 'neutral',
 };
-const PART_TONES: Record<Part['status'], Tone> = {
+const PART_TONES: Record<OlmPart['status'], Tone> = {
   present: 'ok',
   missing: 'bad',
   unhealthy: 'warn',
@@ -36,7 +36,7 @@ const PART_TONES: Record<Part['status'], Tone> = {
   unknown: 'neutral',
 };
 
-const COLUMNS: Column<Part>[] = [
+const COLUMNS: Column<OlmPart>[] = [
   { header: 'Kind', cell: ({ object }) => object.kind, className: 'text-muted max-md:hidden' },
   {
     header: 'Name',
@@ -81,8 +81,9 @@ export function OlmPage(): ReactNode {
 function Report({ report }: { report: OlmReport }): ReactNode {
   const { verdict, parts, obsolete } = report;
   const steps = nextSteps(report, useKubectlContext());
-  const withStatus = (...wanted: Part['status'][]): Part[] => parts.filter(({ status }) => wanted.includes(status));
-  const namesOf = (some: Part[]): string =>
+  const withStatus = (...wanted: OlmPart['status'][]): OlmPart[] =>
+    parts.filter(({ status }) => wanted.includes(status));
+  const namesOf = (some: OlmPart[]): string =>
     listOf(
       some.map(({ object }) => `${object.kind} ${object.name}`),
       Infinity,

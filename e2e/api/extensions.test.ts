@@ -180,7 +180,11 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
     await apply(buildInstall, { ...again, adopt: true });
     expect(await installed('signals')).toBe('1.1.0');
 
-    const { consequences, confirmByTyping } = await apply(uninstallChangeFor, { namespace: '-', name: 'signals', crds: true });
+    const { consequences, confirmByTyping } = await apply(uninstallChangeFor, {
+      namespace: '-',
+      name: 'signals',
+      crds: true,
+    });
     expect([consequences[0], confirmByTyping]).toEqual([
       expect.stringContaining(`${crdName} and its 1 resource, in alerts`),
       'signals',
@@ -223,7 +227,7 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
     );
     await cluster.settle();
     const { findings } = await diagnosisOf(await open(), { namespace: 'images' }, true);
-    expect(findings.map(({ cause }) => cause)).toEqual(['install-forbidden']);
+    expect(findings.map(({ rule }) => rule)).toEqual(['install-forbidden']);
     expect((await applyChange(cluster.admin, findings[0].repairs[0].change)).ok).toBe(true);
     await cluster.settle();
     expect(await installed('windlass')).toBe('0.3.0');
@@ -267,7 +271,7 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
       expect(await uids()).toEqual(before);
       if (done !== 7) continue;
       const { findings } = await diagnosisOf(await open(), { namespace: 'operators' }, true);
-      expect(findings.map(({ cause }) => cause)).toContain('unfinished-move');
+      expect(findings.map(({ rule }) => rule)).toContain('unfinished-move');
     }
     expect(await installed('seal-operator')).toMatch(/^\d+\.\d+\.\d+$/);
     expect((await find(RESOURCES.namespaces, 'operators')).metadata.annotations).toBeUndefined();

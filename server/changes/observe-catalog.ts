@@ -6,7 +6,7 @@ import { CLUSTER_CATALOG_NAMESPACE, CLUSTER_CATALOGS, type ClusterCatalog } from
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { catalogPodsQuery } from '@/lib/changes/catalog-source';
 import type { ExpectationOf, Observation } from '@/lib/changes/expectation';
-import { troubleOf } from '@/lib/features/doctor/pod-trouble';
+import { troubleOf } from '@/lib/features/doctor/workloads';
 import { isCatalogReady } from '@/lib/state/catalogs';
 import { conditionOf, isEnabled, isServing, progressFailure } from '@/lib/state/extensions';
 import type { Cluster } from '@/server/sources/cluster';

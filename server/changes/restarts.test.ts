@@ -73,7 +73,7 @@ describe('Go back', () => {
     expect((await apply(goBack, {}, dyingAfter(writes))).ok).toBe(false);
     const session = await open();
     const errors = await errorsIn(session);
-    expect(errors.map(({ cause }) => cause)).toEqual(writes > 1 ? ['unfinished-reinstall'] : []);
+    expect(errors.map(({ rule }) => rule)).toEqual(writes > 1 ? ['unfinished-reinstall'] : []);
     if (writes > 2) {
       const rows = await installedRows(session, await session.state(), namespace);
       expect(rows.map(({ state }) => state.kind)).toEqual(['failed']);
@@ -152,8 +152,8 @@ test('a reinstall carries on too, and the watch clears its problem only once the
   const [tracker, settling] = [new ProblemTracker(), new Settling(0)];
   const look = async () => {
     const session = await open();
-    const sighting = { state: await session.state(), rows: [], ...(await diagnosisOf(session, {}, true)) };
-    return tracker.see(sighting, settling).map(({ type, cause }) => `${type} ${cause}`);
+    const reading = { state: await session.state(), rows: [], ...(await diagnosisOf(session, {}, true)) };
+    return tracker.see(reading, settling).map(({ type, cause }) => `${type} ${cause}`);
   };
   expect(await look()).toEqual(['problem-appeared csv-deleted']);
   await whileOlmRuns(applyChange(cluster, await firstRepair('scheduling')(await open())));

@@ -213,7 +213,7 @@ describe('under OLM v1', () => {
   };
   const repair = async (cause, id) => {
     const session = await open();
-    const finding = (await diagnosisOf(session, { namespace: 'tea' })).findings.find((each) => each.cause === cause);
+    const finding = (await diagnosisOf(session, { namespace: 'tea' })).findings.find((each) => each.rule === cause);
     return repairChange(session, { finding: finding.id, repair: id });
   };
 

@@ -92,7 +92,7 @@ describe('one package under each OLM in turn', () => {
     await sandbox.cluster.patch(ref, { metadata: { finalizers: ['seal.example.com/revoke'] } });
     await sandbox.cluster.delete(ref);
     const { findings } = await diagnosisOf(await open());
-    expect(findings.filter(({ object }) => object.name === ref.name)).toEqual([]);
+    expect(findings.filter(({ subject }) => subject.name === ref.name)).toEqual([]);
     await sandbox.cluster.patch(ref, { metadata: { finalizers: null } });
   });
 
@@ -175,12 +175,20 @@ test("an install is refused for a dependency's CRD too", async () => {
 });
 
 test('resources that cannot be counted are not deleted with their extension', async () => {
-  const { refusal } = await uninstallChangeFor(await open(['Signal']), { namespace: '-', name: 'semaphore', crds: true });
+  const { refusal } = await uninstallChangeFor(await open(['Signal']), {
+    namespace: '-',
+    name: 'semaphore',
+    crds: true,
+  });
   expect(refusal).toContain('signals.semaphore.example.com cannot be counted');
 });
 
 test('a Helm release that cannot be listed is named as staying', async () => {
-  const { consequences } = await uninstallChangeFor(await open(['Secret']), { namespace: '-', name: 'semaphore', crds: false });
+  const { consequences } = await uninstallChangeFor(await open(['Secret']), {
+    namespace: '-',
+    name: 'semaphore',
+    crds: false,
+  });
   expect(consequences.join()).toMatch(/Helm release Secret of the extension may stay/);
 });
 
@@ -188,8 +196,8 @@ test('a generated installer account stays while another extension uses it', asyn
   const windlass = { catalog: 'extensions', package: 'windlass-operator', name: 'windlass', into: 'images' };
   await apply(buildInstall, windlass);
   const deletesAccount = async () =>
-    (await uninstallChangeFor(await open(), { namespace: '-', name: 'windlass', crds: false })).steps.some(({ target }) =>
-      /installer/.test(target.name),
+    (await uninstallChangeFor(await open(), { namespace: '-', name: 'windlass', crds: false })).steps.some(
+      ({ target }) => /installer/.test(target.name),
     );
   expect(await deletesAccount()).toBe(true);
   const { apiVersion, kind, spec } = await sandbox.cluster.get({ type: CLUSTER_EXTENSIONS, name: 'windlass' });

@@ -61,6 +61,7 @@ export function readingChecksOf<Facts, F extends Finding = Finding>(): Declare<F
 
 export interface Unchecked {
   rule: string;
+  what?: string;
   reason: string;
   isOutOfReach?: boolean;
 }
@@ -122,9 +123,11 @@ function resultOf<F extends Finding>(check: Rule, observations: Observations<F>)
   for (const seen of observations) {
     if ('passes' in seen) result.notes.push(seen.passes as string);
     else if ('known' in seen) {
-      const { reason, isOutOfReach, rule: cause = rule } = seen as Unknown;
-      if (!result.unchecked.some((had) => had.reason === reason && had.isOutOfReach === isOutOfReach))
-        result.unchecked.push({ rule: cause, reason, isOutOfReach });
+      const { what, reason, isOutOfReach, rule: cause = rule } = seen as Unknown;
+      if (
+        !result.unchecked.some((had) => had.reason === reason && had.what === what && had.isOutOfReach === isOutOfReach)
+      )
+        result.unchecked.push({ rule: cause, what, reason, isOutOfReach });
     } else result.findings.push(findingOf(check, seen));
   }
   if (result.findings.length > 0) result.outcome = 'fails';

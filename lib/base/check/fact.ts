@@ -3,6 +3,8 @@ export interface Unknown {
   reason: string;
   /** No source of this kind could tell, as with a dry run on a snapshot. Any other unknown is a gap. */
   isOutOfReach?: boolean;
+  /** What could not be looked at, where the title of the rule does not say. */
+  what?: string;
   /** Where one cause blinds many checks, the one rule under which they all report it. */
   rule?: string;
 }

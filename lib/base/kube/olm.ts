@@ -193,7 +193,7 @@ export interface OperatorGroup extends KubeObject {
     staticProvidedAPIs?: boolean;
     upgradeStrategy?: string;
   };
-  status?: { namespaces?: string[]; conditions?: Condition[]; lastUpdated?: string };
+  status?: { namespaces?: string[]; serviceAccountRef?: Reference; conditions?: Condition[]; lastUpdated?: string };
 }
 
 export interface OperatorCondition extends KubeObject {

@@ -26,7 +26,7 @@ export function hasChannel(state: ClusterState, subscription: Subscription): boo
   return manifestChannels(state, subscription)?.length ? true : undefined;
 }
 
-export function channelNames(state: ClusterState, subscription: Subscription): string[] {
+export function channelsOffered(state: ClusterState, subscription: Subscription): string[] {
   const channels = subscribedPackage(state, subscription)?.channels ?? manifestChannels(state, subscription, false);
   return (channels ?? []).map(({ name }) => name);
 }

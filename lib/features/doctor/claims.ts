@@ -54,3 +54,12 @@ const recent = new LRUCache<string, Claim[]>({
 export function readClaims(message: string): Claim[] {
   return recent.memo(message);
 }
+
+/** The solver's words for what a bundle requires, in ours. */
+export function describeClaimed(requirement: string): string {
+  const [, name, range] = /^with package: (\S+)(?: and with version in range: (.+))?$/.exec(requirement) ?? [];
+  const [, group, version, kind] =
+    /^providing an API with group: (\S*), version: (\S+), kind: (\w+)/.exec(requirement) ?? [];
+  if (name) return `package ${name}${range ? ` ${range}` : ''}`;
+  return kind ? `the API ${kind} (${[group, version].filter(Boolean).join('/')})` : 'another operator';
+}

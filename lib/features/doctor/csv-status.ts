@@ -1,9 +1,9 @@
 import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import { idOf, type ObjectId } from '@/lib/base/kube/objects';
-import type { ClusterServiceVersion, CsvPhaseChange, Subscription } from '@/lib/base/kube/olm';
+import type { ClusterServiceVersion, CsvPhaseChange, RequirementStatus, Subscription } from '@/lib/base/kube/olm';
 import { installedCsv } from '@/lib/state/csv';
-import type { NamespaceExam } from './exam';
-import type { Observation } from './finding';
+import type { Fault } from './check';
+import type { NamespaceFacts } from './facts';
 
 const SETTLED = ['Succeeded', 'Replacing', 'Deleting'];
 
@@ -11,12 +11,12 @@ const SETTLED = ['Succeeded', 'Replacing', 'Deleting'];
 const RETRYING = ['NeedsReinstall', 'RequirementsUnknown', 'AllRequirementsMet', 'DetectedClusterChange'];
 
 /** CSVs that have yet to succeed, or that failed later. */
-export function unsettledCsvs(exam: NamespaceExam): ClusterServiceVersion[] {
-  return exam.csvs.filter(({ status }) => !SETTLED.includes(status?.phase ?? ''));
+export function unsettledCsvs(facts: NamespaceFacts): ClusterServiceVersion[] {
+  return facts.csvs.filter(({ status }) => !SETTLED.includes(status?.phase ?? ''));
 }
 
-export function csvsWithReason(exam: NamespaceExam, ...reasons: string[]): ClusterServiceVersion[] {
-  return unsettledCsvs(exam).filter(({ status }) => reasons.includes(status?.reason ?? ''));
+export function csvsWithReason(facts: NamespaceFacts, ...reasons: string[]): ClusterServiceVersion[] {
+  return unsettledCsvs(facts).filter(({ status }) => reasons.includes(status?.reason ?? ''));
 }
 
 /** A failed CSV retries through Pending, so its failure may be only in its history. Newest first. */
@@ -40,10 +40,10 @@ export function currentFailure(csv: ClusterServiceVersion): CsvPhaseChange | und
 
 /** Each CSV whose current failure passes the test. */
 export function failingCsvs(
-  exam: NamespaceExam,
+  facts: NamespaceFacts,
   matches: (failure: Required<Pick<CsvPhaseChange, 'reason' | 'message'>>) => boolean,
 ): { csv: ClusterServiceVersion; failure: CsvPhaseChange }[] {
-  return unsettledCsvs(exam).flatMap((csv) => {
+  return unsettledCsvs(facts).flatMap((csv) => {
     const failure = currentFailure(csv);
     const { reason = '', message = '' } = failure ?? {};
     return failure && matches({ reason, message }) ? { csv, failure } : [];
@@ -54,12 +54,15 @@ export function phaseEvidence(csv: ClusterServiceVersion, change: CsvPhaseChange
   return evidenceOn(csv, [change.phase ?? 'No phase', change.reason].filter(Boolean).join(': '), change.message);
 }
 
-/** The fields that every observation about a CSV shares. */
-export function aboutCsv(exam: NamespaceExam, csv: ClusterServiceVersion): Pick<Observation, 'object' | 'subjects'> {
-  return { object: idOf(csv), subjects: exam.subscribersOf(csv) };
+/** The fields that every finding about a CSV shares. */
+export function aboutCsv(
+  facts: NamespaceFacts,
+  csv: ClusterServiceVersion,
+): Required<Pick<Fault, 'subject' | 'operators'>> {
+  return { subject: idOf(csv), operators: facts.subscribersOf(csv) };
 }
 
-export function isRunning({ state }: NamespaceExam, subscription: Subscription): boolean {
+export function isRunning({ state }: NamespaceFacts, subscription: Subscription): boolean {
   return installedCsv(state, subscription)?.status?.phase === 'Succeeded';
 }
 
@@ -67,4 +70,27 @@ export function isRunning({ state }: NamespaceExam, subscription: Subscription):
 export function groupIdOf(csv: ClusterServiceVersion): ObjectId {
   const name = csv.metadata.annotations?.['olm.operatorGroup'];
   return name ? { kind: 'OperatorGroup', namespace: csv.metadata.namespace, name } : idOf(csv);
+}
+
+export const SELECTOR_REFUSED = /spec\.selector.{0,2000}field is immutable/s;
+
+const MET = ['Present', 'DeploymentFound'];
+
+export function unmetRequirements({ status }: ClusterServiceVersion): RequirementStatus[] {
+  return (status?.requirementStatus ?? []).filter((row) => !MET.includes(row.status ?? ''));
+}
+
+/** Their checks stay silent once the objects show a repair that OLM has yet to notice. */
+const OF_GROUP_OR_NEIGHBOUR = [
+  'NoOperatorGroup',
+  'TooManyOperatorGroups',
+  'UnsupportedOperatorGroup',
+  'NoTargetNamespaces',
+  'CannotModifyStaticOperatorGroupProvidedAPIs',
+  'OwnerConflict',
+  'OperatorConditionNotUpgradeable',
+];
+
+export function isSetOffByGroupOrNeighbour({ reason = '', message = '' }: CsvPhaseChange): boolean {
+  return OF_GROUP_OR_NEIGHBOUR.includes(reason) || SELECTOR_REFUSED.test(message);
 }

@@ -4,17 +4,7 @@ import { inNamespace as objectsIn, joinNamespaces } from '@/lib/state/collection
 import { Clock } from './clock';
 import { diagnose } from './diagnose';
 import { DiagnosisCache } from './diagnose-namespace';
-import {
-  briefly,
-  catalogSource,
-  condition,
-  csv,
-  examinationOf,
-  group,
-  NOW,
-  object,
-  subscription,
-} from './testing/invented';
+import { briefly, catalogSource, condition, csv, inputOf, group, NOW, object, subscription } from './testing/invented';
 
 const inNamespace = (namespace, ...items) =>
   items.map((item) => ({ ...item, metadata: { ...item.metadata, namespace } }));
@@ -24,14 +14,14 @@ const twins = (namespace) =>
 describe('a diagnosis that is made again', () => {
   it('recomputes only the namespace in which something changed', async () => {
     const cache = new DiagnosisCache();
-    const examination = examinationOf([twins('one'), twins('two')]);
-    const before = (await diagnose(examination, cache)).findings;
-    const { subscriptions } = examination.state;
+    const input = inputOf([twins('one'), twins('two')]);
+    const before = (await diagnose(input, cache)).findings;
+    const { subscriptions } = input.state;
     const [one, two] = ['one', 'two'].map((namespace) => objectsIn(subscriptions, namespace));
     const items = joinNamespaces([one, two.map((item) => ({ ...item }))]);
-    const state = { ...examination.state, subscriptions: { ...subscriptions, items } };
-    const after = (await diagnose({ ...examination, state }, cache)).findings;
-    expect(after.map(({ namespace }) => namespace)).toEqual(['one', 'two']);
+    const state = { ...input.state, subscriptions: { ...subscriptions, items } };
+    const after = (await diagnose({ ...input, state }, cache)).findings;
+    expect(after.map(({ subject }) => subject.namespace)).toEqual(['one', 'two']);
     expect(after[0]).toBe(before[0]);
     expect(after[1]).not.toBe(before[1]);
   });
@@ -56,20 +46,20 @@ describe('a diagnosis that is made again', () => {
       return (ofKind.get(scene)[kind] ??= [scene].flat().filter((item) => item.kind === kind));
     };
     const kinds = { subscriptions: 'Subscription', csvs: 'ClusterServiceVersion', operatorGroups: 'OperatorGroup' };
-    const { state: base } = examinationOf([]);
+    const { state: base } = inputOf([]);
     const causes = new Set();
     await fc.assert(
       fc.asyncProperty(fc.array(moment, { minLength: 6 }), async (moments) => {
         const cache = new DiagnosisCache();
         for (const [index, [source, ...chosen]] of moments.entries()) {
-          const fresh = examinationOf([source, ...chosen], { minutesLater: 5 * index });
+          const fresh = inputOf([source, ...chosen], { minutesLater: 5 * index });
           const state = { ...base, catalogSources: { status: 'ready', items: sharedOf(source, source.kind) } };
           for (const [key, kind] of Object.entries(kinds)) {
             state[key] = { status: 'ready', items: joinNamespaces(chosen.map((scene) => sharedOf(scene, kind))) };
           }
           const again = await diagnose({ ...fresh, state }, cache);
           expect(again).toEqual(await diagnose(fresh));
-          for (const { cause } of again.findings) causes.add(cause);
+          for (const { rule } of again.findings) causes.add(rule);
         }
       }),
       { seed: 1, numRuns: 30 },
@@ -78,19 +68,19 @@ describe('a diagnosis that is made again', () => {
       'catalog-unreachable',
       'duplicate-subscription',
       'leftover-condition',
-      'unknown',
+      'no-progress',
     ]);
   });
 
   it('notices a change in what a rule read, and the passing of time', async () => {
     const cache = new DiagnosisCache();
     const waiting = csv('anvil', '1.0.0', { status: { phase: 'Installing', reason: 'InstallWaiting' } });
-    const examination = examinationOf([subscription('anvil', { installed: '1.0.0' }), waiting]);
+    const input = inputOf([subscription('anvil', { installed: '1.0.0' }), waiting]);
     const causes = async (minutes) =>
-      briefly((await diagnose({ ...examination, clock: new Clock(NOW + minutes * 60_000) }, cache)).findings);
+      briefly((await diagnose({ ...input, clock: new Clock(NOW + minutes * 60_000) }, cache)).findings);
     expect(await causes(0)).toEqual([]);
-    expect(await causes(20)).toEqual(['error unknown ClusterServiceVersion/anvil.v1.0.0']);
-    examination.items.push(object('Deployment', 'anvil', { status: condition('ReplicaFailure', 'no') }));
+    expect(await causes(20)).toEqual(['error no-progress ClusterServiceVersion/anvil.v1.0.0']);
+    input.items.push(object('Deployment', 'anvil', { status: condition('ReplicaFailure', 'no') }));
     expect(await causes(20)).toEqual(['error operator-not-ready ClusterServiceVersion/anvil.v1.0.0']);
   });
 
@@ -99,9 +89,9 @@ describe('a diagnosis that is made again', () => {
       const healthy = Array.from({ length: count }, (_, index) =>
         inNamespace(`ns-${index}`, group({}), subscription('anvil', { installed: '1.0.0' }), csv('anvil', '1.0.0')),
       );
-      const examination = examinationOf(healthy);
-      await diagnose(examination);
-      return examination.reads.length;
+      const input = inputOf(healthy);
+      await diagnose(input);
+      return input.reads.length;
     };
     expect(await readsFor(40)).toBe(await readsFor(1));
   });

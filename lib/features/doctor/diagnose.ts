@@ -1,99 +1,93 @@
+import { bySeverity } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
-import { gathered } from '@/lib/base/incremental';
-import { listOf } from '@/lib/base/text/words';
+import { difference, gathered, incremental, resorted } from '@/lib/base/incremental';
+import { compareText } from '@/lib/base/text/words';
+import { extensionModels } from '@/lib/state/extensions';
 import { namespaceModel, namespaceModels } from '@/lib/state/namespace-model';
-import type { Reader } from '@/lib/state/reader';
-import { DiagnosisCache, type NamespaceDiagnosis } from './diagnose-namespace';
-import type { Examination } from './exam';
-import type { Diagnosis, Observation, Unchecked } from './finding';
-import { toFinding } from './fold';
-import { inspectOlm, type OlmReport } from './olm/inspect';
-import { orderedFindings, withFindings } from './ordered-findings';
-import { catalogUnreachable } from './rules/catalog-unreachable';
-import { catalogNeverPolled, catalogUpdateStuck } from './rules/catalog-updates';
-import { obsoleteObject } from './rules/obsolete-object';
-import { olmIncomplete } from './rules/olm-incomplete';
-import { packageServerDown } from './rules/package-server-down';
-import { stuckResources } from './rules/stuck-finalizer';
-import { brokenOffReinstalls } from './rules/unfinished-reinstall';
-import { gapOfRead, uncheckedCatalogs, uncheckedForecasts, uncheckedKinds } from './unchecked';
+import { diagnosisFrom } from './check';
+import { CAUSES, DiagnosisCache, type NamespaceDiagnosis } from './diagnose-namespace';
+import { extensionFacts, type ExtensionInput } from './extension';
+import { commonFacts } from './facts';
+import type { Diagnosis, DoctorUnchecked, RootFinding } from './finding';
+import { inspectOlm } from './olm/inspect';
 
-const gapsIn = gathered(({ gaps }: NamespaceDiagnosis) => gaps);
-const complaintsIn = gathered(({ catalogComplaints }: NamespaceDiagnosis) => catalogComplaints);
-const unreadCatalogsIn = gathered(({ unreadCatalogs }: NamespaceDiagnosis) => unreadCatalogs);
-const unknownForecastsIn = gathered(({ unknownForecast }: NamespaceDiagnosis) => unknownForecast);
+const ORDER = new Map(CAUSES.map(({ rule, order }) => [rule, order]));
+
+const uncheckedIn = gathered(({ unchecked }: NamespaceDiagnosis) => unchecked);
+const complaintsIn = gathered(({ complaints }: NamespaceDiagnosis) => complaints);
 
 /**
- * Errors first; within a namespace, the root cause first. With `isPartial`, an absent part of OLM is unknown, not missing.
- * With `onlyNamespace` the other namespaces are skipped, though faults of catalogs and of OLM itself are still found.
+ * Errors first; within a namespace, the root cause first. With `onlyNamespace` the other namespaces are skipped, though
+ * faults of catalogs and of OLM itself are still found.
  */
 export async function diagnose(
-  given: Examination & { isPartial: boolean },
+  input: ExtensionInput,
   cache = new DiagnosisCache(),
   onlyNamespace?: string,
 ): Promise<Diagnosis> {
-  const { state } = given;
-  const local = onlyNamespace
-    ? [await cache.diagnose(namespaceModel(state, onlyNamespace), given)]
-    : await cache.diagnoseAll(namespaceModels(state), given);
-
-  const gaps = [...gapsIn(local)];
-  const read: Reader = async (type, query) => {
-    const collection = await given.read(type, query);
-    const gap = gapOfRead(type, collection);
-    if (gap) gaps.push(gap);
-    return collection;
-  };
-  const examination = { ...given, read };
-  const [olm, stuck] = await Promise.all([inspectOlm(given), stuckResources(given)]);
-  const observations = await Promise.all([
-    olmIncomplete(olm),
-    packageServerDown(examination, olm),
-    catalogUnreachable(examination, complaintsIn(local)),
-    catalogUpdateStuck(examination),
-    catalogNeverPolled(examination),
-    brokenOffReinstalls(examination),
-    stuck.observations,
-    obsoleteObject(olm),
+  const { state } = input;
+  const models = onlyNamespace ? [namespaceModel(state, onlyNamespace)] : namespaceModels(state);
+  const [local, olm] = await Promise.all([
+    onlyNamespace ? Promise.all([cache.diagnose(models[0]!, input)]) : cache.diagnoseAll(models, input),
+    inspectOlm(input),
   ]);
-
+  // An extension's own page has no namespace.
+  const extensions = extensionModels(state, onlyNamespace === '-' ? undefined : onlyNamespace);
+  const shared = await Promise.all([
+    diagnosisFrom({
+      ...commonFacts(input, CAUSES),
+      scope: 'inCluster',
+      onlyNamespace,
+      models,
+      olm,
+      complaints: complaintsIn(local),
+    }),
+    ...extensions.map((model) => diagnosisFrom(extensionFacts(commonFacts(input, CAUSES), input, model))),
+  ]);
   return {
-    findings: orderedFindings(local, observations.flat().map(toFinding)),
-    unchecked: [
-      ...uncheckedKinds(state),
-      ...uncheckedCatalogs(unreadCatalogsIn(local)),
-      ...uncheckedForecasts(unknownForecastsIn(local)),
-      ...mergeGaps(gaps),
-      ...stuck.unchecked,
-      ...unreadParts(olm),
-    ],
+    findings: ordered(
+      local,
+      shared.flatMap(({ findings }) => findings),
+    ),
+    unchecked: merged([...shared.flatMap(({ unchecked }) => unchecked), ...uncheckedIn(local)]),
   };
 }
 
-/** Adds what OLM v1's rules observed. */
-export function withObservations(
-  diagnosis: Diagnosis,
-  more: { observations: Observation[]; unchecked: Unchecked[] },
-): Diagnosis {
-  if (more.observations.length + more.unchecked.length === 0) return diagnosis;
-  return {
-    findings: withFindings(diagnosis.findings, more.observations.map(toFinding)),
-    unchecked: [...diagnosis.unchecked, ...more.unchecked],
-  };
+/** One entry for each thing, however many namespaces lack it. */
+function merged(unchecked: DoctorUnchecked[]): DoctorUnchecked[] {
+  return [...groupBy(unchecked, ({ rule, what }) => `${rule} ${what}`).values()].map((alike) => ({
+    ...alike[0]!,
+    namespaces: alike.every(({ namespaces }) => namespaces)
+      ? [...new Set(alike.flatMap(({ namespaces }) => namespaces!))]
+      : undefined,
+  }));
 }
 
-/** One line for each kind, however many namespaces refused it. */
-function mergeGaps(gaps: Unchecked[]): Unchecked[] {
-  return [...groupBy(gaps, ({ what }) => what)].map(([what, alike]) => {
-    const [first, ...others] = new Set(alike.map(({ reason }) => reason));
-    return { what, reason: others.length > 0 ? `${first} The same holds in ${others.length} more.` : first! };
-  });
-}
+const byRoot = (a: RootFinding, b: RootFinding): number =>
+  bySeverity(a, b) || ORDER.get(a.rule)! - ORDER.get(b.rule)! || compareText(a.id, b.id);
 
-function unreadParts({ parts }: OlmReport): Unchecked[] {
-  const unread = parts.filter(({ status }) => status === 'unknown');
-  return [...groupBy(unread, ({ detail }) => detail ?? '')].map(([reason, alike]) => {
-    const names = alike.map(({ object }) => object.name);
-    return { what: `Parts of OLM itself: ${listOf(names, 3)}`, reason };
+const fromLastOrder = incremental<NamespaceDiagnosis, { findings: RootFinding[]; blocked: Set<string | undefined> }>();
+
+/** Those of each namespace and those that they share. After an event, only its namespace's are taken out and put back. */
+function ordered(local: NamespaceDiagnosis[], shared: RootFinding[]): RootFinding[] {
+  const blocked = new Set(
+    shared.flatMap(({ bystanders }) =>
+      bystanders.flatMap(({ kind, namespace }) => (kind === 'Subscription' ? namespace : [])),
+    ),
+  );
+  const shownIn = (some: NamespaceDiagnosis[]): RootFinding[] =>
+    some.flatMap(({ namespace, findings, unlessCatalogDown }) =>
+      blocked.has(namespace) ? findings : [...findings, ...unlessCatalogDown],
+    );
+  const { findings } = fromLastOrder(local, (last) => {
+    const isAlike =
+      last?.value.blocked.size === blocked.size && [...last.value.blocked].every((one) => blocked.has(one));
+    const earlier = isAlike ? last : undefined;
+    const { gone, came } = difference(earlier?.items ?? [], local);
+    return {
+      findings: resorted(earlier?.value.findings ?? [], { gone: shownIn(gone), came: shownIn(came) }, byRoot),
+      blocked,
+    };
   });
+  return resorted(findings, { gone: [], came: shared }, byRoot);
 }

@@ -1,9 +1,11 @@
-import type { Severity, Evidence } from '@/lib/base/check/finding';
+import type { Unchecked } from '@/lib/base/check/check';
+import type { Finding } from '@/lib/base/check/finding';
+import type { Folded } from '@/lib/base/check/fold';
 import type { KubeObject, ObjectId } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
+import { memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/text/words';
 import type { Change } from '@/lib/changes/change';
-import type { Cause } from './causes';
 
 export interface Repair {
   /** Unique within its finding. */
@@ -20,60 +22,33 @@ export interface Repair {
 }
 
 /** Where to go on from a finding whose repair is not mechanical. */
-export type Destination =
+export type NextPage =
   | { page: 'olm' | 'catalog-sources' }
   | { page: 'plan' | 'uninstall' | 'move'; namespace: string; name: string }
   | { page: 'extension'; name: string };
 
-/** What a rule says. `diagnose` adds the bystanders and folds the symptoms. */
-export interface Observation {
-  cause: Cause;
-  /** Only where it differs from the cause's usual one. */
-  severity?: Severity;
-  object: ObjectId;
-  summary: string;
-  evidence: Evidence[];
-  advice: string;
-  repairs?: Repair[];
-  destination?: Destination;
-  /** The Subscriptions whose operators have this problem. */
-  subjects?: Subscription[];
-  /** Only where they are not simply the rest of a namespace that cannot resolve. */
-  bystanders?: KubeObject[];
-  /** Whether another observation merely follows from this one. */
-  explains?: (other: Observation) => boolean;
-}
-
-export interface Symptom {
-  cause: Cause;
-  object: ObjectId;
-  summary: string;
-  evidence: Evidence[];
-}
-
-export interface Finding<R = Repair> extends Symptom {
+export interface DoctorFinding<R = Repair> extends Finding<R> {
   id: string;
-  severity: Severity;
-  /** Absent for a fault of the whole cluster. */
-  namespace?: string;
-  advice: string;
-  repairs: R[];
-  destination?: Destination;
-  subjects: ObjectId[];
+  title: string;
+  /** A ClusterExtension or a Namespace has the namespace that it concerns. A fault of the whole cluster has none. */
+  subject: ObjectId;
+  /** The Subscriptions whose operators have this problem. */
+  operators: ObjectId[];
+  /** The Subscriptions and extensions that it blocks, through no fault of their own. */
   bystanders: ObjectId[];
-  symptoms: Symptom[];
+  destination?: NextPage;
 }
 
-export interface Unchecked {
-  what: string;
-  reason: string;
+export type RootFinding<R = Repair> = Folded<DoctorFinding<R>>;
+
+export interface DoctorUnchecked extends Unchecked {
   /** Set where it concerns these namespaces alone. */
   namespaces?: string[];
 }
 
 export interface Diagnosis<R = Repair> {
-  findings: Finding<R>[];
-  unchecked: Unchecked[];
+  findings: RootFinding<R>[];
+  unchecked: DoctorUnchecked[];
 }
 
 export function isSameObject(a: ObjectId, b: ObjectId): boolean {
@@ -81,16 +56,31 @@ export function isSameObject(a: ObjectId, b: ObjectId): boolean {
 }
 
 /** Whether a finding belongs on a namespace's page or, given the name of a Subscription or lone CSV, an operator's. */
-export function concerns(finding: Finding<unknown>, namespace: string, operator?: string): boolean {
-  if (!operator && finding.namespace === namespace) return true;
-  return [finding.object, ...finding.subjects, ...finding.bystanders].some(({ kind, name, namespace: own }) =>
+export function concerns(
+  { subject, operators, bystanders }: DoctorFinding,
+  namespace: string,
+  operator?: string,
+): boolean {
+  return [subject, ...operators, ...bystanders].some(({ kind, name, namespace: own }) =>
     // An extension's own page has no namespace.
     kind === 'ClusterExtension' && operator
       ? namespace === '-' && name === operator
       : own === namespace &&
-        (operator === undefined ||
-          (name === operator && (kind === 'Subscription' || kind === 'ClusterServiceVersion'))),
+        (!operator || (name === operator && (kind === 'Subscription' || kind === 'ClusterServiceVersion'))),
   );
+}
+
+const textOf = memoize(({ rule, severity, title, summary, subject, operators, bystanders, evidence }: RootFinding) => {
+  const names = [subject, ...operators, ...bystanders].map(({ name }) => name);
+  return [rule, severity, title, subject.namespace, summary, ...names, ...evidence.map(({ raw }) => raw)]
+    .join(' ')
+    .toLowerCase();
+});
+
+/** The findings that hold every word of the search. */
+export function searchFindings(findings: RootFinding[], search = ''): RootFinding[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return words.length === 0 ? findings : findings.filter((each) => words.every((word) => textOf(each).includes(word)));
 }
 
 export function namesOf(objects: KubeObject[]): string {

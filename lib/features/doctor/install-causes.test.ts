@@ -33,7 +33,7 @@ describe('a failed plan', () => {
       `${validating}error listing resources in X: conversion webhook for a/v1, Kind=Thing failed: Post "https://a.team.svc": EOF`,
     ],
     ['crd-schema-conflict', `${validating}error validating a/v1, Kind=Thing "team/one": spec.size: Required value`],
-    ['unknown', `${validating}error listing resources in X: etcdserver: leader changed`],
+    ['api-outage', `${validating}error listing resources in X: etcdserver: leader changed`],
     [
       'step-rejected',
       'error updating rolebinding x: RoleBinding.rbac "x" is invalid: roleRef: Invalid value: y: cannot change roleRef',
@@ -51,7 +51,7 @@ describe('a failed plan', () => {
   it("names the unsupported kind from the step's status, whatever the message", async () => {
     const [finding] = await withPlan('reworded', [['StatefulSet', 'store', 'UnsupportedResource']]);
     expect(finding).toMatchObject({
-      cause: 'unsupported-kind',
+      rule: 'unsupported-kind',
       summary: expect.stringContaining('StatefulSet store'),
       repairs: [],
     });
@@ -117,7 +117,7 @@ describe('a failing CSV', () => {
     expect(briefly(findings)).toEqual(['error invalid-subscription-config Subscription/anvil']);
     expect(findings[0].repairs[0].change.steps[0]).toHaveProperty('patch', { spec: { config: { tolerations: null } } });
     const other = await findingsOf([sub, csv('anvil', '1.0.0', { status: refused('containers[0].ports[0]') })]);
-    expect(other.map(({ cause }) => cause)).not.toContain('invalid-subscription-config');
+    expect(other.map(({ rule }) => rule)).not.toContain('invalid-subscription-config');
   });
 
   it.each([
@@ -142,13 +142,13 @@ describe('a failing CSV', () => {
     const newer = [subscription('anvil', { installed: '2.0.0' }), csv('anvil', '2.0.0', { status })];
     const [finding] = await findingsOf([newer, csv('anvil', '1.0.0')]);
     expect(finding).toMatchObject({
-      cause: 'crd-owner-conflict',
+      rule: 'crd-owner-conflict',
       summary: expect.stringContaining('anvil.v1.0.0 already owns'),
     });
     expect(stepsOf(finding.repairs[0])).toEqual([`delete ${CSV}/anvil.v1.0.0`]);
     const { customresourcedefinitions } = csv('anvil', '1.0.0').spec;
     const [foreign] = await findingsOf([newer, csv('tongs', '0.1.0', { spec: { customresourcedefinitions } })]);
-    expect(foreign).toMatchObject({ cause: 'crd-owner-conflict', repairs: [] });
+    expect(foreign).toMatchObject({ rule: 'crd-owner-conflict', repairs: [] });
   });
 
   it('serves a version again, and folds the successor that waits for it', async () => {
@@ -213,10 +213,11 @@ describe('a failing CSV', () => {
     const [{ evidence }] = await findingsOf(items);
     expect(evidence).toMatchObject([
       { raw: 'odd' },
+      { note: 'The log of olm-operator could not be read' },
       { note: expect.stringMatching(/^Ruled out: .*OperatorGroup.*install mode.*failed plan/) },
     ]);
     const [blind] = await findingsOf(items, { unknown: ['OperatorGroup', 'InstallPlan'] });
-    expect(blind.evidence[1].note).toBe('Too little could be read to rule anything out');
+    expect(blind.evidence.at(-1).note).toBe('Too little could be read to rule anything out');
   });
 });
 

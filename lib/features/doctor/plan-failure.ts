@@ -1,12 +1,13 @@
 import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import { idOf, trueCondition, type ObjectId } from '@/lib/base/kube/objects';
-import type { InstallPlan, Subscription } from '@/lib/base/kube/olm';
+import type { ClusterServiceVersion, InstallPlan, RequirementStatus, Subscription } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
+import { listOf } from '@/lib/base/text/words';
 import { findObject, isKnown } from '@/lib/state/collection';
 import { findCsv } from '@/lib/state/csv';
 import { movesOf } from '@/lib/state/plan';
-import type { NamespaceExam } from './exam';
-import type { Observation } from './finding';
+import type { Fault } from './check';
+import type { NamespaceFacts } from './facts';
 
 /** How etcd, its gRPC client and the API server each refuse an object for its size. */
 export const TOO_LARGE = /request (is|entity) too large|message larger than max|object is too large/i;
@@ -17,58 +18,38 @@ export interface PlanFailure {
   plan?: InstallPlan;
   message: string;
   /** Absent where nothing recognises the failure. */
-  cause?: PlanCause;
+  rule?: string;
   evidence: Evidence;
   subscriptions: Subscription[];
   csvNames: string[];
 }
 
-/** The first that matches decides: one message often holds the words of several, the innermost error last. */
-const WORDINGS = [
-  ['no-operator-group', /no operator group found/],
-  ['multiple-operator-groups', /more than one operator group/],
-  ['bundle-unpack-failed', /bundle (unpacking|extract job) failed/i],
-  ['conversion-webhook-down', /conversion webhook for .{0,300}(failed|returned)/s],
-  ['crd-stored-version', /risk of data loss|status\.storedVersions.{0,80}must appear in spec\.versions/],
-  ['crd-schema-conflict', /error validating existing CRs(?!.{0,400}error listing resources)/s],
-  ['missing-api', /api-server resource not found|the server could not find the requested resource|no matches for kind/],
-  ['plan-too-large', TOO_LARGE],
-  ['unsupported-kind', /the InstallPlan contains invalid data/],
-  [
-    'step-rejected',
-    / is invalid: |denied (the )?request|failed calling webhook|(exceeded|failed) quota|cannot be handled as|strict decoding error/,
-  ],
-  ['install-forbidden', /\bforbidden\b/],
-] as const;
-
-type PlanCause = (typeof WORDINGS)[number][0];
-
-function causeOf(message: string, plan?: InstallPlan): PlanCause | undefined {
-  const worded = WORDINGS.find(([, pattern]) => pattern.test(message))?.[0];
+function ruleOf({ checks }: NamespaceFacts, message: string, plan?: InstallPlan): string | undefined {
+  const worded = checks.find(({ planMessage }) => planMessage?.test(message))?.rule;
   const isUnsupported = plan?.status?.plan?.some(({ status }) => status === 'UnsupportedResource');
   return worded ?? (isUnsupported ? 'unsupported-kind' : undefined);
 }
 
 /** Plans that failed or keep retrying, and that an operator still waits on. */
-export const planFailures = memoize((exam: NamespaceExam): PlanFailure[] => {
-  const { state, namespace } = exam;
+export const planFailures = memoize((facts: NamespaceFacts): PlanFailure[] => {
+  const { state, namespace } = facts;
   const hasSucceeded = (name: string | undefined): boolean =>
     findCsv(state, namespace, name)?.status?.phase === 'Succeeded';
   const failures: PlanFailure[] = [];
   const coveredByNewer = new Set<string>();
 
-  const hasFailed = exam.plans.some((plan) => errorOfPlan(plan) !== undefined);
-  const isReported = exam.subscriptions.some(({ status }) => trueCondition(status?.conditions, 'InstallPlanFailed'));
+  const hasFailed = facts.plans.some((plan) => errorOfPlan(plan) !== undefined);
+  const isReported = facts.subscriptions.some(({ status }) => trueCondition(status?.conditions, 'InstallPlanFailed'));
   if (!hasFailed && !isReported) return failures;
 
-  for (const plan of exam.plans.filter(({ status }) => status?.phase)) {
+  for (const plan of facts.plans.filter(({ status }) => status?.phase)) {
     const csvNames = movesOf(state, plan)
       .map(({ csv }) => csv)
       .filter((name) => !coveredByNewer.has(name));
     csvNames.forEach((name) => coveredByNewer.add(name));
     const message = errorOfPlan(plan);
     if (message === undefined) continue;
-    const subscriptions = exam.subscriptions.filter(
+    const subscriptions = facts.subscriptions.filter(
       ({ status }) =>
         !hasSucceeded(status?.currentCSV) &&
         (csvNames.includes(status?.currentCSV ?? '') ||
@@ -78,7 +59,7 @@ export const planFailures = memoize((exam: NamespaceExam): PlanFailure[] => {
       subscriptions.length > 0 ||
       plan.status?.phase === 'Installing' ||
       // With no Subscriptions to ask, as in a file that holds one plan, the newest plan speaks for the namespace.
-      (plan === exam.plans[0] && !isKnown(state.subscriptions, namespace) && !csvNames.some(hasSucceeded)) ||
+      (plan === facts.plans[0] && !isKnown(state.subscriptions, namespace) && !csvNames.some(hasSucceeded)) ||
       csvNames.some((name) => findCsv(state, namespace, name)?.status?.phase === 'Pending');
     const evidence = evidenceOn(plan, plan.status?.phase ?? '', message);
     if (isAwaited)
@@ -86,14 +67,14 @@ export const planFailures = memoize((exam: NamespaceExam): PlanFailure[] => {
         id: idOf(plan),
         plan,
         message,
-        cause: causeOf(message, plan),
+        rule: ruleOf(facts, message, plan),
         evidence,
         subscriptions,
         csvNames,
       });
   }
 
-  for (const subscription of exam.subscriptions) {
+  for (const subscription of facts.subscriptions) {
     const { installPlanRef, conditions, currentCSV = '' } = subscription.status ?? {};
     const condition = trueCondition(conditions, 'InstallPlanFailed');
     const name = installPlanRef?.name;
@@ -105,7 +86,7 @@ export const planFailures = memoize((exam: NamespaceExam): PlanFailure[] => {
     failures.push({
       id,
       message,
-      cause: causeOf(message),
+      rule: ruleOf(facts, message),
       evidence,
       subscriptions: [subscription],
       csvNames: [currentCSV],
@@ -121,16 +102,48 @@ export function errorOfPlan({ status }: InstallPlan): string | undefined {
   return status?.phase === 'Installing' ? status.message || message || undefined : undefined;
 }
 
-export function failuresOf(exam: NamespaceExam, cause: PlanCause): PlanFailure[] {
-  return planFailures(exam).filter((failure) => failure.cause === cause);
+export function failuresOf(facts: NamespaceFacts, rule: string): PlanFailure[] {
+  return planFailures(facts).filter((failure) => failure.rule === rule);
 }
 
 /** A plan creates its CSV first, so one that fails later leaves a CSV whose requirements are not met. */
-export function aboutFailure(failure: PlanFailure): Pick<Observation, 'object' | 'subjects' | 'evidence' | 'explains'> {
+export function aboutFailure(
+  failure: PlanFailure,
+): Required<Pick<Fault, 'subject' | 'operators' | 'evidence' | 'explains'>> {
   return {
-    object: failure.id,
-    subjects: failure.subscriptions,
+    subject: failure.id,
+    operators: failure.subscriptions,
     evidence: [failure.evidence],
-    explains: ({ cause, object }) => cause === 'requirements-not-met' && failure.csvNames.includes(object.name),
+    explains: ({ rule, subject }) =>
+      ['requirements-not-met', 'no-progress'].includes(rule) && failure.csvNames.includes(subject.name),
   };
+}
+
+/** A plan's own name is generated, and tells a reader nothing. */
+export function installOf({ csvNames }: PlanFailure): string {
+  return `The install${csvNames[0] ? ` of ${listOf(csvNames)}` : ''}`;
+}
+
+/** Every install passes through this state, because a plan creates the CSV before its CRDs and roles. */
+export function isStillArriving(
+  facts: NamespaceFacts,
+  csv: ClusterServiceVersion,
+  unmet: RequirementStatus[],
+): boolean {
+  const { name, creationTimestamp } = csv.metadata;
+  const hasRun = csv.status?.conditions?.some(({ phase }) => phase === 'Succeeded');
+  if (hasRun || unmet.some(({ kind }) => kind === 'ClusterServiceVersion')) return false;
+  const plan = facts.plans.find(
+    ({ spec, status }) => status?.phase && spec?.clusterServiceVersionNames?.includes(name),
+  );
+  if (plan && errorOfPlan(plan) !== undefined) return false;
+  if (plan?.status?.phase === 'Installing') return true;
+  const isPlanned = (row: RequirementStatus): boolean =>
+    isShipped(csv, row) || (plan?.status?.plan ?? []).some(({ resource }) => resource?.name === row.name);
+  return facts.clock.isWithin(1, creationTimestamp) && unmet.every(isPlanned);
+}
+
+/** Whether the bundle itself brings what the row asks for. */
+export function isShipped({ spec }: ClusterServiceVersion, { kind, name }: RequirementStatus): boolean {
+  return kind === 'ServiceAccount' || (spec?.customresourcedefinitions?.owned ?? []).some((crd) => crd.name === name);
 }

@@ -91,10 +91,10 @@ describe.skipIf(lacksShared())('repairs', () => {
     pkg.bundles.push({ name: 'elm-operator.v9.0.0', version: '9.0.0', provides: [], requires: [] });
     const { entries } = pkg.channels.find(({ name }) => name === 'stable');
     entries.push({ name: 'elm-operator.v9.0.0', replaces: 'elm-operator.v1.2.0', skipRange: '<9.0.0' });
-    expect(await firstFinding(cluster)).toMatchObject({ cause: 'stale-plan', repairs: [{ id: 'delete-plan' }] });
+    expect(await firstFinding(cluster)).toMatchObject({ rule: 'stale-plan', repairs: [{ id: 'delete-plan' }] });
     cluster.find(SUB).metadata.annotations = { 'olmscope/pin': '1.1.0' };
     expect(await firstFinding(cluster)).toMatchObject({
-      cause: 'stale-plan',
+      rule: 'stale-plan',
       repairs: [],
       advice: expect.stringMatching(/^Keep this plan/),
     });
@@ -105,13 +105,13 @@ describe.skipIf(lacksShared())('repairs', () => {
     const generated = cluster.addNeighbour().subscription;
     generated.metadata.annotations = { 'olm.generated-by': 'install-kddh2' };
     delete generated.status.installPlanRef;
-    expect(await firstFinding(cluster)).toMatchObject({ cause: 'stale-plan', repairs: [] });
+    expect(await firstFinding(cluster)).toMatchObject({ rule: 'stale-plan', repairs: [] });
   });
 
   it('does not retarget a group in a way that breaks a neighbour', async () => {
     const cluster = await recorded(['team-07', 'team-35']);
     cluster.addNeighbour().csv.spec.installModes = [{ type: 'OwnNamespace', supported: true }];
-    expect(await firstFinding(cluster)).toMatchObject({ cause: 'unsupported-install-mode', repairs: [] });
+    expect(await firstFinding(cluster)).toMatchObject({ rule: 'unsupported-install-mode', repairs: [] });
   });
 
   it('offers a channel that has an edge from a dead end', async () => {

@@ -67,11 +67,13 @@ describe.skipIf(lacksShared())('the doctor with less to go on', () => {
     cluster.forbidden = [kind];
     const { findings, unchecked } = await cluster.diagnose();
     const problems = findings.filter(({ severity }) => severity !== 'info');
-    expect(problems.filter(({ namespace, cause }) => cause !== expected[namespace]?.cause).map(({ id }) => id)).toEqual(
-      [],
-    );
+    expect(
+      problems.filter(({ subject, rule }) => rule !== expected[subject.namespace]?.cause).map(({ id }) => id),
+    ).toEqual([]);
     expect(problems.length).toBeGreaterThan(12);
-    expect(JSON.stringify(unchecked)).toMatch(kind === 'APIService' ? /Parts of OLM/ : /You may not list/);
+    // The package server only stands in for catalogs that cannot be read.
+    if (kind !== 'PackageManifest')
+      expect(JSON.stringify(unchecked)).toMatch(kind === 'APIService' ? /Parts of OLM/ : /You may not list/);
   });
 
   it('reads Pods and Jobs only where something is wrong, and never across the cluster', async () => {

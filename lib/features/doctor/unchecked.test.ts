@@ -1,14 +1,20 @@
 import { expect, test } from 'vitest';
 import { diagnose } from './diagnose';
-import { catalogOf, catalogSource, examinationOf, needs, running } from './testing/invented';
+import { catalogOf, catalogSource, inputOf, needs, running } from './testing/invented';
 
 test('a forecast that is unknown is listed as not checked, unless its cause is listed already', async () => {
   const catalog = await catalogOf({ anvil: { stable: { '1.0.0': [], '1.1.0': [needs('tongs', '>=1.0.0')] } } });
   const unread = { ...catalogSource(), metadata: { namespace: 'olm', name: 'other' } };
   const forecastGaps = async (items, options) =>
-    (await diagnose(examinationOf(items, options))).unchecked.filter(({ what }) => what.startsWith('The forecast'));
+    (await diagnose(inputOf(items, options))).unchecked.filter(({ what }) => what.startsWith('The forecast'));
   expect(await forecastGaps([running('anvil'), catalogSource(), unread], { catalog })).toEqual([
-    { what: expect.stringContaining('(in team)'), reason: expect.stringContaining('olm/other'), namespaces: ['team'] },
+    {
+      rule: 'unknown-forecast',
+      what: 'The forecast',
+      reason: expect.stringContaining('olm/other'),
+      namespaces: ['team'],
+      isOutOfReach: true,
+    },
   ]);
   expect(await forecastGaps([running('anvil')], { catalog })).toEqual([]);
   expect(await forecastGaps([running('anvil')], {})).toEqual([]);

@@ -6,7 +6,7 @@ import {
   catalogSource,
   condition,
   csv,
-  examinationOf,
+  inputOf,
   findingsOf,
   minutesAgo,
   needs,
@@ -100,7 +100,7 @@ describe('an operator that does not become ready', () => {
     ],
   ])('is followed down to its %s', async (kind, items, words) => {
     expect(await findingsOf([waiting, items])).toMatchObject([
-      { cause: 'operator-not-ready', summary: expect.stringContaining(words), evidence: [{ object: { kind } }, {}] },
+      { rule: 'operator-not-ready', summary: expect.stringContaining(words), evidence: [{ object: { kind } }, {}] },
     ]);
   });
 
@@ -129,7 +129,7 @@ describe('a bundle that is being unpacked', () => {
     expect(await findingsOf([unpacking, job('anvil')])).toEqual([]);
     const [finding] = await findingsOf([unpacking, job('anvil'), event('Job', 'unpack', 'FailedCreate', QUOTA, 'olm')]);
     expect(finding).toMatchObject({
-      cause: 'bundle-unpack-failed',
+      rule: 'bundle-unpack-failed',
       advice: expect.stringMatching(/^Raise that ResourceQuota/),
     });
     expect(finding.evidence[0].raw).toBe(QUOTA);
@@ -258,7 +258,7 @@ describe('a deletion that hangs', () => {
   });
 
   const stuckOnCluster = async (items) =>
-    briefly(await findingsOf(items, { isPartial: false })).filter((line) => line.includes('stuck-finalizer'));
+    briefly(await findingsOf(items, { isSnapshot: false })).filter((line) => line.includes('stuck-finalizer'));
 
   it('is found where its operator has left one namespace and still runs in another', async () => {
     const elsewhere = csv('anvil', '1.0.0', { metadata: { namespace: 'other' } });
@@ -274,7 +274,7 @@ describe('a deletion that hangs', () => {
 
   it('is looked for in a limited number of leftover CRDs, and the rest are named', async () => {
     const crds = Array.from({ length: 21 }, (_, n) => ({ ...crd, metadata: { ...crd.metadata, name: `crd-${n}` } }));
-    const { unchecked } = await diagnose(examinationOf(crds, { isPartial: false }));
+    const { unchecked } = await diagnose(inputOf(crds, { isSnapshot: false }));
     expect(unchecked.map(({ what }) => what)).toEqual(['Deletions that hang, among the resources of crd-20']);
   });
 
@@ -295,6 +295,6 @@ describe('a deletion that hangs', () => {
 
   it('is found from the namespace alone where the resource cannot be read', async () => {
     const findings = await findingsOf([crd, terminating('anvil.example.com/cleanup')], { unknown: ['Thing'] });
-    expect(findings).toMatchObject([{ cause: 'stuck-finalizer', namespace: 'team', object: { kind: 'Namespace' } }]);
+    expect(findings).toMatchObject([{ rule: 'stuck-finalizer', subject: { kind: 'Namespace', namespace: 'team' } }]);
   });
 });

@@ -2,19 +2,18 @@ import { describe, expect, test } from 'vitest';
 import { chain, kettle } from '@/lib/catalog/testing/packages';
 import { listOperators } from '@/lib/state/installed';
 import { namespaceWith, subscriptionTo } from '@/lib/state/testing/namespace';
-import { whyBlind } from './sighting';
-import { webhookBody } from './slack';
+import { webhookBody } from './event';
+import { whyUnreadable } from './reading';
 import { Tracker } from './tracker';
 import { waitsIn } from './waits';
 
 const SETTLE = 5;
 const KETTLE = kettle({ stable: chain('1.0.0', '1.1.0', '1.2.0') });
 
-const problem = (cause, more = {}) => ({
-  cause,
+const problem = (rule, more = {}) => ({
+  rule,
   severity: 'error',
-  namespace: 'team',
-  object: { kind: 'Subscription', namespace: 'team', name: 'kettle' },
+  subject: { kind: 'Subscription', namespace: 'team', name: 'kettle' },
   summary: 'It is stuck.',
   symptoms: [],
   ...more,
@@ -25,20 +24,20 @@ function watching({ findings = [], unchecked = [], pin = undefined } = {}) {
   const team = namespaceWith([KETTLE], [subscriptionTo('kettle', { pin })]);
   team.install('kettle', '1.0.0');
   const tracker = new Tracker(SETTLE);
-  const sighting = (seen = {}) => {
+  const reading = (seen = {}) => {
     const state = { ...team.state(), ...seen.state };
     return { findings: [], unchecked: [], ...seen, state, rows: listOperators(state, 0) };
   };
   const look = (now, seen = {}) =>
-    tracker.see(sighting(seen), now).map(({ type, cause, to, moves }) => `${type} ${cause ?? to ?? moves[0].to}`);
-  return { team, tracker, sighting, look, first: look(0, { findings, unchecked }) };
+    tracker.see(reading(seen), now).map(({ type, cause, to, moves }) => `${type} ${cause ?? to ?? moves[0].to}`);
+  return { team, tracker, reading, look, first: look(0, { findings, unchecked }) };
 }
 
 test('a plan is reported once, and is counted apart where it passes a pin', () => {
-  const { team, look, sighting } = watching({ pin: '1.0.0' });
+  const { team, look, reading } = watching({ pin: '1.0.0' });
   team.write({ kettle: '1.1.0' });
   expect([look(1), look(2)]).toEqual([['plan-waiting 1.1.0'], []]);
-  expect(waitsIn(sighting())).toMatchObject([
+  expect(waitsIn(reading())).toMatchObject([
     { state: 'past-pin', occurrence: { message: 'kettle 1.0.0 → 1.1.0 waits for approval. It goes past a pin.' } },
   ]);
 });
@@ -79,7 +78,7 @@ describe('a problem', () => {
   });
 
   test.each([
-    ['a kind cannot be read', { unchecked: [{ what: 'Pods, which may hold the reason for a failure' }] }],
+    ['a kind cannot be read', { unchecked: [{ rule: 'operator-not-ready', what: 'Pods', namespaces: ['team'] }] }],
     ['its catalog cannot be read', { state: { catalogs: { 'olm/main': { status: 'unavailable', reason: 'Down.' } } } }],
     ['it is a symptom of a deeper cause', { findings: [problem('no-operator-group', { symptoms: findings })] }],
   ])('neither clears nor repeats while %s', (_, seen) => {
@@ -89,9 +88,12 @@ describe('a problem', () => {
   });
 
   test('clears despite what could never be read, and despite the catalog of another namespace', () => {
-    const { look, team } = watching({ findings, unchecked: [{ what: 'Parts of OLM itself: a and b' }] });
+    const { look, team } = watching({ findings, unchecked: [{ rule: 'olm-incomplete', reason: 'One reason.' }] });
     const seen = {
-      unchecked: [{ what: 'Parts of OLM itself: a' }, { what: 'The edges of catalog far/own, and so dead ends' }],
+      unchecked: [
+        { rule: 'olm-incomplete', reason: 'Another.' },
+        { rule: 'unknown-forecast', namespaces: ['far'] },
+      ],
       state: { catalogs: { ...team.state().catalogs, 'far/own': { status: 'unavailable', reason: 'Down.' } } },
     };
     expect([look(1, seen), look(6, seen)]).toEqual([[], ['problem-cleared dead-end']]);
@@ -100,7 +102,7 @@ describe('a problem', () => {
   test('does not settle in the time in which nothing was seen', () => {
     const { look, tracker } = watching({ findings });
     look(1);
-    tracker.loseSight(2);
+    tracker.skipTo(2);
     expect([look(60), look(65)]).toEqual([[], ['problem-cleared dead-end']]);
   });
 });
@@ -111,7 +113,7 @@ test.each([
   ['operatorGroups', 'forbidden', undefined],
   ['packageManifests', 'stale', undefined],
 ])('with %s %s, the reason to report nothing is: %s', (kind, status, reason) => {
-  expect(whyBlind({ ...watching().team.state(), [kind]: { status, items: [] } }, undefined)).toBe(reason);
+  expect(whyUnreadable({ ...watching().team.state(), [kind]: { status, items: [] } }, undefined)).toBe(reason);
 });
 
 test('text from the cluster stays text in the webhook’s message', () => {

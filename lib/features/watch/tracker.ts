@@ -1,7 +1,7 @@
 import type { Occurrence } from './event';
 import { ProblemTracker } from './problem-tracker';
+import type { ClusterReading, WatchedProblem } from './reading';
 import { Settling } from './settling';
-import type { Problem, Sighting } from './sighting';
 import { UpgradeTracker } from './upgrade-tracker';
 
 /** Turns looks at a cluster into what has happened between them. The first look gives all that is there. */
@@ -15,7 +15,7 @@ export class Tracker {
     this.settling = new Settling(settleMs);
   }
 
-  get openProblems(): Problem[] {
+  get openProblems(): WatchedProblem[] {
     return this.problems.open;
   }
 
@@ -24,15 +24,15 @@ export class Tracker {
     return this.settling.dueAt;
   }
 
-  see(sighting: Sighting, now: number): Occurrence[] {
+  see(reading: ClusterReading, now: number): Occurrence[] {
     const settling = this.isFirstLook ? new Settling(0) : this.settling;
     this.isFirstLook = false;
     settling.advance(now);
-    return [...this.upgrades.see(sighting, settling), ...this.problems.see(sighting, settling)];
+    return [...this.upgrades.see(reading, settling), ...this.problems.see(reading, settling)];
   }
 
   /** Time in which nothing could be seen does not count towards a state's lasting. */
-  loseSight(now: number): void {
+  skipTo(now: number): void {
     this.settling.advance(now);
   }
 }

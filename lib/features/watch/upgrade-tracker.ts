@@ -1,8 +1,12 @@
 import type { KubeObject } from '@/lib/base/kube/objects';
+import { findObject } from '@/lib/state/collection';
+import { findExtension } from '@/lib/state/extensions';
+import { operatorOf } from '@/lib/state/namespace-model';
+import type { OperatorRow } from '@/lib/state/operator-row';
+import type { OperatorState } from '@/lib/state/operator-state';
 import type { Occurrence } from './event';
-import { rolloutsIn, type Rollout } from './rollouts';
+import type { ClusterReading } from './reading';
 import type { Settling } from './settling';
-import type { Sighting } from './sighting';
 import { waitsIn } from './waits';
 
 /** What has been reported of one plan, Subscription or ClusterExtension. */
@@ -21,19 +25,19 @@ const identityOf = ({ kind, metadata }: KubeObject): string =>
 export class UpgradeTracker {
   private readonly reported = new Map<string, Reported>();
 
-  see(sighting: Sighting, settling: Settling): Occurrence[] {
-    const ends = rolloutsIn(sighting).flatMap((rollout) => this.endsOf(rollout, settling));
-    const waits = waitsIn(sighting).filter(({ object, state, version = '' }) => {
+  see(reading: ClusterReading, settling: Settling): Occurrence[] {
+    const ends = versionsIn(reading).flatMap((versions) => this.endsOf(versions, settling));
+    const waits = waitsIn(reading).filter(({ object, state, version = '' }) => {
       const reported = this.of(object);
       const isNew = reported.waitedFor !== version;
       reported.waitedFor = version;
       return isNew && state !== 'superseded';
     });
-    this.forgetDeleted(sighting);
+    this.forgetDeleted(reading);
     return [...ends, ...waits.map(({ occurrence }) => occurrence)];
   }
 
-  private endsOf({ object, row, oldest, running, failed }: Rollout, settling: Settling): Occurrence[] {
+  private endsOf({ object, row, oldest, running, failed }: Versions, settling: Settling): Occurrence[] {
     const reported = this.of(object);
     reported.running ??= oldest;
     if (reported.running === undefined) return [];
@@ -68,7 +72,7 @@ export class UpgradeTracker {
     return this.reported.get(identity)!;
   }
 
-  private forgetDeleted({ state: { installPlans, subscriptions, clusterExtensions } }: Sighting): void {
+  private forgetDeleted({ state: { installPlans, subscriptions, clusterExtensions } }: ClusterReading): void {
     const existing = new Set(
       [...installPlans.items, ...subscriptions.items, ...(clusterExtensions?.items ?? [])].map(identityOf),
     );
@@ -77,4 +81,41 @@ export class UpgradeTracker {
         this.reported.delete(identity);
     }
   }
+}
+
+/** Which versions of one operator are there. An upgrade has ended when these change. */
+interface Versions {
+  /** The Subscription or the ClusterExtension. */
+  object: KubeObject;
+  row: OperatorRow;
+  oldest?: string;
+  /** The newest version that is seen to run. */
+  running?: string;
+  /** The version that OLM has failed to bring up. */
+  failed?: string;
+}
+
+const RUNS: OperatorState['kind'][] = ['waiting', 'held', 'running', 'at-head'];
+
+function versionsIn({ state, rows }: ClusterReading): Versions[] {
+  return rows.flatMap((row): Versions | [] => {
+    const { kind } = row.state;
+    if (row.generation === 'v1') {
+      const object = findExtension(state, row.name)!.extension;
+      // OLM v1 reports a version as installed before its Deployments have rolled out.
+      const failed = kind === 'failed' ? row.version : kind === 'stuck' ? row.incoming : undefined;
+      return { object, row, oldest: row.version, running: RUNS.includes(kind) ? row.version : undefined, failed };
+    }
+    const object = row.hasSubscription ? findObject(state.subscriptions, row.namespace, row.name) : undefined;
+    if (!object) return [];
+    const { csvs } = operatorOf(state, object);
+    return {
+      object,
+      row,
+      oldest: csvs[0]?.spec?.version,
+      running: csvs.findLast(({ status }) => status?.phase === 'Succeeded' || status?.phase === 'Replacing')?.spec
+        ?.version,
+      failed: kind === 'failed' ? (row.incoming ?? row.version) : undefined,
+    };
+  });
 }

@@ -7,7 +7,7 @@ import { namespaceModel } from '@/lib/state/namespace-model';
 import { decideByPins } from '@/lib/state/pin-decision';
 import { describeMove, holdOnPlan, waitingPlans } from '@/lib/state/plan';
 import type { Occurrence } from './event';
-import type { Sighting } from './sighting';
+import type { ClusterReading } from './reading';
 
 /** A plan that waits for approval, or an extension that only its `version` keeps from a newer one. */
 export interface Wait {
@@ -20,7 +20,7 @@ export interface Wait {
   occurrence: Occurrence;
 }
 
-export function waitsIn({ state, namespace }: Sighting): Wait[] {
+export function waitsIn({ state, namespace }: ClusterReading): Wait[] {
   const extensions = extensionModels(state, namespace).filter(({ isWaiting }) => isWaiting);
   return [
     ...waitingPlans(state, namespace).map((plan) => waitOfPlan(state, plan)),

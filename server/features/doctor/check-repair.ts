@@ -1,17 +1,17 @@
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { namespaceAfter } from '@/lib/changes/aftermath';
 import { withDataLoss } from '@/lib/changes/backup';
 import type { Change } from '@/lib/changes/change';
 import { operatorRuns, planWaits, type Expectation } from '@/lib/changes/expectation';
 import { warnWhereManaged } from '@/lib/changes/managed';
-import type { Finding, Repair } from '@/lib/features/doctor/finding';
-import { namespaceAfter } from '@/lib/changes/aftermath';
+import type { Repair, RootFinding } from '@/lib/features/doctor/finding';
 import { judgeRepair, type FollowingPlan } from '@/lib/features/doctor/repairs/judge';
+import { isManual } from '@/lib/state/approval-mode';
 import { subscribedCatalog } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { findCsv } from '@/lib/state/csv';
 import { targetsOf } from '@/lib/state/install-modes';
 import { namespaceModel, type NamespaceModel } from '@/lib/state/namespace-model';
-import { isManual } from '@/lib/state/approval-mode';
 import { withComeback } from '@/server/changes/comeback';
 import { requestFor, withUnblockedPlans } from '@/server/changes/unblocked-plans';
 import { preflight, type BundleRequest } from '@/server/preflight/preflight';
@@ -21,7 +21,7 @@ import type { Session } from '@/server/session/session';
 export async function checkRepair(
   session: Session,
   state: ClusterState,
-  finding: Finding,
+  finding: RootFinding,
   repair: Repair,
   fresh?: boolean,
 ): Promise<Change> {
@@ -63,8 +63,8 @@ export async function checkRepair(
       : operatorRuns(namespace, csv, deleted.includes(csv) ? findCsv(state, namespace, csv)?.metadata.uid : undefined),
   );
   const isMidUpgrade = after.csvs.some(({ status }) => status?.phase !== 'Succeeded');
-  // A spread that gains fields is slow in V8, and a report has thousands of repairs.
-  const judged: Change = Object.assign({}, change, {
+  const judged: Change = {
+    ...change,
     refusal,
     consequences: [...(change.consequences ?? []), ...consequences],
     confirmByTyping: change.confirmByTyping ?? confirmByTyping,
@@ -73,7 +73,7 @@ export async function checkRepair(
       ...(isMidUpgrade && !repair.reinstalls ? [] : arriving),
       ...expected,
     ],
-  } satisfies Partial<Change>);
+  };
   // A plan that only waits has a review of its own.
   if (!plan.preflight || refusal || (plan.needsApproval && !returning)) return judged;
   const checked = withDataLoss(judged, [plan.preflight], namespace);
@@ -92,9 +92,9 @@ function bundlesApplied({ forecast }: NamespaceModel, { reinstalls }: Repair): B
 }
 
 /** The newest CSV of each operator that has the problem, where it stays and has yet to succeed. */
-function stillToRun(state: ClusterState, { subjects, severity }: Finding, deleted: string[]): Expectation[] {
+function stillToRun(state: ClusterState, { operators, severity }: RootFinding, deleted: string[]): Expectation[] {
   if (severity !== 'error') return [];
-  return subjects.flatMap(({ namespace = '', name }) => {
+  return operators.flatMap(({ namespace = '', name }) => {
     const csv = namespaceModel(state, namespace)
       .operators.find((operator) => operator.name === name)
       ?.csvs.at(-1);
@@ -103,11 +103,11 @@ function stillToRun(state: ClusterState, { subjects, severity }: Finding, delete
   });
 }
 
-function problemGone({ cause, namespace, object }: Finding): Expectation {
+function problemGone({ rule: cause, subject: object }: RootFinding): Expectation {
   return {
     kind: 'problem-gone',
     words: `The problem of ${object.kind} ${object.name} is gone.`,
-    namespace,
+    namespace: object.namespace,
     cause,
     object,
   };

@@ -8,7 +8,8 @@ import { INDEX_FILE } from '@/server/sources/snapshot/format';
 import { scratch } from '@/server/testing/scratch';
 import { openRecording, openTestSession } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
-import { diagnosisOf, examine, olmReport, problemCount, problemsView } from './diagnosis';
+import { diagnosisOf, olmReport, problemCount, problemsView } from './diagnosis';
+import { doctorInput } from './input';
 import { repairChange } from './repairs';
 import { reportOf } from './report';
 
@@ -28,14 +29,14 @@ describe.skipIf(lacksShared())('the doctor on what real OLM left', () => {
     async (recording) => {
       const problems = await problemsOf(`troubled/${recording}.json`);
       const expected = expectedFor(recording);
-      expect(problems.filter(({ namespace }) => !expected[namespace])).toEqual([]);
+      expect(problems.filter(({ subject }) => !expected[subject.namespace])).toEqual([]);
       for (const [namespace, { cause, culprit }] of Object.entries(expected)) {
-        const found = problems.filter((finding) => finding.namespace === namespace);
+        const found = problems.filter((finding) => finding.subject.namespace === namespace);
         expect(
-          found.map((finding) => finding.cause),
+          found.map((finding) => finding.rule),
           namespace,
         ).toEqual(cause ? [cause] : []);
-        if (culprit) expect(`${found[0].object.kind}/${found[0].object.name}`).toBe(culprit);
+        if (culprit) expect(`${found[0].subject.kind}/${found[0].subject.name}`).toBe(culprit);
       }
     },
   );
@@ -55,12 +56,10 @@ describe.skipIf(lacksShared())('the doctor on what real OLM left', () => {
     );
     const found = findings
       .filter(({ severity }) => severity !== 'info')
-      .map(({ namespace, cause }) => `${namespace} ${cause}`);
+      .map(({ subject, rule }) => `${subject.namespace} ${rule}`);
     const expected = Object.entries(expectedFor('cluster')).filter(([, { cause }]) => cause && cause !== 'dead-end');
     expect(found.sort()).toEqual(expected.map(([namespace, { cause }]) => `${namespace} ${cause}`));
-    expect(unchecked.map(({ what }) => what).join()).toMatch(
-      /dead ends.*team-27\/gorse-operator and team-28\/holly-operator/,
-    );
+    expect(unchecked.find(({ what }) => what.includes('stay behind'))?.namespaces).toEqual(['team-27', 'team-28']);
   });
 
   it('gives every finding evidence and advice, and no repair that deletes a CRD or a custom resource', async () => {
@@ -85,7 +84,7 @@ describe.skipIf(lacksShared())('the doctor on what real OLM left', () => {
   it('shows a bystander the finding that blocks it', async () => {
     const session = await openRecording('troubled/cluster.json');
     const { findings } = await diagnosisOf(session, { namespace: 'team-08', operator: 'kapok-operator' }, true);
-    expect(findings).toMatchObject([{ cause: 'unknown-package', bystanders: [{ name: 'kapok-operator' }] }]);
+    expect(findings).toMatchObject([{ rule: 'unknown-package', bystanders: [{ name: 'kapok-operator' }] }]);
   });
 
   it("calls OLM's CRDs unknown, not missing, where a snapshot leaves them out", async () => {
@@ -199,7 +198,7 @@ describe('the doctor on the sandbox, and on its snapshot', () => {
     await writeSnapshot(session, folder);
     const { takenAt } = JSON.parse(readFileSync(path.join(folder, INDEX_FILE), 'utf8'));
     const snapshot = await openTestSession({ snapshot: folder });
-    expect((await examine(snapshot)).clock.now).toBe(Date.parse(takenAt));
+    expect((await doctorInput(snapshot)).clock.now).toBe(Date.parse(takenAt));
     const idsOf = async (source) => (await diagnosisOf(source, {}, true)).findings.map(({ id }) => id);
     expect(await idsOf(snapshot)).toEqual(await idsOf(session));
   });

@@ -1,19 +1,23 @@
+import type { ObjectId } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { LastResult, memoize } from '@/lib/base/memoize';
-import { Clock, latestTimeIn } from '@/lib/features/doctor/clock';
-import { diagnose, withObservations } from '@/lib/features/doctor/diagnose';
+import { diagnose } from '@/lib/features/doctor/diagnose';
 import { DiagnosisCache } from '@/lib/features/doctor/diagnose-namespace';
-import type { Examination } from '@/lib/features/doctor/exam';
-import { concerns, type Diagnosis, type Finding } from '@/lib/features/doctor/finding';
+import { excerptOf } from '@/lib/features/doctor/excerpt';
+import { gapIn } from '@/lib/features/doctor/facts';
+import { concerns, searchFindings, type Diagnosis, type RootFinding } from '@/lib/features/doctor/finding';
 import { inspectOlm, type OlmReport } from '@/lib/features/doctor/olm/inspect';
-import { searchFindings } from '@/lib/features/doctor/search';
-import { gapIn } from '@/lib/features/doctor/unchecked';
-import { PROBLEMS_PER_PAGE, type BlindSpot, type ProblemCount, type ProblemsView } from '@/lib/features/doctor/views';
+import {
+  PROBLEMS_PER_PAGE,
+  type BlindSpot,
+  type FindingView,
+  type ProblemCount,
+  type ProblemsView,
+} from '@/lib/features/doctor/views';
 import { inNamespace, isKnown } from '@/lib/state/collection';
 import { namespaceModel } from '@/lib/state/namespace-model';
 import type { Session } from '@/server/session/session';
-import { extensionObservations } from './extension-observations';
-import { memoizedReads } from './reads';
+import { doctorInput } from './input';
 
 export interface Scope {
   namespace?: string;
@@ -23,48 +27,33 @@ export interface Scope {
 const cacheOf = memoize<Session, DiagnosisCache>(() => new DiagnosisCache());
 /** A page asks for its problems and for their count together, and one diagnosis serves both. */
 const latestOf = memoize<Session, LastResult<Promise<Diagnosis>>>(() => new LastResult());
-const snapshotTime = memoize(latestTimeIn);
 
-/** A page keeps watches, so that it follows a Pod's trouble. With `once`, it lists afresh and waits for the catalogs. */
-export async function examine(session: Session, once = false): Promise<Examination & { isPartial: boolean }> {
-  const state = await session.state({ withCatalogs: once });
-  const isPartial = session.info.kind === 'snapshot' || session.info.kind === 'catalogs';
-  return {
-    state,
-    read: once ? memoizedReads(session) : (type, query) => session.watched(type, query),
-    isPartial,
-    clock: new Clock(isPartial ? Date.parse(session.info.takenAt ?? '') || snapshotTime(state) : Date.now()),
-  };
-}
+const OF_OLM_ITSELF = ['olm-incomplete', 'package-server-down'];
 
 export async function diagnosisOf(
   session: Session,
   { namespace, operator }: Scope = {},
   once = false,
 ): Promise<Diagnosis> {
-  const examination = await examine(session, once);
-  const run = (): Promise<Diagnosis> => diagnose(examination, cacheOf(session), namespace);
+  const input = await doctorInput(session, once);
+  const run = (): Promise<Diagnosis> => diagnose(input, cacheOf(session), namespace);
   const second = Math.floor(Date.now() / 1000);
-  const [ofV0, ofV1] = await Promise.all([
-    once ? run() : latestOf(session).of([examination.state, session.revision, namespace, second], run),
-    extensionObservations(session, examination),
-  ]);
-  const diagnosis = withObservations(ofV0, ofV1);
+  const diagnosis = await (once
+    ? run()
+    : latestOf(session).of([input.state, session.revision, namespace, second], run));
   if (!namespace) return diagnosis;
   // A fault of OLM itself stops every namespace, but is no finding about any one operator.
-  const isInScope = (finding: Finding): boolean =>
-    concerns(finding, namespace, operator) || (!operator && OF_OLM_ITSELF.includes(finding.cause));
+  const isInScope = (finding: RootFinding): boolean =>
+    concerns(finding, namespace, operator) || (!operator && OF_OLM_ITSELF.includes(finding.rule));
   return { ...diagnosis, findings: diagnosis.findings.filter(isInScope) };
 }
-
-const OF_OLM_ITSELF = ['olm-incomplete', 'package-server-down'];
 
 /** Why a diagnosis with no findings would say nothing. */
 export async function blindSpotOf(session: Session, namespace?: string): Promise<BlindSpot | undefined> {
   const state = await session.state();
   const core = [state.subscriptions, state.csvs, state.installPlans];
   if (!core.some((each) => (namespace ? isKnown(each, namespace) : isKnown(each) || each.namespaces?.length))) {
-    if (state.clusterExtensions?.items.length) return undefined;
+    if (state.clusterExtensions?.items.length || excerptOf(state)) return undefined;
     const where = namespace ? `The operators of namespace ${namespace}` : "OLM's objects";
     return { kind: 'unreadable', reason: `${where} cannot be read. ${gapIn(state.subscriptions) ?? ''}`.trim() };
   }
@@ -111,14 +100,24 @@ export async function problemsView(session: Session, query: ProblemsQuery): Prom
     page,
     blindSpot: all.length === 0 && !query.operator ? await blindSpotOf(session, query.namespace) : undefined,
     unchecked,
-    findings: shown.map((finding) => ({
-      ...finding,
-      repairs: finding.repairs.map(({ id, change }) => ({ id, title: change.title })),
-    })),
+    findings: shown.map(viewOf),
+    excerpt: excerptOf(await session.state()),
   };
 }
 
-function pageFor(findings: Finding[], { page, pageOf }: ProblemsQuery): number | undefined {
+/** The route has always given the rule as `cause`, and the subject as `object`. */
+function viewOf({ repairs, symptoms, ...finding }: RootFinding): FindingView & { cause: string; object: ObjectId } {
+  return {
+    ...finding,
+    cause: finding.rule,
+    object: finding.subject,
+    namespace: finding.subject.namespace,
+    repairs: repairs.map(({ id, change }) => ({ id, title: change.title })),
+    symptoms: symptoms.map((symptom) => ({ ...symptom, repairs: [] })),
+  };
+}
+
+function pageFor(findings: RootFinding[], { page, pageOf }: ProblemsQuery): number | undefined {
   const holding = (index: number): number => Math.floor(Math.max(index, 0) / PROBLEMS_PER_PAGE) + 1;
   if (page) return Math.min(page, holding(findings.length - 1));
   return pageOf === undefined ? undefined : holding(findings.findIndex(({ id }) => id === pageOf));
@@ -128,11 +127,11 @@ export async function problemCount(session: Session, scope: Scope): Promise<Prob
   return countOf((await diagnosisOf(session, scope)).findings);
 }
 
-function countOf(findings: Finding[]): ProblemCount {
+function countOf(findings: RootFinding[]): ProblemCount {
   const count = (wanted: string): number => findings.filter(({ severity }) => severity === wanted).length;
   return { errors: count('error'), warnings: count('warning') };
 }
 
 export async function olmReport(session: Session, once = false): Promise<OlmReport> {
-  return inspectOlm(await examine(session, once));
+  return inspectOlm(await doctorInput(session, once));
 }

@@ -1,8 +1,7 @@
 import { isFailure } from '@/lib/base/errors';
 import { refOf } from '@/lib/base/kube/resources';
 import type { Change } from '@/lib/changes/change';
-import { installChange, refusalToInstall, type NamespaceMarks } from '@/lib/features/doctor/olm/install';
-import { readRelease } from '@/lib/features/doctor/olm/release-manifests';
+import { installChange, readRelease, refusalToInstall, type NamespaceMarks } from '@/lib/features/doctor/olm/install';
 import type { Session } from '@/server/session/session';
 import { olmReport } from './diagnosis';
 

@@ -9,12 +9,12 @@ export async function observeProblem(
   { namespace, cause, object }: ExpectationOf<'problem-gone'>,
 ): Promise<Observation> {
   const { findings } = await diagnosisOf(session, { namespace });
-  const own = findings.filter((finding) => isSameObject(finding.object, object));
+  const own = findings.filter((finding) => isSameObject(finding.subject, object));
   const remaining =
-    own.find((finding) => finding.cause === cause) ??
+    own.find((finding) => finding.rule === cause) ??
     own.find(({ severity }) => severity === 'error') ??
-    findings.find((finding) => finding.cause === 'awaiting-retry' && finding.namespace === namespace);
-  if (remaining) return { status: 'pending', happened: remaining.summary, object: remaining.object };
+    findings.find((finding) => finding.rule === 'awaiting-retry' && finding.subject.namespace === namespace);
+  if (remaining) return { status: 'pending', happened: remaining.summary, object: remaining.subject };
   const blindSpot = await blindSpotOf(session, namespace);
   return blindSpot?.kind === 'unreadable'
     ? { status: 'unknown', happened: blindSpot.reason }

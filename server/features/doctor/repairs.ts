@@ -1,6 +1,6 @@
 import { Failure } from '@/lib/base/errors';
 import type { Change } from '@/lib/changes/change';
-import type { Finding, Repair } from '@/lib/features/doctor/finding';
+import type { Repair, RootFinding } from '@/lib/features/doctor/finding';
 import type { Fix } from '@/lib/features/doctor/views';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { permissionFor } from '@/server/changes/preview-change';
@@ -11,7 +11,7 @@ import { checkRepair } from './check-repair';
 import { diagnosisOf } from './diagnosis';
 
 /** Diagnoses again, so that a repair runs only while its cause is there. */
-async function currentFinding(session: Session, id: string): Promise<{ state: ClusterState; finding: Finding }> {
+async function currentFinding(session: Session, id: string): Promise<{ state: ClusterState; finding: RootFinding }> {
   const state = await session.state({ withCatalogs: true });
   const finding = (await diagnosisOf(session)).findings.find((each) => each.id === id);
   if (!finding) throw new Failure('conflict', 'That problem is no longer there, so there is nothing to repair.');
@@ -23,7 +23,8 @@ export async function repairChange(session: Session, ids: { finding: string; rep
   const repair = finding.repairs.find(({ id }) => id === ids.repair);
   if (!repair) throw new Failure('conflict', `That repair no longer fits. ${finding.advice}`);
   // A namespace whose Subscription is gone has had no reason to read its catalogs.
-  const current = repair.kind === 'finish-reinstall' ? await stateWithCatalogs(session, finding.namespace!) : state;
+  const current =
+    repair.kind === 'finish-reinstall' ? await stateWithCatalogs(session, finding.subject.namespace!) : state;
   return checkRepair(freshSession(session), current, finding, repair, true);
 }
 
@@ -36,7 +37,7 @@ export async function fixesOf(session: Session, input: { finding: string }): Pro
 export async function checkFix(
   session: Session,
   state: ClusterState,
-  finding: Finding,
+  finding: RootFinding,
   repair: Repair,
 ): Promise<{ fix: Fix; change: Change }> {
   const change = await checkRepair(session, state, finding, repair);

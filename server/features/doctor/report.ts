@@ -1,10 +1,14 @@
 import pLimit from 'p-limit';
 import { Failure } from '@/lib/base/errors';
 import { commandOf } from '@/lib/changes/kubectl';
-import type { Finding } from '@/lib/features/doctor/finding';
-import { toReportedFinding, type Report, type ReportedFinding } from '@/lib/features/doctor/report';
-import { reportAsMarkdown } from '@/lib/features/doctor/report-markdown';
-import { searchFindings } from '@/lib/features/doctor/search';
+import { excerptOf } from '@/lib/features/doctor/excerpt';
+import { searchFindings, type RootFinding } from '@/lib/features/doctor/finding';
+import {
+  reportAsMarkdown,
+  toReportedFinding,
+  type DoctorReport,
+  type ReportedFinding,
+} from '@/lib/features/doctor/report';
 import { kubectlContextOf } from '@/lib/state/source-info';
 import type { Session } from '@/server/session/session';
 import { blindSpotOf, diagnosisOf, olmReport } from './diagnosis';
@@ -18,7 +22,7 @@ interface ReportScope {
 }
 
 /** The diagnosis with each repair checked. It refuses to report that nothing is wrong where it could not look. */
-export async function reportOf(session: Session, { namespace, q }: ReportScope, once = false): Promise<Report> {
+export async function reportOf(session: Session, { namespace, q }: ReportScope, once = false): Promise<DoctorReport> {
   const state = await session.state({ withCatalogs: true });
   const [{ findings, unchecked }, olm] = await Promise.all([
     diagnosisOf(session, { namespace }, once),
@@ -28,7 +32,7 @@ export async function reportOf(session: Session, { namespace, q }: ReportScope, 
   if (blindSpot) throw new Failure('unavailable', `There is nothing to diagnose. ${blindSpot.reason}`);
 
   const context = kubectlContextOf(session.info);
-  const report = async (finding: Finding): Promise<ReportedFinding> => {
+  const report = async (finding: RootFinding): Promise<ReportedFinding> => {
     const checked = await Promise.all(finding.repairs.map((repair) => checkFix(session, state, finding, repair)));
     return toReportedFinding(finding, olm.namespace, {
       fixes: checked.map(({ fix: { kind, summary, refusal } }) => ({ kind, summary, refusal })),
@@ -41,10 +45,15 @@ export async function reportOf(session: Session, { namespace, q }: ReportScope, 
         })),
     });
   };
-  return { findings: await pLimit(FINDINGS_AT_ONCE).map(searchFindings(findings, q), report), unchecked, olm };
+  return {
+    findings: await pLimit(FINDINGS_AT_ONCE).map(searchFindings(findings, q), report),
+    unchecked,
+    olm,
+    excerpt: excerptOf(state),
+  };
 }
 
-export function markdownOf({ info }: Session, report: Report, { namespace, q }: ReportScope): string {
+export function markdownOf({ info }: Session, report: DoctorReport, { namespace, q }: ReportScope): string {
   const subject = [info.context, namespace && `namespace ${namespace}`, q && `only what matches "${q}"`];
   return reportAsMarkdown(report, subject.filter(Boolean).join(', '));
 }

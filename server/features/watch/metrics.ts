@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:http';
 import { Counter, Gauge, Registry } from 'prom-client';
 import { Failure, messageOf } from '@/lib/base/errors';
 import { waitsIn } from '@/lib/features/watch/waits';
-import type { Look } from './watcher';
+import type { WatchResult } from './watcher';
 
 /** Prometheus' view of the last look that could see. */
 export class Metrics {
@@ -41,16 +41,17 @@ export class Metrics {
     for (const outcome of ['delivered', 'failed']) this.deliveries.inc({ outcome }, 0);
   }
 
-  record(look: Look): void {
-    this.up.set(Number('sighting' in look));
+  record(look: WatchResult): void {
+    this.up.set(Number('reading' in look));
     if ('blind' in look) return;
-    const { sighting, openProblems } = look;
+    const { reading, openProblems } = look;
     for (const gauge of [this.waiting, this.problems, this.behind]) gauge.reset();
-    this.unchecked.set(sighting.unchecked.length);
-    for (const { occurrence, generation, state } of waitsIn(sighting))
+    this.unchecked.set(reading.unchecked.length);
+    for (const { occurrence, generation, state } of waitsIn(reading))
       this.waiting.inc({ namespace: occurrence.namespace ?? '', generation, state });
-    for (const { namespace = '', cause, severity } of openProblems) this.problems.inc({ namespace, cause, severity });
-    for (const { namespace, generation = 'v0', name, package: packageName = '', hopsBehind } of sighting.rows) {
+    for (const { subject, rule, severity } of openProblems)
+      this.problems.inc({ namespace: subject.namespace ?? '', cause: rule, severity });
+    for (const { namespace, generation = 'v0', name, package: packageName = '', hopsBehind } of reading.rows) {
       if (hopsBehind !== undefined)
         this.behind.set({ namespace, generation, operator: name, package: packageName }, hopsBehind);
     }

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Failure, messageOf } from '@/lib/base/errors';
 import type { Occurrence } from '@/lib/features/watch/event';
-import { NEEDED_KINDS, whyBlind, type Problem, type Sighting } from '@/lib/features/watch/sighting';
+import { NEEDED_KINDS, whyUnreadable, type ClusterReading, type WatchedProblem } from '@/lib/features/watch/reading';
 import { Tracker } from '@/lib/features/watch/tracker';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { installedRows } from '@/server/engines/engines';
@@ -19,22 +19,23 @@ export interface WatchOptions {
   namespace?: string;
   settleMs: number;
   signal: AbortSignal;
-  diagnose: () => Promise<Pick<Sighting, 'findings' | 'unchecked'>>;
+  diagnose: () => Promise<Pick<ClusterReading, 'findings' | 'unchecked'>>;
 }
 
-export type Look = { sighting: Sighting; occurrences: Occurrence[]; openProblems: Problem[] } | { blind: string };
+export type WatchResult =
+  { reading: ClusterReading; occurrences: Occurrence[]; openProblems: WatchedProblem[] } | { blind: string };
 
 /** Looks at the cluster after each change, until the signal. The first look sees, or else this throws. */
-export async function* watchCluster(session: Session, options: WatchOptions): AsyncGenerator<Look> {
+export async function* watchCluster(session: Session, options: WatchOptions): AsyncGenerator<WatchResult> {
   const { signal } = options;
-  await requireSight(session, options.namespace);
+  await requireReadable(session, options.namespace);
   const tracker = new Tracker(options.settleMs);
-  const look = async (): Promise<Look> => {
-    const sighting = await sightingOf(session, options);
-    return { sighting, occurrences: tracker.see(sighting, Date.now()), openProblems: tracker.openProblems };
+  const look = async (): Promise<WatchResult> => {
+    const reading = await readCluster(session, options);
+    return { reading, occurrences: tracker.see(reading, Date.now()), openProblems: tracker.openProblems };
   };
-  const blinded = (error: unknown): Look => {
-    tracker.loseSight(Date.now());
+  const blinded = (error: unknown): WatchResult => {
+    tracker.skipTo(Date.now());
     return { blind: messageOf(error) };
   };
   for (let isFirst = true; !signal.aborted; isFirst = false) {
@@ -50,17 +51,17 @@ export async function* watchCluster(session: Session, options: WatchOptions): As
 }
 
 /** It waits for the catalogs, or what they reveal would pass for news a moment after the start. */
-async function requireSight(session: Session, namespace: string | undefined): Promise<void> {
+async function requireReadable(session: Session, namespace: string | undefined): Promise<void> {
   await session.state({ withCatalogs: true });
   const state = await stateWithClusterCatalogs(session);
   const hasOnlyV1 = state.subscriptions.status === 'not-served' && state.clusterExtensions?.status === 'ready';
   if (!hasOnlyV1) requireKnown(state, NEEDED_KINDS, namespace);
 }
 
-async function sightingOf(session: Session, { namespace, diagnose }: WatchOptions): Promise<Sighting> {
+async function readCluster(session: Session, { namespace, diagnose }: WatchOptions): Promise<ClusterReading> {
   const currentState = async (): Promise<ClusterState> => {
     const state = await session.state();
-    const reason = whyBlind(state, namespace);
+    const reason = whyUnreadable(state, namespace);
     if (reason) throw new Failure('unavailable', reason);
     return state;
   };

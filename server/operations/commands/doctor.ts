@@ -1,76 +1,51 @@
 import * as z from 'zod';
-import { quotedLines } from '@/lib/base/text/terminal';
-import {
-  describeBystanders,
-  describeOlm,
-  describeTotals,
-  type Report,
-  type ReportedFinding,
-} from '@/lib/features/doctor/report';
+import { isError } from '@/lib/base/check/finding';
+import { CAUSES } from '@/lib/features/doctor/diagnose-namespace';
+import { doctorLines } from '@/lib/features/doctor/report';
+import type { ClusterState } from '@/lib/state/cluster-state';
 import { markdownOf, reportOf } from '@/server/features/doctor/report';
 import { command } from '../command';
-import { formatFlag } from '../fields';
+import { findingReply, formatFlag, toggle } from '../fields';
 
 export default command({
   about: 'say why operators are stuck, and how to repair them; exits 1 on any error',
   input: z.object({
     format: formatFlag(['text', 'markdown'], 'markdown gives a report to paste into a ticket', { conflicts: ['json'] }),
+    verbose: toggle('give the evidence of every finding, and what each repair would do', { isLocal: true }),
   }),
   reply: z.object({
     findings: z.array(
-      z.object({
+      findingReply.extend({
         cause: z.string(),
-        severity: z.string(),
         namespace: z.string(),
         object: z.string(),
-        summary: z.string(),
         evidence: z.array(z.object({ object: z.string(), note: z.string() })),
         repair: z.string(),
         fixes: z.array(z.object({ kind: z.string(), summary: z.string(), refusal: z.string().nullish() })),
       }),
     ),
-    unchecked: z.array(z.object({ reason: z.string() })),
+    unchecked: z.array(z.object({ rule: z.string(), reason: z.string() })),
     olm: z.object({ verdict: z.string() }),
+    excerpt: z.object({ shows: z.array(z.string()), collect: z.string() }).optional(),
   }),
-  async run(caller, { namespace, format }) {
+  uncheckedRules: CAUSES.map(({ rule }) => rule),
+  async run(caller, { namespace, format, verbose }) {
     const session = await caller.session();
     const report = await reportOf(session, { namespace }, true);
     return {
       reply: report,
       text: () =>
-        format === 'markdown' ? markdownOf(session, report, { namespace }).split('\n') : reportLines(report),
-      fails: report.findings.some(({ severity }) => severity === 'error'),
+        format === 'markdown' ? markdownOf(session, report, { namespace }).split('\n') : doctorLines(report, verbose),
+      fails: report.findings.some(isError),
+      unchecked: report.unchecked,
+      incomplete:
+        report.excerpt && report.findings.length === 0 && !hasOperators(await session.state())
+          ? 'These objects alone show no operator.'
+          : undefined,
     };
   },
 });
 
-function reportLines(report: Report): string[] {
-  const { findings, unchecked, olm } = report;
-  const hasCommands = findings.some(({ repairs }) => repairs.length > 0);
-  return [
-    ...findings.flatMap((finding) => [...findingLines(finding), '']),
-    ...(unchecked.length > 0
-      ? ['Not checked:', ...unchecked.map(({ what, reason }) => `  ${what}. ${reason}`), '']
-      : []),
-    describeOlm(olm),
-    describeTotals(report) + (hasCommands ? ' --json gives the kubectl commands of each repair.' : ''),
-  ];
-}
-
-function findingLines(finding: ReportedFinding): string[] {
-  const { severity, cause, namespace, object, summary, evidence, symptoms, repair, repairs, fixes } = finding;
-  const blocked = describeBystanders(finding);
-  const lines = [
-    summary,
-    ...(blocked ? [`Also blocks: ${blocked}`] : []),
-    ...evidence.flatMap(({ object, note, raw }) => [`- ${object}: ${note}`, ...(raw ? quotedLines(raw) : [])]),
-    ...symptoms.map((symptom) => `Symptom: ${symptom.summary}`),
-    ...(repair.includes('\n') ? ['Repair:', ...quotedLines(repair)] : [`Repair: ${repair}`]),
-    ...fixes.map(({ summary: title, refusal }) =>
-      refusal
-        ? `> ${title} (refused). ${refusal}`
-        : `> ${title}. ${repairs.find((each) => each.title === title)?.consequences.join(' ')}`,
-    ),
-  ];
-  return [`${severity}  ${cause}  ${namespace}  ${object}`, ...lines.map((line) => `  ${line}`)];
+function hasOperators({ subscriptions, csvs, installPlans, clusterExtensions }: ClusterState): boolean {
+  return [subscriptions, csvs, installPlans, clusterExtensions].some((kind) => kind?.items.length);
 }

@@ -5,11 +5,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { harmlessJson } from '@/lib/base/text/terminal';
 import { countOf } from '@/lib/base/text/words';
-import type { Occurrence, WatchEvent } from '@/lib/features/watch/event';
-import { webhookBody } from '@/lib/features/watch/slack';
+import { webhookBody, type ClusterEvent, type Occurrence } from '@/lib/features/watch/event';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
 import { Metrics } from '@/server/features/watch/metrics';
-import { watchCluster, type Look } from '@/server/features/watch/watcher';
+import { watchCluster, type WatchResult } from '@/server/features/watch/watcher';
 import { Webhook } from '@/server/features/watch/webhook';
 import { command, type Caller, type CommonInput } from '../command';
 import { duration, flag, port, toggle } from '../fields';
@@ -19,11 +18,15 @@ const LAST_DELIVERIES_MS = 5000;
 
 const input = z.object({
   webhook: flag('<url>', 'also post each event there, in a form that Slack accepts (or OLMSCOPE_WEBHOOK_URL)'),
-  metricsPort: flag('<number>', 'serve Prometheus metrics on this port; 0 picks a free one', { schema: port.optional() }),
+  metricsPort: flag('<number>', 'serve Prometheus metrics on this port; 0 picks a free one', {
+    schema: port.optional(),
+  }),
   metricsHost: flag('<address>', 'address to serve the metrics on', { schema: z.string().default('127.0.0.1') }),
   clusterName: flag('<name>', 'what the events call the cluster (default: its context)'),
   existing: toggle('also report the plans and problems that are there at the start'),
-  settle: flag('<duration>', 'how long a problem must last, or stay away, to be reported', { schema: duration.prefault('5s') }),
+  settle: flag('<duration>', 'how long a problem must last, or stay away, to be reported', {
+    schema: duration.prefault('5s'),
+  }),
   json: toggle('changes nothing: the events are always JSON'),
 });
 
@@ -59,7 +62,7 @@ async function report(
   const { namespace, metricsPort, clusterName: cluster = session.info.context } = options;
   const metrics = metricsPort === undefined ? undefined : new Metrics();
   const send = async (occurrence: Occurrence): Promise<void> => {
-    const event: WatchEvent = { time: new Date().toISOString(), cluster, ...occurrence, id: randomUUID() };
+    const event: ClusterEvent = { time: new Date().toISOString(), cluster, ...occurrence, id: randomUUID() };
     caller.print([harmlessJson(event, 0)]);
     if (!webhook) return;
     const failure = await webhook.send(webhookBody(event));
@@ -77,7 +80,7 @@ async function report(
 
   // Nobody else can change a snapshot or this sandbox, so what is there is all that there is to report.
   const reportsExisting = options.existing || session.info.kind !== 'live';
-  let last: Look | undefined;
+  let last: WatchResult | undefined;
   for await (const look of looks) {
     metrics?.record(look);
     if (!last) {
@@ -91,18 +94,27 @@ async function report(
   }
 }
 
-async function serveMetrics(caller: Caller, metrics: Metrics, { metricsHost: host, metricsPort }: Options): Promise<void> {
+async function serveMetrics(
+  caller: Caller,
+  metrics: Metrics,
+  { metricsHost: host, metricsPort }: Options,
+): Promise<void> {
   const { port } = (await metrics.serve(host, metricsPort!)).address() as AddressInfo;
   caller.say(`The metrics are at http://${isIPv6(host) ? `[${host}]` : host}:${port}/metrics`);
 }
 
 /** What a person should know about the watch itself. */
-function notesOn(look: Look, last: Look | undefined, cluster: string, reportsExisting: boolean): string[] {
+function notesOn(
+  look: WatchResult,
+  last: WatchResult | undefined,
+  cluster: string,
+  reportsExisting: boolean,
+): string[] {
   if ('blind' in look)
     return last && 'blind' in last ? [] : [`Nothing is reported until the cluster can be read again. ${look.blind}`];
   if (last && 'blind' in last) return ['The cluster can be read again.'];
-  const said = new Set(last?.sighting.unchecked.map(({ what }) => what));
-  const gaps = look.sighting.unchecked.flatMap(({ what, reason }) =>
+  const said = new Set(last?.reading.unchecked.map(({ what }) => what));
+  const gaps = look.reading.unchecked.flatMap(({ what, reason }) =>
     said.has(what) ? [] : `Not checked: ${what}. ${reason}`,
   );
   if (last) return gaps;

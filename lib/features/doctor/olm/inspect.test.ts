@@ -47,7 +47,7 @@ function sourceOf(items, { forbidden = [], globalNamespace = undefined, override
   return {
     state: { ...collections, catalogs: {}, globalNamespace, ...overrides },
     read: async (type, query) => list(type, query),
-    isPartial: false,
+    isSnapshot: false,
     clock: new Clock(0),
   };
 }
@@ -87,7 +87,7 @@ describe('OLM itself', () => {
     const leftovers = installation().filter(({ kind }) => kind === 'ClusterRole' || kind === 'APIService');
     const { findings } = await diagnose(sourceOf(leftovers));
     expect(findings).toMatchObject([
-      { cause: 'olm-incomplete', severity: 'error', summary: expect.stringContaining('partly installed') },
+      { rule: 'olm-incomplete', severity: 'error', summary: expect.stringContaining('partly installed') },
     ]);
     expect(findings[0].evidence.filter(({ note }) => note === 'present').map(({ object }) => object.name)).toEqual(
       leftovers.map(({ metadata }) => metadata.name),
@@ -96,7 +96,7 @@ describe('OLM itself', () => {
 
   it('only warns of a part that OLM works without', async () => {
     const { findings } = await diagnose(sourceOf(without(installation(), 'global-operators')));
-    expect(findings).toMatchObject([{ cause: 'olm-incomplete', severity: 'warning' }]);
+    expect(findings).toMatchObject([{ rule: 'olm-incomplete', severity: 'warning' }]);
   });
 
   it('names a controller that is scaled to zero', async () => {
@@ -105,7 +105,7 @@ describe('OLM itself', () => {
       object('Deployment', 'olm-operator', 'olm', { spec: { replicas: 0 } }),
     ];
     expect((await diagnose(sourceOf(items))).findings).toMatchObject([
-      { cause: 'olm-incomplete', object: { name: 'olm-operator' } },
+      { rule: 'olm-incomplete', subject: { name: 'olm-operator' } },
     ]);
   });
 
@@ -202,7 +202,7 @@ describe('OLM itself', () => {
       readRecorded('walkthrough/http/apiservice-server-down.json').body,
     ];
     expect((await diagnose(sourceOf(items))).findings).toMatchObject([
-      { cause: 'package-server-down', evidence: [{ raw: expect.stringContaining('connection refused') }] },
+      { rule: 'package-server-down', evidence: [{ raw: expect.stringContaining('connection refused') }] },
     ]);
     const packageManifests = {
       status: 'failed',
@@ -210,6 +210,6 @@ describe('OLM itself', () => {
       reason: readRecorded('walkthrough/http/packagemanifests-server-down.json').body,
     };
     const blind = sourceOf(items, { forbidden: ['APIService'], overrides: { packageManifests } });
-    expect((await diagnose(blind)).findings).toMatchObject([{ cause: 'package-server-down' }]);
+    expect((await diagnose(blind)).findings).toMatchObject([{ rule: 'package-server-down' }]);
   });
 });

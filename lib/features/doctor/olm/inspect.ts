@@ -1,21 +1,25 @@
 import { idOf, type KubeObject, type ObjectId } from '@/lib/base/kube/objects';
 import type { OperatorGroup } from '@/lib/base/kube/olm';
+import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { fullResourceName, OLM_RESOURCES, RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
 import { compareVersionText } from '@/lib/base/versions/version';
 import type { Collection } from '@/lib/state/collection';
 import { isCopy } from '@/lib/state/csv';
 import { packageServersIn } from '@/lib/state/global-namespace';
-import { inspectOlmV1 } from './inspect-v1';
-import { layoutOf, OPENSHIFT, PACKAGE_API, versionOfDeployment, type Layout } from './layout';
 import {
   faultOfApiService,
   faultOfCsv,
   faultOfDeployment,
   judgePart,
+  layoutOf,
+  OPENSHIFT,
+  PACKAGE_API,
   readNamed,
+  versionOfDeployment,
+  type Layout,
+  type OlmPart,
   type OlmSource,
-  type Part,
   type PartGroup,
 } from './parts';
 
@@ -29,7 +33,7 @@ export interface OlmReport extends Layout {
   isHosted: boolean;
   version?: string;
   globalNamespace?: string;
-  parts: Part[];
+  parts: OlmPart[];
   /** Early OpenShift 4's OperatorSources and CatalogSourceConfigs. */
   obsolete: ObjectId[];
 }
@@ -77,9 +81,9 @@ export async function inspectOlm(source: OlmSource): Promise<OlmReport> {
   const version =
     server?.metadata.labels?.['olm.version'] ?? versionOfDeployment(olmOperators.items[0]) ?? server?.spec?.version;
 
-  const byName = async (group: PartGroup, type: ResourceType, name: string): Promise<Part> =>
+  const byName = async (group: PartGroup, type: ResourceType, name: string): Promise<OlmPart> =>
     judgePart(source, group, { kind: type.kind, name }, await readNamed(source, type, name, true));
-  const group = (namespace: string, name: string): Part =>
+  const group = (namespace: string, name: string): OlmPart =>
     judgePart(source, 'OperatorGroups', { kind: 'OperatorGroup', namespace, name }, state.operatorGroups);
   const workloads = [
     judgePart(
@@ -111,7 +115,7 @@ export async function inspectOlm(source: OlmSource): Promise<OlmReport> {
   const runsHere = olmOperators.items.length + catalogOperators.items.length > 0;
   const isHosted = distribution === 'OpenShift' && !runsHere && (topology ? topology === 'External' : seemsHosted);
   const mayBeHosted = distribution === 'OpenShift' && !topology && !home;
-  const elsewhere = (part: Part): Part => {
+  const elsewhere = (part: OlmPart): OlmPart => {
     if (part.status === 'present' || part.status === 'unhealthy') return part;
     if (isHosted)
       return { ...part, status: 'hosted', detail: 'The hosted control plane runs it, outside this cluster.' };
@@ -156,20 +160,20 @@ export async function inspectOlm(source: OlmSource): Promise<OlmReport> {
 }
 
 /** Someone who may not read CRDs can still tell whether the kind is served. */
-function servedInstead({ state, isPartial }: OlmSource, key: string, crd: Part): Part {
+function servedInstead({ state, isSnapshot }: OlmSource, key: string, crd: OlmPart): OlmPart {
   const { status } = (state as unknown as Record<string, Collection | undefined>)[key] ?? {};
-  if (crd.status !== 'unknown' || isPartial || (status !== 'ready' && status !== 'not-served')) return crd;
+  if (crd.status !== 'unknown' || isSnapshot || (status !== 'ready' && status !== 'not-served')) return crd;
   return { ...crd, status: status === 'ready' ? 'present' : 'missing', detail: undefined };
 }
 
 /** OLMConfig came with 0.20. Where the version cannot be read, being the only CRD that is missing says the same. */
-function isNewerThan(version: string | undefined, { object, status }: Part, parts: Part[]): boolean {
+function isNewerThan(version: string | undefined, { object, status }: OlmPart, parts: OlmPart[]): boolean {
   if (status !== 'missing' || object.name !== fullResourceName(RESOURCES.olmConfigs)) return false;
   if (version) return compareVersionText(version.replace(/^v/, ''), '0.20.0') < 0;
   return parts.filter((part) => part.group === 'CRDs' && part.status === 'missing').length === 1;
 }
 
-function presenceOf(parts: Part[], { state }: OlmSource): Presence {
+function presenceOf(parts: OlmPart[], { state }: OlmSource): Presence {
   // A policy may demand that the namespaces are created beforehand, so they alone are no leftover.
   const statuses = parts.filter(({ group }) => group !== 'Namespaces').map(({ status }) => status);
   const hasObjects = [state.subscriptions, state.csvs, state.installPlans].some(({ items }) => items.length > 0);
@@ -177,11 +181,37 @@ function presenceOf(parts: Part[], { state }: OlmSource): Presence {
   return statuses.includes('missing') ? 'absent' : 'unknown';
 }
 
-function verdictOf(parts: Part[], distribution: Layout['distribution']): OlmReport['verdict'] {
-  const has = (status: Part['status'], among = parts): boolean => among.some((part) => part.status === status);
+function verdictOf(parts: OlmPart[], distribution: Layout['distribution']): OlmReport['verdict'] {
+  const has = (status: OlmPart['status'], among = parts): boolean => among.some((part) => part.status === status);
   // Nobody installs OpenShift's OLM by hand, so a part that is missing there is a fault, and no unfinished install.
   if (has('missing')) return distribution === 'OpenShift' ? 'unhealthy' : 'partly-installed';
   if (has('unhealthy')) return 'unhealthy';
   const running = parts.filter(({ object }) => object.kind === 'Deployment' || object.kind === 'APIService');
   return has('unknown', running) ? 'unknown' : 'healthy';
+}
+
+/** Each controller's Deployment, and its namespace on OpenShift. Upstream has both in one. */
+const CONTROLLERS = {
+  'operator-controller-controller-manager': 'openshift-operator-controller',
+  'catalogd-controller-manager': 'openshift-catalogd',
+};
+
+async function inspectOlmV1(
+  source: OlmSource,
+  isOpenShift: boolean,
+): Promise<{ presence: Presence; parts: OlmPart[] }> {
+  const [extensions, crds] = await Promise.all([
+    source.state.clusterExtensions ?? source.read(CLUSTER_EXTENSIONS),
+    readNamed(source, RESOURCES.crds, fullResourceName(CLUSTER_EXTENSIONS), true),
+  ]);
+  if (extensions.status !== 'ready' && crds.items.length === 0) {
+    const isAbsent = extensions.status === 'not-served' || (crds.status === 'ready' && !source.isSnapshot);
+    return { presence: isAbsent ? 'absent' : 'unknown', parts: [] };
+  }
+  const parts = Object.entries(CONTROLLERS).map(async ([name, onOpenShift]) => {
+    const deployments = await readNamed(source, RESOURCES.deployments, name);
+    const namespace = deployments.items[0]?.metadata.namespace ?? (isOpenShift ? onOpenShift : 'olmv1-system');
+    return judgePart(source, 'OLM v1', { kind: 'Deployment', namespace, name }, deployments, faultOfDeployment);
+  });
+  return { presence: 'present', parts: await Promise.all(parts) };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readPairs } from './pairs';
-import { readRelease } from './release-manifests';
+import { readRelease } from './install';
 
 const manifest = (apiVersion, kind, metadata, rest = '') =>
   `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: ${JSON.stringify(metadata)}\n${rest}`;

@@ -6,32 +6,32 @@ import { rivalGroups } from '@/lib/state/api-rivals';
 import { findManifest, subscribedCatalog } from '@/lib/state/catalogs';
 import { factsOfCsv } from '@/lib/state/csv';
 import { ALL_NAMESPACES, describeTargets, missingModes, targetsOf } from '@/lib/state/install-modes';
-import type { NamespaceExam } from '../exam';
+import type { NamespaceFacts } from '../facts';
 import type { Repair } from '../finding';
 
 export const GLOBAL_GRANT =
   'The permissions that those operators ask for in one namespace then hold in every namespace.';
 
 /** The CSVs here that could not run with these targets. */
-export function misfitsOf({ csvs, namespace }: NamespaceExam, targets: string[]): ClusterServiceVersion[] {
+export function misfitsOf({ csvs, namespace }: NamespaceFacts, targets: string[]): ClusterServiceVersion[] {
   return csvs.filter(({ spec }) => missingModes(spec?.installModes, targets, namespace).length > 0);
 }
 
 /** The install modes of each operator here, installed or still to come; `undefined` where they cannot be read. */
-export function installModesHere(exam: NamespaceExam): (InstallMode[] | undefined)[] {
-  const toCome = exam.subscriptions.filter((subscription) => exam.csvsOf(subscription).length === 0);
-  return [...exam.csvs.map(({ spec }) => spec?.installModes), ...toCome.map((each) => modesAtHead(exam, each))];
+export function installModesHere(facts: NamespaceFacts): (InstallMode[] | undefined)[] {
+  const toCome = facts.subscriptions.filter((subscription) => facts.csvsOf(subscription).length === 0);
+  return [...facts.csvs.map(({ spec }) => spec?.installModes), ...toCome.map((each) => modesAtHead(facts, each))];
 }
 
-function modesAtHead({ state }: NamespaceExam, subscription: Subscription): InstallMode[] | undefined {
+function modesAtHead({ state }: NamespaceFacts, subscription: Subscription): InstallMode[] | undefined {
   const status = findManifest(state, subscribedCatalog(subscription), subscription.spec?.name)?.status;
   const channel = subscription.spec?.channel || status?.defaultChannel;
   return status?.channels?.find(({ name }) => name === channel)?.currentCSVDesc?.installModes;
 }
 
 /** Offers only targets that suit every operator in the namespace, and that start no conflict over an API. */
-export function retargetGroup(exam: NamespaceExam): Repair[] {
-  const { namespace, csvs, groups } = exam;
+export function retargetGroup(facts: NamespaceFacts): Repair[] {
+  const { namespace, csvs, groups } = facts;
   const [group] = groups;
   if (!group || groups.length > 1) return [];
   const apis = csvs.flatMap((csv) => factsOfCsv(csv).provides);
@@ -39,9 +39,9 @@ export function retargetGroup(exam: NamespaceExam): Repair[] {
   return [namespace, ALL_NAMESPACES]
     .filter((target) => targetsOf(group)?.join() !== target)
     .filter((target) =>
-      installModesHere(exam).every((own) => !own || missingModes(own, [target], namespace).length === 0),
+      installModesHere(facts).every((own) => !own || missingModes(own, [target], namespace).length === 0),
     )
-    .filter((target) => rivalGroups(exam.wholeCluster(), namespace, [target], apis).length === 0)
+    .filter((target) => rivalGroups(facts.wholeCluster(), namespace, [target], apis).length === 0)
     .map((target) => {
       const isGlobal = target === ALL_NAMESPACES;
       const watched = describeTargets([target]);

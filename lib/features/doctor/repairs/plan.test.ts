@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { namespaceModel } from '@/lib/state/namespace-model';
-import { examOf } from '../exam';
-import { condition, examinationOf, object, subscription } from '../testing/invented';
+import { commonFacts, namespaceFacts } from '../facts';
+import { condition, inputOf, object, subscription } from '../testing/invented';
 import { reasonToKeep } from './plan';
 
 it.each([
@@ -13,10 +13,7 @@ it.each([
     status: { phase: 'RequiresApproval' },
   });
   const status = { state: 'UpgradePending', installPlanRef: { name: 'install-1' }, ...condition(type, '') };
-  const examination = examinationOf([subscription('anvil', { status }), plan]);
-  const exam = examOf(namespaceModel(examination.state, 'team'), {
-    ...examination,
-    wholeCluster: () => examination.state,
-  });
-  expect(reasonToKeep(exam, plan)).toEqual(reason);
+  const input = inputOf([subscription('anvil', { status }), plan]);
+  const facts = namespaceFacts(commonFacts(input, []), namespaceModel(input.state, 'team'), () => input.state);
+  expect(reasonToKeep(facts, plan)).toEqual(reason);
 });

@@ -1,6 +1,7 @@
 import { trueCondition } from '@/lib/base/kube/objects';
 import type { InstallPlan, Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { memoize } from '@/lib/base/memoize';
 import type { Step } from '@/lib/changes/change';
 import { deleteStep } from '@/lib/changes/steps';
 import { isHeld } from '@/lib/state/annotations';
@@ -8,13 +9,14 @@ import { isKnown } from '@/lib/state/collection';
 import { findCsv } from '@/lib/state/csv';
 import { installsExactlyThePins } from '@/lib/state/exact-plan';
 import { isWaiting, movesOf } from '@/lib/state/plan';
+import { validityOf, type PlanValidity } from '@/lib/state/plan-validity';
 import { GENERATED_BY } from '@/lib/state/restorable';
-import type { NamespaceExam } from '../exam';
+import type { NamespaceFacts } from '../facts';
 import type { Repair } from '../finding';
 
 /** Why this plan must stay, if it must. */
-export function reasonToKeep(exam: NamespaceExam, plan: InstallPlan): string | undefined {
-  const { state, namespace } = exam;
+export function reasonToKeep(facts: NamespaceFacts, plan: InstallPlan): string | undefined {
+  const { state, namespace } = facts;
   if (!isKnown(state.subscriptions, namespace)) {
     return 'Keep this plan until the Subscriptions here can be read: one may depend on it.';
   }
@@ -22,10 +24,10 @@ export function reasonToKeep(exam: NamespaceExam, plan: InstallPlan): string | u
   if (isWaiting(plan) && !isInstalled && installsExactlyThePins(state, plan)) {
     return 'Keep this plan, and approve it: it installs exactly the pinned versions, and may be the only way left to them.';
   }
-  if (isWaiting(plan) && exam.subscriptions.some((subscription) => hasNotNoticed(subscription, plan))) {
+  if (isWaiting(plan) && facts.subscriptions.some((subscription) => hasNotNoticed(subscription, plan))) {
     return 'Keep this plan until its Subscription shows InstallPlanPending. If it went sooner, OLM would never write another.';
   }
-  const generated = exam.subscriptions.find(
+  const generated = facts.subscriptions.find(
     ({ metadata, status }) => metadata.annotations?.[GENERATED_BY] === plan.metadata.name && !status?.installPlanRef,
   );
   return (
@@ -46,12 +48,12 @@ export function deletePlanStep(plan: InstallPlan): Step {
 }
 
 export function deletePlan(
-  exam: NamespaceExam,
+  facts: NamespaceFacts,
   plan: InstallPlan,
   advice: string,
   consequence: string,
 ): { advice: string; repairs: Repair[] } {
-  const keep = reasonToKeep(exam, plan);
+  const keep = reasonToKeep(facts, plan);
   if (keep) return { advice: keep, repairs: [] };
   const consequences = [consequence, ...(isHeld(plan) ? ['Its hold goes with it: a new plan is not held.'] : [])];
   return {
@@ -65,3 +67,16 @@ export function deletePlan(
     ],
   };
 }
+
+export const plansAwaitingApproval = memoize(
+  ({
+    state,
+    plans,
+    subscriptions,
+  }: NamespaceFacts): { plan: InstallPlan; validity: PlanValidity; operators: Subscription[] }[] =>
+    plans.filter(isWaiting).map((plan) => {
+      const moved = movesOf(state, plan).map(({ subscription }) => subscription);
+      const operators = subscriptions.filter(({ metadata }) => moved.includes(metadata.name));
+      return { plan, validity: validityOf(state, plan), operators };
+    }),
+);

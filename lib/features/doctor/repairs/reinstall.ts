@@ -4,18 +4,18 @@ import { conversionWarning, deleteCsvStep, reinstallSteps } from '@/lib/changes/
 import { hasStarted } from '@/lib/changes/restarts';
 import { patchStep } from '@/lib/changes/steps';
 import { ANNOTATIONS } from '@/lib/state/annotations';
+import { isManual } from '@/lib/state/approval-mode';
 import { isKnown } from '@/lib/state/collection';
 import { restorable } from '@/lib/state/restorable';
-import { isManual } from '@/lib/state/approval-mode';
 import { hasEntry } from '../catalog-entries';
-import type { NamespaceExam } from '../exam';
+import type { NamespaceFacts } from '../facts';
 import type { Repair } from '../finding';
 import type { PlanFailure } from '../plan-failure';
 import { whatFollows } from './subscription';
 
 /** Why the operator could not come back, by what the namespace alone shows. The server adds the checks of its bundle. */
-function obstacleTo(exam: NamespaceExam, subscription: Subscription, version: string): string | undefined {
-  const { state, namespace, model } = exam;
+function obstacleTo(facts: NamespaceFacts, subscription: Subscription, version: string): string | undefined {
+  const { state, namespace, model } = facts;
   if (![state.csvs, state.subscriptions].every((collection) => isKnown(collection, namespace))) {
     return 'The CSVs and Subscriptions here cannot all be read, so it is not known what a reinstall would stop.';
   }
@@ -25,22 +25,22 @@ function obstacleTo(exam: NamespaceExam, subscription: Subscription, version: st
   return model.obstacle && `OLM would install nothing here afterwards. ${model.obstacle.message} Repair that first.`;
 }
 
-function unreadCatalogWarning(exam: NamespaceExam, subscription: Subscription, version: string): string[] {
-  return hasEntry(exam.state, subscription, version) === undefined
+function unreadCatalogWarning(facts: NamespaceFacts, subscription: Subscription, version: string): string[] {
+  return hasEntry(facts.state, subscription, version) === undefined
     ? [`The catalog cannot be read. Make sure that it still holds ${version}, or the operator will not come back.`]
     : [];
 }
 
 /** Under Manual approval the change itself approves the plan, and its last step says so. */
-function unasked(exam: NamespaceExam, installs: string): string[] {
-  return exam.subscriptions.some(isManual) ? [] : [whatFollows(exam, installs)];
+function unasked(facts: NamespaceFacts, installs: string): string[] {
+  return facts.subscriptions.some(isManual) ? [] : [whatFollows(facts, installs)];
 }
 
 /** Deletes the Subscription and its CSVs, then subscribes again at the version that ran. */
-function reinstall(exam: NamespaceExam, subscription: Subscription): Repair[] {
+function reinstall(facts: NamespaceFacts, subscription: Subscription): Repair[] {
   const { name } = subscription.metadata;
   const { installedCSV, currentCSV } = subscription.status ?? {};
-  const csvs = exam.csvsOf(subscription);
+  const csvs = facts.csvsOf(subscription);
   // In an unfinished upgrade, the old CSV is the one that runs.
   const version = csvs.find(({ status }) => status?.phase !== 'Deleting')?.metadata.name ?? installedCSV ?? currentCSV;
   if (!version) return [];
@@ -53,7 +53,7 @@ function reinstall(exam: NamespaceExam, subscription: Subscription): Repair[] {
     startingCSV: version,
     ...(turnsManual && { installPlanApproval: 'Manual' as const }),
   };
-  const { steps, consequences: ofSteps } = reinstallSteps(exam.model, [
+  const { steps, consequences: ofSteps } = reinstallSteps(facts.model, [
     { subscription, replacement: { ...original, spec } },
   ]);
   const consequences = [
@@ -62,12 +62,12 @@ function reinstall(exam: NamespaceExam, subscription: Subscription): Repair[] {
       ? [
           'Approval becomes Manual, so that the failed upgrade does not start again by itself. Every later plan in this namespace then waits for approval.',
         ]
-      : unasked(exam, version)),
+      : unasked(facts, version)),
     ...ofSteps,
-    ...unreadCatalogWarning(exam, subscription, version),
+    ...unreadCatalogWarning(facts, subscription, version),
   ];
   const attachments = [{ title: `Subscription ${name}, as it was`, object: original }];
-  const refusal = obstacleTo(exam, subscription, version);
+  const refusal = obstacleTo(facts, subscription, version);
   return [
     {
       id: `reinstall:${name}`,
@@ -78,31 +78,31 @@ function reinstall(exam: NamespaceExam, subscription: Subscription): Repair[] {
   ];
 }
 
-export function reinstallAll(exam: NamespaceExam, subscriptions: Subscription[]): Repair[] {
-  return subscriptions.flatMap((subscription) => reinstall(exam, subscription));
+export function reinstallAll(facts: NamespaceFacts, subscriptions: Subscription[]): Repair[] {
+  return subscriptions.flatMap((subscription) => reinstall(facts, subscription));
 }
 
 /** For a version that can never work: the way back to the one before it, where that is still there. */
-export function goBack(exam: NamespaceExam, subscriptions: Subscription[]): Repair[] {
-  const upgrading = subscriptions.filter((subscription) => exam.csvsOf(subscription).length > 1);
-  return reinstallAll(exam, upgrading);
+export function goBack(facts: NamespaceFacts, subscriptions: Subscription[]): Repair[] {
+  const upgrading = subscriptions.filter((subscription) => facts.csvsOf(subscription).length > 1);
+  return reinstallAll(facts, upgrading);
 }
 
 /** OLM never runs a Failed plan again. Where nothing has started it can be retried, and otherwise reinstalled. */
-export function runAgain(exam: NamespaceExam, { plan, subscriptions }: PlanFailure): Repair[] {
+export function runAgain(facts: NamespaceFacts, { plan, subscriptions }: PlanFailure): Repair[] {
   if (plan?.status?.phase === 'Installing') return [];
-  const csvs = subscriptions.flatMap(exam.csvsOf);
+  const csvs = subscriptions.flatMap(facts.csvsOf);
   const isFirstInstall =
     csvs.length === subscriptions.length && csvs.every(({ status }) => status?.phase === 'Pending');
   const [csv] = csvs;
-  if (!plan || !csv || !isFirstInstall) return reinstallAll(exam, subscriptions);
+  if (!plan || !csv || !isFirstInstall) return reinstallAll(facts, subscriptions);
   // To delete only the CSV and the plan can leave a Subscription at InstallPlanMissing for good.
   const again = subscriptions.map((subscription) => ({ subscription, replacement: restorable(subscription) }));
-  const { steps, consequences } = reinstallSteps(exam.model, again);
+  const { steps, consequences } = reinstallSteps(facts.model, again);
   const change = {
     title: 'Retry the install',
     steps,
-    consequences: [...unasked(exam, 'the operator'), ...consequences],
+    consequences: [...unasked(facts, 'the operator'), ...consequences],
     attachments: again.map(({ replacement }) => ({
       title: `Subscription ${replacement.metadata.name}, as it was`,
       object: replacement,
@@ -112,7 +112,7 @@ export function runAgain(exam: NamespaceExam, { plan, subscriptions }: PlanFailu
 }
 
 /** OLM does not adopt a CSV, so it is deleted and the Subscription installs the same version. */
-export function handOver(exam: NamespaceExam, csv: ClusterServiceVersion, subscription: Subscription): Repair {
+export function handOver(facts: NamespaceFacts, csv: ClusterServiceVersion, subscription: Subscription): Repair {
   const { name } = csv.metadata;
   const words = `Set startingCSV on Subscription ${subscription.metadata.name} to ${name}, and note the reinstall.`;
   const patch = { metadata: { annotations: { [ANNOTATIONS.reinstalls]: name } }, spec: { startingCSV: name } };
@@ -125,12 +125,12 @@ export function handOver(exam: NamespaceExam, csv: ClusterServiceVersion, subscr
       steps: [patchStep(RESOURCES.subscriptions, subscription, patch, words), deleteCsvStep(csv)],
       consequences: [
         `The operator stops until ${name} is installed again. It keeps that version.`,
-        ...unasked(exam, `${name} and every upgrade from it`),
+        ...unasked(facts, `${name} and every upgrade from it`),
         ...conversionWarning([csv]),
         'CRDs and custom resources stay.',
-        ...unreadCatalogWarning(exam, subscription, name),
+        ...unreadCatalogWarning(facts, subscription, name),
       ],
-      refusal: obstacleTo(exam, subscription, name),
+      refusal: obstacleTo(facts, subscription, name),
     },
   };
 }

@@ -1,29 +1,32 @@
-import type { Subscription } from '@/lib/base/kube/olm';
+import type { CatalogSource, Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
+import { findPackage } from '@/lib/catalog/model';
 import type { Hop } from '@/lib/catalog/next-hop';
 import { deleteStep, patchStep } from '@/lib/changes/steps';
 import type { Forecast } from '@/lib/resolver/v0/result';
 import { ANNOTATIONS } from '@/lib/state/annotations';
+import { isManual } from '@/lib/state/approval-mode';
+import { catalogIdOf, contentsOf, findManifest, subscribedCatalog, visibleCatalogs } from '@/lib/state/catalogs';
+import { catalogKey } from '@/lib/state/cluster-state';
 import { forecastAfter } from '@/lib/state/namespace-model';
 import { restorable } from '@/lib/state/restorable';
-import { isManual } from '@/lib/state/approval-mode';
-import { channelNames } from '../catalog-entries';
-import type { NamespaceExam } from '../exam';
+import { channelsOffered } from '../catalog-entries';
+import type { NamespaceFacts } from '../facts';
 import { namesOf, type Repair } from '../finding';
 
 type SpecEdit = { [Field in keyof NonNullable<Subscription['spec']>]?: string | null };
 
 const MAX_CHANNELS_TRIED = 12;
 
-export function whatFollows(exam: NamespaceExam, installs: string): string {
-  return exam.subscriptions.some(isManual)
+export function whatFollows(facts: NamespaceFacts, installs: string): string {
+  return facts.subscriptions.some(isManual)
     ? `OLM writes a plan for ${installs}, which waits for approval.`
     : `Approval in this namespace is Automatic, so OLM installs ${installs} without asking.`;
 }
 
 export function editSubscription(
-  exam: NamespaceExam,
+  facts: NamespaceFacts,
   subscription: Subscription,
   title: string,
   spec: SpecEdit,
@@ -39,20 +42,20 @@ export function editSubscription(
     change: {
       title,
       steps: [patchStep(RESOURCES.subscriptions, subscription, { spec }, words)],
-      consequences: [whatFollows(exam, installs)],
+      consequences: [whatFollows(facts, installs)],
     },
   };
 }
 
-export function switchChannel(exam: NamespaceExam, subscription: Subscription, { channel, bundle }: Hop): Repair {
-  return editSubscription(exam, subscription, `Switch to channel ${channel}`, { channel }, bundle);
+export function switchChannel(facts: NamespaceFacts, subscription: Subscription, { channel, bundle }: Hop): Repair {
+  return editSubscription(facts, subscription, `Switch to channel ${channel}`, { channel }, bundle);
 }
 
-export function deleteSubscription(exam: NamespaceExam, subscription: Subscription): Repair {
+export function deleteSubscription(facts: NamespaceFacts, subscription: Subscription): Repair {
   const { name } = subscription.metadata;
-  const running = exam.csvsOf(subscription).at(-1);
-  const isShared = running && exam.subscribersOf(running).length > 1;
-  const others = exam.subscriptions.filter((other) => other !== subscription);
+  const running = facts.csvsOf(subscription).at(-1);
+  const isShared = running && facts.subscribersOf(running).length > 1;
+  const others = facts.subscriptions.filter((other) => other !== subscription);
   const opensGate = isManual(subscription) && others.length > 0 && !others.some(isManual);
   return {
     id: 'delete-subscription',
@@ -76,13 +79,13 @@ export function deleteSubscription(exam: NamespaceExam, subscription: Subscripti
   };
 }
 
-export function nudge(exam: NamespaceExam, subscription: Subscription): Repair {
+export function nudge(facts: NamespaceFacts, subscription: Subscription): Repair {
   const { name, annotations: current } = subscription.metadata;
   // The value must differ from the last nudge's, and a change may not read the clock.
   const count = Number(/^nudge (\d+)$/.exec(current?.[ANNOTATIONS.nudgedAt] ?? '')?.[1] ?? 0);
   const annotations = { [ANNOTATIONS.nudgedAt]: `nudge ${count + 1}` };
   const words = `Change an annotation on Subscription ${name}, which makes OLM resolve the namespace again.`;
-  const { outcome, steps } = exam.model.forecast;
+  const { outcome, steps } = facts.model.forecast;
   const isNothingDue = outcome === 'settled' && steps.length === 0;
   return {
     id: 'nudge',
@@ -91,7 +94,7 @@ export function nudge(exam: NamespaceExam, subscription: Subscription): Repair {
       title: 'Nudge OLM',
       steps: [patchStep(RESOURCES.subscriptions, subscription, { metadata: { annotations } }, words)],
       consequences: [
-        isNothingDue ? 'No install or upgrade is due, so no operator changes.' : whatFollows(exam, 'whatever is due'),
+        isNothingDue ? 'No install or upgrade is due, so no operator changes.' : whatFollows(facts, 'whatever is due'),
       ],
     },
   };
@@ -99,14 +102,14 @@ export function nudge(exam: NamespaceExam, subscription: Subscription): Repair {
 
 /** Each switch of channel, by one of these Subscriptions, after which the forecast passes the test. */
 export function channelSwitches(
-  exam: NamespaceExam,
+  facts: NamespaceFacts,
   subscriptions: Subscription[],
   helps: (forecast: Forecast) => boolean,
 ): Repair[] {
-  const { state, namespace } = exam;
+  const { state, namespace } = facts;
   return subscriptions
     .flatMap((subscription) =>
-      channelNames(state, subscription)
+      channelsOffered(state, subscription)
         .filter((channel) => channel !== subscription.spec?.channel)
         .map((channel) => ({ subscription, channel })),
     )
@@ -118,7 +121,7 @@ export function channelSwitches(
       if (!helps(after)) return [];
       const title = `Switch ${subscription.metadata.name} to channel ${channel}`;
       return editSubscription(
-        exam,
+        facts,
         subscription,
         title,
         { channel },
@@ -126,4 +129,21 @@ export function channelSwitches(
       );
     })
     .slice(0, 3);
+}
+
+/** The other visible catalogs that have a package of the subscribed name. */
+export function catalogsWithPackage({ state, namespace }: NamespaceFacts, subscription: Subscription): CatalogSource[] {
+  const name = subscription.spec?.name;
+  return visibleCatalogs(state, namespace).filter((source) => {
+    const id = catalogIdOf(source);
+    const contents = contentsOf(state, id);
+    const hasIt = contents ? findPackage(contents, name) : findManifest(state, id, name);
+    return hasIt && catalogKey(id) !== catalogKey(subscribedCatalog(subscription));
+  });
+}
+
+export function switchCatalog(facts: NamespaceFacts, subscription: Subscription, source: CatalogSource): Repair {
+  const id = catalogIdOf(source);
+  const spec = { source: id.name, sourceNamespace: id.namespace };
+  return editSubscription(facts, subscription, `Use catalog ${catalogKey(id)}`, spec);
 }

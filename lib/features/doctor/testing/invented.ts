@@ -1,3 +1,4 @@
+import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { loadFiles } from '@/lib/catalog/testing/packages';
 import { STATE_KINDS } from '@/lib/state/connection';
@@ -87,6 +88,27 @@ export function failedPlan(csvName, message, steps = [], phase = 'Failed') {
   });
 }
 
+const V1 = { apiVersion: 'olm.operatorframework.io/v1' };
+
+export const clusterCatalog = (conditions: object[] = [{ type: 'Serving', status: 'True' }]) => ({
+  ...object('ClusterCatalog', 'main', { metadata: { namespace: undefined }, status: { conditions } }),
+  ...V1,
+});
+
+export const extension = (conditions?: object[], spec = {}) => ({
+  ...object('ClusterExtension', 'anvil', {
+    metadata: { namespace: undefined },
+    spec: {
+      namespace: 'team',
+      serviceAccount: { name: 'installer' },
+      source: { catalog: { packageName: 'anvil' } },
+      ...spec,
+    },
+    status: conditions && { conditions },
+  }),
+  ...V1,
+});
+
 /** Packages by name, each with its versions by channel, oldest first, as `{ stable: { '1.0.0': [properties] } }`. */
 export async function catalogOf(packages) {
   const blobs = Object.entries(packages).flatMap(([name, channels]) => [
@@ -111,33 +133,56 @@ export async function catalogOf(packages) {
   return loadFiles({ 'catalog.json': blobs.map((blob) => JSON.stringify(blob)).join('\n') });
 }
 
-/** A group and a catalog are added unless `items` has its own. Kinds in `unknown` cannot be read. */
-export function examinationOf(given, { catalog = undefined, unknown = [], minutesLater = 0, isPartial = true } = {}) {
+/** No log can be read, and no bundle reviewed. */
+export const NOTHING_ELSE = {
+  log: async () => ({ known: false, reason: 'There is no log.' }),
+  review: async () => undefined,
+};
+
+/** A group and a catalog are added unless `items` has its own. Kinds in `unknown` are forbidden, and the snapshot `lacks` others. */
+export function inputOf(
+  given,
+  { catalog = undefined, unknown = [], lacks = [], minutesLater = 0, isSnapshot = true } = {},
+) {
   const own = given.flat();
   const items = [...own, ...[group(), catalogSource()].filter(({ kind }) => !own.some((item) => item.kind === kind))];
   const reads = [];
+  const hasV1 = own.some(({ kind }) => kind === 'ClusterExtension' || kind === 'ClusterCatalog');
   const list = (type, query = {}) =>
     unknown.includes(type.kind)
       ? { status: 'forbidden', reason: `You may not list ${type.plural}.`, items: [] }
-      : type.group.endsWith('.openshift.io') || type.group === 'olm.operatorframework.io'
-        ? { status: 'not-served', items: [] }
-        : { status: 'ready', items: items.filter((item) => item.kind === type.kind && matchesQuery(item, query)) };
+      : lacks.includes(type.kind)
+        ? { status: 'unknown', reason: `The snapshot does not hold ${type.plural}.`, items: [] }
+        : type.group.endsWith('.openshift.io') || (type.group === 'olm.operatorframework.io' && !hasV1)
+          ? { status: 'not-served', items: [] }
+          : { status: 'ready', items: items.filter((item) => item.kind === type.kind && matchesQuery(item, query)) };
   const state = {
     ...Object.fromEntries(STATE_KINDS.map((key) => [key, list(RESOURCES[key])])),
+    clusterExtensions: list(CLUSTER_EXTENSIONS),
+    clusterCatalogs: list(CLUSTER_CATALOGS),
     catalogs: {
       'olm/main': catalog ? { status: 'ready', catalog } : { status: 'unavailable', reason: 'It was not given.' },
     },
     globalNamespace: 'olm',
   };
   const read = async (type, query) => (reads.push({ kind: type.kind, ...query }), list(type, query));
-  return { state, read, reads, items, isPartial, clock: new Clock(NOW + minutesLater * 60_000) };
+  return {
+    ...NOTHING_ELSE,
+    state,
+    read,
+    probe: read,
+    reads,
+    items,
+    isSnapshot,
+    clock: new Clock(NOW + minutesLater * 60_000),
+  };
 }
 
-export const findingsOf = async (items, options?) => (await diagnose(examinationOf(items, options))).findings;
+export const findingsOf = async (items, options?) => (await diagnose(inputOf(items, options))).findings;
 
-/** Each finding as `severity cause Kind/name`. */
+/** Each finding as `severity rule Kind/name`. */
 export const briefly = (findings) =>
-  findings.map(({ severity, cause, object }) => `${severity} ${cause} ${object.kind}/${object.name}`);
+  findings.map(({ severity, rule, subject }) => `${severity} ${rule} ${subject.kind}/${subject.name}`);
 
 export const stepsOf = ({ change }) =>
   change.steps.map(({ action, target }) => `${action} ${target.type.kind}/${target.name}`);

@@ -8,6 +8,8 @@ import { matchesQuery } from '@/server/sources/query';
 import { CATALOGS } from '@/server/testing/sessions';
 import { sharedPath } from '@/server/testing/shared';
 
+import { NOTHING_ELSE } from './invented';
+
 const files = new Map();
 const catalogs = new Map();
 
@@ -86,14 +88,21 @@ export async function recorded(namespaces?: string[], file = 'troubled/cluster.j
         cluster.reads.push({ kind: type.kind, ...query }),
         cluster.collection(type, query)
       );
-      return diagnose({ state, read, isPartial: true, clock: new Clock(latestTimeIn(state) + minutesLater * 60_000) });
+      return diagnose({
+        ...NOTHING_ELSE,
+        state,
+        read,
+        probe: read,
+        isSnapshot: true,
+        clock: new Clock(latestTimeIn(state) + minutesLater * 60_000),
+      });
     },
     findings: async (options?) => (await cluster.diagnose(options)).findings,
-    /** The errors and warnings, as `cause Kind/name`. */
+    /** The errors and warnings, as `rule Kind/name`. */
     problems: async (options?) =>
       (await cluster.findings(options))
         .filter(({ severity }) => severity !== 'info')
-        .map(({ cause, object }) => `${cause} ${object.kind}/${object.name}`),
+        .map(({ rule, subject }) => `${rule} ${subject.kind}/${subject.name}`),
   };
   return cluster;
 }

@@ -1,0 +1,101 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { known, unknown, type Fact } from '@/lib/base/check/fact';
+import { messageOf } from '@/lib/base/errors';
+import { idOf, type ObjectId } from '@/lib/base/kube/objects';
+import { RESOURCES } from '@/lib/base/kube/resources';
+import { memoize } from '@/lib/base/memoize';
+import { Clock, latestTimeIn } from '@/lib/features/doctor/clock';
+import type { ExtensionInput } from '@/lib/features/doctor/extension';
+import type { Controller } from '@/lib/features/doctor/facts';
+import { inspectOlm } from '@/lib/features/doctor/olm/inspect';
+import type { OlmSource } from '@/lib/features/doctor/olm/parts';
+import { isReady } from '@/lib/features/doctor/workloads';
+import type { Collection } from '@/lib/state/collection';
+import type { Reader } from '@/lib/state/reader';
+import { requestFor, reviewExtension } from '@/server/preflight/v1/review-extension';
+import { readRecently } from '@/server/session/recent-reads';
+import type { Session } from '@/server/session/session';
+
+const LISTS_AT_ONCE = 12;
+/** How long a page goes by a list or a log that has no watch. */
+const KEEP_MS = 30_000;
+/** A webhook that hangs must not hold a page up. Its list goes on, and the next look has the answer. */
+const PAGE_WAITS_MS = 2000;
+/** A log is followed, and so never ends. Its tail comes at once. */
+const LOG_WAITS_MS = 1000;
+
+const snapshotTime = memoize(latestTimeIn);
+const firstSeenIn = memoize<Session, WeakMap<object, string>>(() => new WeakMap());
+
+/** A page keeps watches, so that it follows a Pod's trouble. With `once`, it lists afresh and waits for the catalogs. */
+export async function doctorInput(session: Session, once = false): Promise<ExtensionInput> {
+  const { kind, takenAt } = session.info;
+  const state = await session.state({ withCatalogs: once });
+  const isSnapshot = kind === 'snapshot' || kind === 'catalogs';
+  const read: Reader = once ? eachListOnce(session) : (type, query) => session.watched(type, query);
+  return {
+    state,
+    read,
+    isSnapshot,
+    clock: isSnapshot
+      ? new Clock(Date.parse(takenAt ?? '') || snapshotTime(state))
+      : new Clock(Date.now(), once ? undefined : firstSeenIn(session)),
+    probe: once ? read : recentLists(session),
+    log: (controller) =>
+      readRecently(session, `log ${controller}`, KEEP_MS, () =>
+        logOf(session, { state, read, isSnapshot }, controller),
+      ),
+    review: (model, hops) => reviewExtension(session, requestFor(model, hops)),
+  };
+}
+
+const keyOfList: (...request: Parameters<Reader>) => string = (type, query) =>
+  JSON.stringify([type.group, type.version, type.plural, query]);
+
+/** For one run of a command: each list is made once, and only a few at a time however many namespaces fail. */
+function eachListOnce(session: Session): Reader {
+  const lists = new Map<string, Promise<Collection>>();
+  const inTurn = pLimit(LISTS_AT_ONCE);
+  return ((type, query) => {
+    const key = keyOfList(type, query);
+    if (!lists.has(key))
+      lists.set(
+        key,
+        inTurn(() => session.read(type, query)),
+      );
+    return lists.get(key);
+  }) as Reader;
+}
+
+function recentLists(session: Session): Reader {
+  return (async (type, query) => {
+    const { list, tooSlow } = await readRecently(session, keyOfList(type, query), KEEP_MS, async () => ({
+      list: session.read(type, query),
+      tooSlow: delay(PAGE_WAITS_MS, { status: 'loading', items: [] }, { ref: false }),
+    }));
+    return Promise.race([list, tooSlow]);
+  }) as Reader;
+}
+
+async function logOf(
+  session: Session,
+  source: OlmSource,
+  controller: Controller,
+): Promise<Fact<{ pod: ObjectId; lines: string[] }>> {
+  const { namespace } = (await inspectOlm(source)).parts.find(({ object }) => object.name === controller)?.object ?? {};
+  const pods = namespace ? await session.read(RESOURCES.pods, { namespace }) : undefined;
+  const own = pods?.items.filter(({ metadata }) => metadata.name.startsWith(`${controller}-`)) ?? [];
+  const pod = own.find(isReady) ?? own[0];
+  if (!pod || !namespace) return unknown(pods?.reason ?? 'No Pod of it was found.');
+  const lines: string[] = [];
+  const signal = AbortSignal.timeout(LOG_WAITS_MS);
+  try {
+    const container = pod.spec?.containers?.[0]?.name;
+    for await (const line of session.cluster.followLog({ namespace, name: pod.metadata.name, container }, signal))
+      lines.push(line);
+  } catch (error) {
+    if (!signal.aborted) return unknown(messageOf(error));
+  }
+  return known({ pod: idOf(pod), lines });
+}
