@@ -138,8 +138,8 @@ export function ChangeDialog({
                 {permission.reason}
               </Notice>
             )}
-            {(objections.length > 0 || shown.change.record) && !isOver && !isRefused && (
-              <ChangeNoteFields note={note} onChange={setNote} objections={objections} />
+            {!isOver && !isRefused && (
+              <ChangeNoteFields note={note} onChange={setNote} objections={objections} history={shown.history} />
             )}
             {shown.change.confirmByTyping !== undefined && !isOver && !isRefused && (
               <Field label={`Type ${shown.change.confirmByTyping} to confirm`}>

@@ -1,9 +1,10 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Field, Input } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
-import type { Objection } from '@/lib/changes/change';
+import type { ChangePreview, Objection } from '@/lib/changes/change';
 
 const TITLES: Record<Objection['kind'], string> = { window: 'Outside its maintenance window', hold: 'On hold' };
 
@@ -26,10 +27,11 @@ interface ChangeNoteFieldsProps {
   note: ChangeNote;
   onChange: (note: ChangeNote) => void;
   objections: Objection[];
+  history: ChangePreview['history'];
 }
 
 /** What goes into the operator's history beside the user's name. */
-export function ChangeNoteFields({ note, onChange, objections }: ChangeNoteFieldsProps): ReactNode {
+export function ChangeNoteFields({ note, onChange, objections, history }: ChangeNoteFieldsProps): ReactNode {
   const overridden = listOf([...new Set(objections.map(({ kind }) => `the ${kind}`))]);
   return (
     <div className="grid items-start gap-3 sm:grid-cols-[2fr_1fr]">
@@ -47,6 +49,9 @@ export function ChangeNoteFields({ note, onChange, objections }: ChangeNoteField
           onChange={({ target }) => onChange({ ...note, ticket: target.value })}
         />
       </Field>
+      {history && (
+        <p className={clsx('text-xs sm:col-span-2', history.isKept ? 'text-muted' : 'text-warn')}>{history.message}</p>
+      )}
     </div>
   );
 }

@@ -3,10 +3,10 @@ import type { KubeObject, ObjectId } from '@/lib/base/kube/objects';
 import type { ObjectRef } from '@/lib/base/kube/resources';
 import type { DataLoss } from '@/lib/preflight/data-loss';
 import type { CatalogId } from '@/lib/state/cluster-state';
-import type { HistoryRecord } from '@/lib/state/history';
 import type { Backup } from './backup';
 import type { Expectation } from './expectation';
 import type { Overwritten } from './merge-patch';
+import type { Recorded } from './record';
 import type { Restart } from './restarts';
 
 /** The object must still be the one that was shown. */
@@ -80,8 +80,8 @@ export interface Change {
   restarts?: Restart[];
   /** The reason to override a maintenance window, where the change's own input holds one. */
   windowOverride?: string;
-  /** How the operator's history names the change. */
-  record?: Pick<HistoryRecord, 'action' | 'namespace' | 'package' | 'from' | 'to'>;
+  /** How the history names the change, where its steps do not tell. */
+  record?: Recorded;
   /** Why it may not be applied, and what to do instead. */
   refusal?: string;
   /** Rights that the user needs after the last step. `purpose` completes "you must", as in "approve the plan". */
@@ -128,4 +128,6 @@ export interface ChangePreview {
   commands: string[];
   permission: Permission;
   objections: Objection[];
+  /** Where the change will be recorded with its ticket and reason, or why it cannot be. */
+  history?: { isKept: boolean; message: string };
 }

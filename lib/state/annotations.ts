@@ -15,6 +15,8 @@ export const ANNOTATIONS = {
   ticket: 'olmscope/ticket',
   /** Why a plan was approved outside its maintenance window. */
   windowOverride: 'olmscope/window-override',
+  /** The findings that an approval accepted, one a line. */
+  acknowledged: 'olmscope/acknowledged',
   /** On a ClusterExtension: the version that its approval note is about. */
   approvedVersion: 'olmscope/approved-version',
   /** On a ClusterExtension: the version that ran when that was approved. */
@@ -50,6 +52,9 @@ export function isHeld({ metadata }: KubeObject): boolean {
   return metadata.annotations?.[ANNOTATIONS.hold] !== undefined;
 }
 
+/** An object's annotations may hold 256 KiB in all. */
+const MAX_ACKNOWLEDGED = 100;
+
 /** What someone wrote on a plan. Anyone who may patch the plan can edit it, so it is no audit record. */
 export interface Note {
   by?: string;
@@ -57,6 +62,8 @@ export interface Note {
   reason?: string;
   ticket?: string;
   windowOverride?: string;
+  /** The ids of the findings that were accepted, and the rules that were allowed to go unchecked. */
+  acknowledged?: string[];
 }
 
 export function holdOf(plan: KubeObject): Note | undefined {
@@ -74,17 +81,20 @@ export function approvalOf({ metadata: { annotations = {} } }: KubeObject): Note
   const [by, at] = [annotations[ANNOTATIONS.approvedBy], annotations[ANNOTATIONS.approvedAt]];
   if (!by && !at) return undefined;
   const [ticket, windowOverride] = [annotations[ANNOTATIONS.ticket], annotations[ANNOTATIONS.windowOverride]];
-  return { by, at, reason: annotations[ANNOTATIONS.approvalReason], ticket, windowOverride };
+  const acknowledged = annotations[ANNOTATIONS.acknowledged]?.split('\n');
+  return { by, at, reason: annotations[ANNOTATIONS.approvalReason], ticket, windowOverride, acknowledged };
 }
 
 /** The annotations that go with an approval, in the same patch. A null clears what an earlier attempt left. */
-export function approvalAnnotations({ by, at, reason, ticket, windowOverride }: Note): Record<string, string | null> {
+export function approvalAnnotations(note: Note): Record<string, string | null> {
+  const { by, at, reason, ticket, windowOverride, acknowledged } = note;
   return {
     [ANNOTATIONS.approvedBy]: by ?? null,
     [ANNOTATIONS.approvedAt]: at ?? null,
     [ANNOTATIONS.approvalReason]: reason || null,
     [ANNOTATIONS.ticket]: ticket || null,
     [ANNOTATIONS.windowOverride]: windowOverride || null,
+    [ANNOTATIONS.acknowledged]: acknowledged?.slice(0, MAX_ACKNOWLEDGED).join('\n') || null,
   };
 }
 

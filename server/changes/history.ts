@@ -2,7 +2,8 @@ import pLimit from 'p-limit';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
-import type { Change } from '@/lib/changes/change';
+import type { Change, ChangePreview } from '@/lib/changes/change';
+import { recordedOf, type Recorded } from '@/lib/changes/record';
 import type { Restart } from '@/lib/changes/restarts';
 import { manifestOf } from '@/lib/changes/steps';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -12,8 +13,9 @@ import {
   HISTORY,
   HISTORY_LABEL,
   historyWrites,
-  recordKey,
+  keyOfChange,
   recordsOfExtension,
+  recordsOfHolds,
   recordsOfPlan,
   type HistoryRecord,
   type Records,
@@ -51,54 +53,69 @@ export async function writeHistory(
 
 /** What a change writes to the history of each namespace in which the user may. */
 export interface PlannedHistory {
-  namespaces: { namespace: string; approvals: Records; subjects: NonNullable<Change['record']>[] }[];
+  namespaces: { namespace: string; approvals: Records; subjects: Recorded[]; isNew: boolean }[];
+  /** What becomes of the approvals that it deletes. */
   consequences: string[];
+  note?: ChangePreview['history'];
 }
 
 export const NO_HISTORY: PlannedHistory = { namespaces: [], consequences: [] };
 
-/** A change is recorded where it names a record, deletes the notes of approvals, or overrides a window or a hold. */
+/** Every change is recorded, also for each operator whose window or hold it overrides. */
 export async function planHistory(
   session: Session,
   state: ClusterState,
   change: Change,
   overridden: Restart[],
 ): Promise<PlannedHistory> {
-  const { record, steps } = change;
+  const { steps } = change;
+  const own = recordedOf(state, change);
   const { approvals, gaps } = await approvalsAtRisk(session, state, change);
   const isRecorded = ({ namespace, package: name }: Restart): boolean =>
-    namespace === record?.namespace && (name ?? record.package) === record.package;
+    own.some((record) => namespace === record.namespace && (name ?? record.package) === record.package);
   const subjects = [
-    ...(record ? [record] : []),
+    ...own,
     ...overridden
       .filter((restart) => !isRecorded(restart))
       .map(({ namespace, name, package: pkg = name }) => ({ action: 'change', namespace, package: pkg })),
   ];
-  const deleted = steps.flatMap(({ action, target }) =>
-    action === 'delete' && target.type.kind === RESOURCES.namespaces.kind ? target.name : [],
-  );
+  const [created, deleted] = ['create', 'delete'].map((wanted) =>
+    steps.flatMap(({ action, target }) =>
+      action === wanted && target.type.kind === RESOURCES.namespaces.kind ? target.name : [],
+    ),
+  ) as [string[], string[]];
   const planned = await pLimit(NAMESPACES_AT_ONCE).map(
     [...new Set([...approvals.keys(), ...subjects.map(({ namespace }) => namespace)])],
     async (namespace) => ({
       namespace,
-      approvals: approvals.get(namespace) ?? {},
+      // A hold that an earlier release placed is noted nowhere else, and the change may end it.
+      approvals: { ...approvals.get(namespace), ...recordsOfHolds(state, namespace) },
       subjects: subjects.filter((subject) => subject.namespace === namespace),
+      isNew: created.includes(namespace),
       obstacle: deleted.includes(namespace)
         ? 'The namespace is deleted, and its history with it.'
-        : await obstacleToWriting(session, namespace, approvals.has(namespace)),
+        : await obstacleToWriting(session, namespace, !created.includes(namespace)),
     }),
   );
   const [kept, lost] = [planned.filter(({ obstacle }) => !obstacle), planned.filter(({ obstacle }) => obstacle)];
   const where = (some: typeof planned): string => listOf(some.map(({ namespace }) => namespace));
-  const losesNotes = (some: typeof planned): boolean => some.some(({ namespace }) => approvals.has(namespace));
+  const losingNotes = (some: typeof planned): typeof planned =>
+    some.filter(({ namespace }) => approvals.has(namespace));
+  const home = (some: typeof planned): string =>
+    `a ConfigMap labelled ${HISTORY_LABEL} in ${where(some)}, which stays.`;
+  const because = (some: typeof planned): string =>
+    `because no history can be kept in a ConfigMap in ${where(some)}. ${some[0]!.obstacle}`;
+  const [saved, unsaved] = [losingNotes(kept), losingNotes(lost)];
   const consequences = [
-    kept.length > 0 &&
-      `${losesNotes(kept) ? 'Who approved what, and under which ticket, is first saved' : 'This change is recorded'} in a ConfigMap labelled ${HISTORY_LABEL} in ${where(kept)}, which stays.`,
-    lost.length > 0 &&
-      `${losesNotes(lost) ? 'The record of who approved what, and under which ticket, may be lost' : 'This change is not recorded'}, because no history can be kept in a ConfigMap in ${where(lost)}. ${lost[0]!.obstacle}`,
+    saved.length > 0 && `Who approved what, and under which ticket, is first saved in ${home(saved)}`,
+    unsaved.length > 0 && `The record of who approved what, and under which ticket, may be lost, ${because(unsaved)}`,
     ...gaps,
   ].filter((each) => typeof each === 'string');
-  return { namespaces: kept, consequences };
+  const isKept = kept.length > 0 && lost.length === 0;
+  const message = isKept
+    ? `This change is recorded in ${home(kept)}`
+    : `This change is not recorded, ${lost.length > 0 ? because(lost) : 'because it touches no namespace.'}`;
+  return { namespaces: kept, consequences, note: { isKept, message } };
 }
 
 /** OLM's plans go with the last Subscription that owns them, and an extension's note goes with the extension. */
@@ -134,11 +151,14 @@ async function obstacleToWriting(session: Session, namespace: string, rehearse: 
     if (!permission.allowed) return permission.reason;
   }
   if (!rehearse) return undefined;
-  const trial: HistoryRecord = { time: '', action: 'change', namespace, package: '', outcome: 'uncertain' };
+  const trial: HistoryRecord = { time: '', action: 'change', namespace, outcome: 'uncertain' };
   return writeHistory(session.cluster, namespace, { trial }, { dryRun: true }).then(() => undefined, messageOf);
 }
 
-export type ChangeNote = Pick<HistoryRecord, 'reason' | 'ticket' | 'windowOverride' | 'holdOverride' | 'title'>;
+export type ChangeNote = Pick<
+  HistoryRecord,
+  'reason' | 'ticket' | 'windowOverride' | 'holdOverride' | 'title' | 'acknowledged'
+>;
 
 /** Saves the approvals and records the change as begun. It gives the function that records how it ended. */
 export async function beginRecord(
@@ -148,12 +168,18 @@ export async function beginRecord(
 ): Promise<(outcome: HistoryRecord['outcome']) => Promise<void>> {
   if (namespaces.length === 0) return async () => undefined;
   const shared = { time: new Date().toISOString(), by: await cluster.whoAmI().catch(() => undefined), ...note };
-  const write = (outcome: HistoryRecord['outcome']): Promise<unknown> =>
-    pLimit(NAMESPACES_AT_ONCE).map(namespaces, ({ namespace, approvals, subjects }) => {
-      const own = subjects.map((each) => [recordKey(shared.time, each.package), { ...shared, ...each, outcome }]);
+  const write = (outcome: HistoryRecord['outcome'], where = namespaces): Promise<unknown> =>
+    pLimit(NAMESPACES_AT_ONCE).map(where, ({ namespace, approvals, subjects }) => {
+      const own = subjects.map(({ notedAt, ...each }) => [
+        keyOfChange({ ...each, time: notedAt ?? shared.time }),
+        { ...shared, ...each, outcome },
+      ]);
       return writeHistory(cluster, namespace, { ...approvals, ...Object.fromEntries(own) });
     });
-  await write('uncertain').catch((error) => {
+  await write(
+    'uncertain',
+    namespaces.filter(({ isNew }) => !isNew),
+  ).catch((error) => {
     throw new Failure('unavailable', `The history could not be saved, so nothing was changed. ${messageOf(error)}`);
   });
   // A record that cannot be updated stays `uncertain`, which is true of it.

@@ -32,9 +32,12 @@ export async function prepareChange(session: Session, built: Change): Promise<Pr
   const { attachments, ...promised } = change;
   const preview = {
     change,
-    fingerprint: createHash('sha256').update(JSON.stringify(promised)).digest('hex'),
+    fingerprint: createHash('sha256')
+      .update(JSON.stringify([promised, history.note]))
+      .digest('hex'),
     commands: change.steps.map((step) => commandOf(step, kubectlContextOf(session.info))),
     permission: await permissionFor(session, change),
+    history: history.note,
     objections: objections.filter(({ kind }) => kind !== 'window' || !built.windowOverride),
   };
   return { preview, history };

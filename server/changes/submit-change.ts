@@ -1,12 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { findingsOf, runChecks } from '@/lib/base/check/check';
 import { Failure, messageOf } from '@/lib/base/errors';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { stakesOf } from '@/lib/changes/backup';
 import type { Change, ChangeResult, Comeback, Objection } from '@/lib/changes/change';
+import { checks } from '@/lib/changes/checks';
 import type { Session } from '@/server/session/session';
 import { applySteps, dryRunChange, rehearse } from './apply-change';
 import { withBackup } from './backup';
 import { bringBack } from './bring-back';
+import { followOutcome, type Following } from './follow-outcome';
 import { beginRecord, type ChangeNote, type PlannedHistory } from './history';
 import { prepareChange } from './preview-change';
 
@@ -20,8 +23,35 @@ export interface Submission extends Omit<ChangeNote, 'title'> {
   typed?: string;
 }
 
+export interface StartedChange {
+  result: ChangeResult;
+  /** How it ends, once its steps are done. It goes on whether or not anyone waits for it, and then updates the history. */
+  ending?: Promise<Comeback>;
+}
+
+/** Answers once the steps are done. Where an operator must come back, it waits a little for that. */
+export async function submitChange(
+  session: Session,
+  built: Change,
+  submission: Submission,
+  following?: Following,
+): Promise<ChangeResult> {
+  const { result, ending } = await startChange(session, built, submission, following);
+  if (!ending || !built.approves) return result;
+  const replied = new AbortController();
+  const pending: Comeback = { outcome: 'pending', message: 'olmscope goes on with it, also if you leave.' };
+  const comeback = await Promise.race([ending, delay(REPLY_WITHIN_MS, pending, { signal: replied.signal })]);
+  replied.abort();
+  return { ...result, ok: comeback.outcome === 'done' || comeback.outcome === 'pending', comeback };
+}
+
 /** Takes the change as it has just been built again, and goes on only if it is still the one that was shown. */
-export async function submitChange(session: Session, built: Change, submission: Submission): Promise<ChangeResult> {
+export async function startChange(
+  session: Session,
+  built: Change,
+  submission: Submission,
+  following?: Following,
+): Promise<StartedChange> {
   const { preview, history } = await prepareChange(session, built);
   const { change, fingerprint, permission, objections } = preview;
   if (submission.fingerprint !== fingerprint) {
@@ -32,12 +62,14 @@ export async function submitChange(session: Session, built: Change, submission: 
   }
   if (change.refusal) throw new Failure('invalid', change.refusal);
   if (!permission.allowed) throw new Failure('forbidden', permission.reason);
-  if (submission.mode === 'dry-run') return dryRunChange(session.cluster, change);
+  if (submission.mode === 'dry-run') return { result: await dryRunChange(session.cluster, change) };
   if (change.confirmByTyping !== undefined && submission.typed !== change.confirmByTyping) {
     throw new Failure('invalid', `Type ${change.confirmByTyping} to confirm.`);
   }
   const { reason, ticket } = submission;
-  return carryOut(session, change, history, {
+  const acknowledged = findingsOf(runChecks(checks, preview)).map(({ rule }) => rule);
+  return carryOut(session, change, history, following, {
+    acknowledged: acknowledged.length > 0 ? [...new Set(acknowledged)] : undefined,
     title: change.title,
     reason: reason || undefined,
     ticket: ticket || undefined,
@@ -61,32 +93,32 @@ async function carryOut(
   session: Session,
   change: Change,
   history: PlannedHistory,
+  following: Following | undefined,
   note: ChangeNote,
-): Promise<ChangeResult> {
+): Promise<StartedChange> {
   const { cluster } = session;
-  const { approves } = change;
+  const { approves, expected = [] } = change;
   const refused = await rehearse(cluster, change);
-  if (refused) return refused;
+  if (refused) return { result: refused };
+  const before = approves ? undefined : await following?.observe(expected);
   const plans = approves ? (await cluster.list(RESOURCES.installPlans, { namespace: approves.namespace })).items : [];
   const endRecord = await beginRecord(session, history, note);
   const result = await withBackup(session, stakesOf(change), () => applySteps(cluster, change));
-  if (!result.ok || !approves) {
+  if (!result.ok || (!approves && (!following || expected.length === 0))) {
     const isUncertain = result.steps.some(({ outcome }) => outcome === 'uncertain');
     await endRecord(result.ok ? 'done' : isUncertain ? 'uncertain' : 'failed');
-    return result;
+    return { result };
   }
 
-  // It goes on after the reply, and whether or not anyone still listens.
   const earlier = new Set(plans.map(({ metadata }) => metadata.uid));
-  const ending = bringBack(session, { change: { ...change, approves }, earlier, note })
+  const followed = approves
+    ? bringBack(session, { change: { ...change, approves }, earlier, note, patienceMs: following?.patienceMs })
+    : followOutcome(expected, following!, before);
+  const ending = followed
     .catch((error): Comeback => ({ outcome: 'uncertain', message: messageOf(error) }))
     .then(async (end) => {
       await endRecord(end.outcome === 'pending' ? 'uncertain' : end.outcome);
       return end;
     });
-  const replied = new AbortController();
-  const pending: Comeback = { outcome: 'pending', message: 'olmscope goes on with it, also if you leave.' };
-  const comeback = await Promise.race([ending, delay(REPLY_WITHIN_MS, pending, { signal: replied.signal })]);
-  replied.abort();
-  return { ...result, ok: comeback.outcome === 'done' || comeback.outcome === 'pending', comeback };
+  return { result, ending };
 }

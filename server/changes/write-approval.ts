@@ -53,7 +53,7 @@ export async function writeApproval(
   session: Session,
   shown: ShownPlan,
   reason?: string,
-  more: Pick<Note, 'ticket' | 'windowOverride'> = {},
+  more: Pick<Note, 'ticket' | 'windowOverride' | 'acknowledged'> = {},
 ): Promise<ApprovalResult> {
   const ref = { type: RESOURCES.installPlans, namespace: shown.namespace, name: shown.name };
   const by = await session.cluster.whoAmI().catch(() => undefined);

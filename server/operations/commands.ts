@@ -11,6 +11,7 @@ export const COMMANDS = {
   readiness: () => import('./commands/readiness'),
   compare: () => import('./commands/compare'),
   find: () => import('./commands/find'),
+  history: () => import('./commands/history'),
   watch: () => import('./commands/watch'),
   snapshot: () => import('./commands/snapshot'),
   'migrate check': () => import('./commands/migrate-check'),

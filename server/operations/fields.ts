@@ -15,6 +15,8 @@ export interface Field {
   isLocal?: boolean;
   /** Its schema over HTTP, in the request's body. */
   sent?: z.ZodType;
+  /** What it is over HTTP, where that differs. */
+  aboutSent?: string;
 }
 
 type Extras = Pick<Field, 'short' | 'conflicts' | 'isLocal'>;
@@ -70,7 +72,9 @@ export function operands(placeholder: string, about: string): z.ZodType<string[]
 
 export function catalogOperand(placeholder = '<catalog>'): z.ZodString {
   const about = 'a file, a folder, - for standard input, docker://IMAGE, grpc://HOST:PORT or cluster:NAMESPACE/NAME';
-  return declare(z.string().describe('One of the catalogs that `/api/v1/catalogs` lists'), {
+  return declare(z.string(), {
+    aboutSent:
+      "a CatalogSource's NAMESPACE/NAME, or the name of a ClusterCatalog or of a catalog that the server was started with",
     placeholder,
     about,
     isOperand: true,
@@ -81,21 +85,27 @@ const sentFile = z.object({ name: z.string().default('The text'), text: z.string
 
 /** A terminal names a file. A program sends its text. */
 export function fileOperand(placeholder: string, about: string): z.ZodType<InputFile> {
-  return declare(z.string(), { placeholder, about, isOperand: true, sent: sentFile });
+  return declare(z.string(), { placeholder, about, isOperand: true, sent: sentFile, aboutSent: "a file's text" });
 }
 
 export function fileOperands(placeholder: string, about: string): z.ZodType<InputFile[]> {
-  return declare(z.array(z.string()), { placeholder, about, isOperand: true, sent: z.array(sentFile).min(1) });
+  return declare(z.array(z.string()), {
+    placeholder,
+    about,
+    isOperand: true,
+    sent: z.array(sentFile).min(1),
+    aboutSent: "the files' texts",
+  });
 }
 
-const MS_PER_UNIT = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const MS_PER_UNIT = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** The milliseconds of a duration as kubectl writes one, such as `1m30s`. A bare number is seconds. */
 export const duration = z
   .string()
-  .regex(/^(\d+(\.\d+)?|(\d+(\.\d+)?(ms|s|m|h))+)$/, 'Give a duration such as 90s, 10m or 1h30m.')
+  .regex(/^(\d+(\.\d+)?|(\d+(\.\d+)?(ms|s|m|h|d))+)$/, 'Give a duration such as 90s, 10m or 1h30m.')
   .transform((text) =>
-    [...text.matchAll(/([\d.]+)(ms|s|m|h|$)/g)].reduce(
+    [...text.matchAll(/([\d.]+)(ms|s|m|h|d|$)/g)].reduce(
       (total, [, amount, unit]) => total + Number(amount) * MS_PER_UNIT[(unit || 's') as keyof typeof MS_PER_UNIT],
       0,
     ),
@@ -107,7 +117,12 @@ export const port = z
   .transform(Number);
 
 /** A non-resource URL is a `resource` with a null `group`. */
-export const rightReply = z.object({ scope: z.string(), group: z.string().nullable(), resource: z.string(), verb: z.string() });
+export const rightReply = z.object({
+  scope: z.string(),
+  group: z.string().nullable(),
+  resource: z.string(),
+  verb: z.string(),
+});
 
 /** What every finding in a reply has. */
 export const findingReply = z.object({

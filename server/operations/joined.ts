@@ -2,16 +2,14 @@ import * as z from 'zod';
 import { expectation } from '@/lib/changes/expectation';
 import { lintCatalog } from '@/lib/features/lint/lint';
 import { operandScope } from '@/lib/features/operands/inputs';
-import { observeExtension } from '@/server/changes/observe-extension';
-import { observeOutcome } from '@/server/changes/observe-outcome';
 import { readPlanSummary } from '@/server/features/approvals/inbox';
-import { observeProblem } from '@/server/features/doctor/observe-problem';
 import { labFacts } from '@/server/features/lab/lab';
 import { planMirror } from '@/server/features/mirror/plan';
 import { labOperands } from '@/server/features/operands/lab-operands';
 import { listChoices, pageSize } from '@/server/features/operators/operations';
 import { waitingPlansShown } from '@/server/features/operators/operators';
 import { action, read } from '@/server/session/operation';
+import { observe } from './observe';
 
 /** The most that one request follows. */
 const MAX_EXPECTATIONS = 500;
@@ -22,8 +20,7 @@ export default [
     name: 'changes/outcome',
     about: 'What the cluster shows of the outcome that a change expects. It writes nothing',
     input: z.object({ expected: z.array(expectation).max(MAX_EXPECTATIONS) }),
-    run: (session, { expected }) =>
-      observeOutcome(session, expected, { 'problem-gone': observeProblem, 'extension-runs': observeExtension }),
+    run: (session, { expected }) => observe(session, expected),
   }),
   read({
     name: 'lab',

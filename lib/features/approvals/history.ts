@@ -80,7 +80,9 @@ function entryOf(record: HistoryRecord): HistoryEntry {
   } = record;
   const moves = [name, [...new Set([from, to])].filter(Boolean).join(' → ')].filter(Boolean).join(' ');
   const entry = { ...note, at, plan, planExists: false, moves };
-  return action === 'approve' ? { ...entry, action: via } : { ...entry, action: 'changed', outcome };
+  return action === 'approve'
+    ? { ...entry, action: via === 'unrecorded' ? 'approved-elsewhere' : via }
+    : { ...entry, action: 'changed', outcome };
 }
 
 const newestFirst = (entries: HistoryEntry[]): HistoryEntry[] => entries.sort((a, b) => compareTimes(b.at, a.at));

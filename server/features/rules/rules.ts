@@ -3,6 +3,7 @@ import { bySeverity } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import { compareText } from '@/lib/base/text/words';
 import { checks as upgradeChecks } from '@/lib/preflight/checks';
+import { checks as changeChecks } from '@/lib/changes/checks';
 
 /** The checks that judge one kind of facts, and the commands that report them. */
 export interface Family {
@@ -14,6 +15,12 @@ export interface Family {
 
 export const FAMILIES: Family[] = [
   { title: 'Upgrades', commands: ['plans', 'review', 'extensions', 'pins approve'], checks: upgradeChecks },
+
+  {
+    title: 'Changes',
+    commands: ['hold', 'release', 'repair', 'go-back', 'migrate apply', 'install', 'uninstall'],
+    checks: changeChecks,
+  },
 
   // doctor
 

@@ -1,0 +1,28 @@
+import type { Found } from '@/lib/base/check/check';
+import type { ChangePreview, Objection } from '../change';
+import { changeCheck } from '../change-check';
+
+const objectionsOf =
+  (wanted: Objection['kind']) =>
+  ({ objections }: ChangePreview): Found[] =>
+    objections.flatMap(({ kind, message }) => (kind === wanted ? { subject: {}, summary: message } : []));
+
+export default [
+  changeCheck({
+    rule: 'window-closed',
+    title: 'Outside its maintenance window',
+    about:
+      'The change stops or restarts an operator whose [window](changes.md#windows-and-holds) is shut, or cannot be read.',
+    severity: 'error',
+    advice: 'Wait for the window, or override it with a reason.',
+    run: objectionsOf('window'),
+  }),
+  changeCheck({
+    rule: 'held',
+    title: 'On hold',
+    about: 'The change stops or restarts an operator that someone holds.',
+    severity: 'error',
+    advice: 'Release the hold, or override it with a reason.',
+    run: objectionsOf('hold'),
+  }),
+];
