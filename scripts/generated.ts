@@ -32,11 +32,11 @@ export function checkIndexes(): [file: string, text: string][] {
 /** The pages that are made from the code, by their paths. They load the checks, so the indexes come first. */
 export async function generatedDocs(): Promise<[file: string, text: string][]> {
   const { FAMILIES } = await import('@/server/features/rules/rules');
-  const { OPERATIONS } = await import('@/server/operations/table');
+  const { publicRoutes } = await import('@/server/http/public-api');
   const { TABLES_START, tablesOf } = await import('./http-doc');
   return [
     ['docs/rules.md', rulesPage(FAMILIES)],
-    ['docs/http.md', textOf('docs/http.md').split(TABLES_START)[0] + tablesOf(OPERATIONS)],
+    ['docs/http.md', textOf('docs/http.md').split(TABLES_START)[0] + tablesOf(await publicRoutes())],
   ];
 }
 

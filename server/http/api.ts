@@ -6,11 +6,15 @@ import type { Change } from '@/lib/changes/change';
 import { REVISION_HEADER } from '@/lib/state/changes-since';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
+import { conclude, type CommonInput } from '@/server/operations/command';
+import { observe } from '@/server/operations/observe';
 import { OPERATIONS } from '@/server/operations/table';
 import type { Operation } from '@/server/session/operation';
 import { getRuntime } from '@/server/session/runtime';
 import type { Session } from '@/server/session/session';
 import { log } from './log';
+import { EXIT_STATUS_HEADER, inputInQuery, openApiDocument, publicRoutes, type PublicRoute } from './public-api';
+import { RemoteCaller } from './remote-caller';
 import { BASE_PATH } from './responses';
 
 const NAMESPACE = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
@@ -45,9 +49,17 @@ const app = new Hono({ getPath: ({ url }) => new URL(url).pathname.replace(`${BA
 for (const operation of OPERATIONS as Operation[]) {
   const serve = { read: serveRead, action: serveAction, change: serveChange }[operation.kind];
   app.on(operation.kind === 'read' ? 'GET' : 'POST', `/${operation.name}`, async ({ req }) =>
-    serve(operation, await authenticate(req.raw), req.raw),
+    serve(operation, await authenticate(req.raw, operation.kind !== 'read'), req.raw),
   );
 }
+
+const routes = await publicRoutes();
+for (const route of routes) {
+  app.on(route.method, route.path, async ({ req }) =>
+    serveCommand(route, await authenticate(req.raw, route.command.writes), req.raw),
+  );
+}
+app.get('/openapi.json', () => json(openApiDocument(routes), 200));
 
 app.notFound(({ req }) => refusal(new Failure('not-found', `olmscope has no route ${req.method} /api${req.path}.`)));
 
@@ -88,8 +100,23 @@ async function serveChange(operation: Operation, session: Session, request: Requ
     const { readOnlyReason } = session.info;
     if (mode !== 'preview' && readOnlyReason) throw new Failure('read-only', readOnlyReason);
     const change = (await operation.run(session, input, request)) as Change;
-    return mode === 'preview' ? previewChange(session, change) : submitChange(session, change, { ...rest, mode });
+    if (mode === 'preview') return previewChange(session, change);
+    return submitChange(session, change, { ...rest, mode }, { observe: (expected) => observe(session, expected) });
   });
+}
+
+/** No reply is reused, since a program may gate on it. */
+async function serveCommand(route: PublicRoute, session: Session, request: Request): Promise<Response> {
+  const { command, method } = route;
+  const given = method === 'GET' ? inputInQuery(route, new URL(request.url).searchParams) : await bodyOf(request);
+  const input = { ...(parse(route.input, given) as CommonInput & { catalog?: string[] }), json: true };
+  if (input.namespace && NAMESPACE.test(input.namespace)) session.addNamespace(input.namespace);
+  const caller = new RemoteCaller(session, request, input.namespace);
+  if (command.namesCatalogs) await caller.nameCatalogs(input.catalog ?? []);
+  const answered = await command.run(caller, input).finally(() => command.writes && session.replies.clear());
+  // A change is judged on facts that it reads for itself, and its outcome says what it could not see.
+  const { status, json: reply } = conclude(answered, input, command.writes ? undefined : await caller.failedReads());
+  return json(reply, 200, { [EXIT_STATUS_HEADER]: String(status) });
 }
 
 async function afterWriting(session: Session, write: () => Promise<unknown>): Promise<Response> {
@@ -112,11 +139,11 @@ function refusal({ kind, message }: Failure, status = STATUS_BY_FAILURE[kind]): 
   return json({ error: { kind, message } }, status);
 }
 
-async function authenticate({ url, method, headers }: Request): Promise<Session> {
+async function authenticate({ url, headers }: Request, mayWrite = false): Promise<Session> {
   const runtime = getRuntime();
   const query = new URL(url).searchParams;
   const context = query.get('context') ?? undefined;
-  if (method === 'POST' && !context && runtime.contexts.length > 1) {
+  if (mayWrite && !context && runtime.contexts.length > 1) {
     throw new Failure('invalid', 'The kubeconfig has several contexts, so a change must name its own with ?context=.');
   }
   const session = await runtime.sessionFor({ context, authorization: headers.get('authorization') ?? undefined });
@@ -127,6 +154,6 @@ async function authenticate({ url, method, headers }: Request): Promise<Session>
   return session;
 }
 
-function json(body: unknown, status: number): Response {
-  return Response.json(body, { status, headers: { 'Cache-Control': 'no-store' } });
+function json(body: unknown, status: number, headers = {}): Response {
+  return Response.json(body, { status, headers: { ...headers, 'Cache-Control': 'no-store' } });
 }

@@ -52,6 +52,8 @@ export interface Caller {
   say(message: string): void;
   /** Output that cannot wait for the answer. */
   print(lines: string[]): void;
+  /** Resolves with what a person types. Absent where nobody is there to ask. */
+  ask?(question: string): Promise<string>;
   /** Aborts when the caller leaves. Once it is asked for, Ctrl-C no longer ends the process. */
   stopSignal(): AbortSignal;
 }
@@ -86,11 +88,13 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Reply = unknow
   /** Each field is one of those in `fields.ts`. */
   input: Input;
   /** The documented JSON. A reply may have more fields. */
-  reply?: z.ZodType;
+  reply?: z.ZodObject;
   /** False for one that takes no `SOURCE` flags. */
   hasSource?: false;
   /** False for one with no route: it runs on and on, or writes files. */
   hasRoute?: false;
+  /** It changes the cluster, so its route is a POST. */
+  writes?: true;
   /** Its route takes `catalog`, as the command takes `--catalog`. */
   namesCatalogs?: true;
   /** The rules that `--allow-unchecked` may name. */
@@ -98,7 +102,7 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Reply = unknow
   run(caller: Caller, input: z.output<Input> & CommonInput): Promise<Answer<Reply>>;
 }
 
-export function command<Input extends z.ZodObject, Schema extends z.ZodType, Reply extends z.input<Schema>>(
+export function command<Input extends z.ZodObject, Schema extends z.ZodObject, Reply extends z.input<Schema>>(
   declared: Command<Input, Reply> & { reply?: Schema },
 ): Command<Input, Reply> {
   return declared;

@@ -1,8 +1,14 @@
-import { isFailure } from '@/lib/base/errors';
+import { isFailure, type FailureKind } from '@/lib/base/errors';
+import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
+import type { ClusterState } from '@/lib/state/cluster-state';
+import type { Freshness } from '@/lib/state/collection';
 import type { Session } from '@/server/session/session';
 import type { Cluster } from '@/server/sources/cluster';
+
+/** "Not there" and "not for you" are answers, which each command weighs by itself. */
+const UNANSWERED: FailureKind[] = ['unavailable', 'unreachable', 'rate-limited', 'unauthorized'];
 
 export interface FailedRead {
   /** Absent for discovery. */
@@ -24,8 +30,7 @@ export function trackFailedReads(cluster: Cluster): { cluster: Cluster; failedRe
       failed.delete(key);
       return value;
     } catch (error) {
-      // "Not there" and "not for you" are answers, which each command weighs by itself.
-      if (isFailure(error, 'unavailable', 'unreachable', 'rate-limited', 'unauthorized')) {
+      if (isFailure(error, ...UNANSWERED)) {
         failed.set(key, { type, message: error.message });
       } else failed.delete(key);
       throw error;
@@ -48,4 +53,51 @@ export async function describeFailedReads(session: Session, failed: FailedRead[]
   if (missed.length === 0) return undefined;
   const what = listOf([...new Set(missed.map(({ type }) => type?.plural ?? 'the list of APIs'))]);
   return `The answer is incomplete, since ${what} could not be read. ${missed[0]!.message}`;
+}
+
+export interface TrackedSession {
+  session: Session;
+  failedReads(): FailedRead[];
+}
+
+/**
+ * One request's view of a session that outlives it. The watches were started long before, so what they could not read
+ * shows only in their collections. Unlike a page, it waits for those that are still loading.
+ */
+export function trackSession(shared: Session): TrackedSession {
+  const direct = trackFailedReads(shared.cluster);
+  const failed = new Map<string, FailedRead>();
+  const note = <Read extends Freshness>(type: ResourceType, read: Read): Read => {
+    const isUnanswered =
+      read.status === 'stale' || (read.status === 'failed' && UNANSWERED.includes(read.failure ?? 'unavailable'));
+    if (isUnanswered) failed.set(type.plural, { type, message: read.reason ?? '' });
+    return read;
+  };
+  const own: Partial<Session> = {
+    cluster: direct.cluster,
+    watched: async (type, query) => note(type, await shared.watched(type, query)),
+    read: async (type, query) => note(type, await shared.read(type, query)),
+    async state(options) {
+      let state = await shared.state(options);
+      if (kindsIn(state).some(([, { status }]) => status === 'loading'))
+        state = await shared.state({ withCatalogs: true });
+      for (const [type, collection] of kindsIn(state)) note(type, collection);
+      return state;
+    },
+  };
+  const session = new Proxy(shared, {
+    get(target, name: keyof Session) {
+      const value = own[name] ?? target[name];
+      return typeof value === 'function' ? value.bind(target) : value;
+    },
+  });
+  return { session, failedReads: () => [...failed.values(), ...direct.failedReads()] };
+}
+
+function kindsIn(state: ClusterState): [ResourceType, Freshness][] {
+  const types = { ...RESOURCES, clusterExtensions: CLUSTER_EXTENSIONS, clusterCatalogs: CLUSTER_CATALOGS };
+  return Object.entries(types).flatMap(([name, type]): [ResourceType, Freshness][] => {
+    const collection = state[name as keyof ClusterState] as Freshness | undefined;
+    return collection ? [[type, collection]] : [];
+  });
 }
