@@ -1,11 +1,13 @@
 import type { Found } from '@/lib/base/check/check';
 import type { ChangePreview, Objection } from '../change';
-import { changeCheck } from '../change-check';
+import { changeCheck, type ChangeFinding } from '../change-check';
 
 const objectionsOf =
   (wanted: Objection['kind']) =>
-  ({ objections }: ChangePreview): Found[] =>
-    objections.flatMap(({ kind, message }) => (kind === wanted ? { subject: {}, summary: message } : []));
+  ({ objections }: ChangePreview): Found<ChangeFinding>[] =>
+    objections.flatMap(({ kind, message }) =>
+      kind === wanted ? { subject: {}, summary: message, needsReason: true } : [],
+    );
 
 export default [
   changeCheck({

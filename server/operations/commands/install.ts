@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { INSTALL_MODES } from '@/lib/features/install/request';
+import { buildInstall } from '@/server/engines/engines';
+import { actInput, actOnChange, actReply } from '../act';
+import { command } from '../command';
+import { flag, toggle } from '../fields';
+
+export default command({
+  about: 'install an operator from a catalog, into --namespace or the one that it suggests',
+  example: 'olmscope install --package etcd -n databases --approval Manual --version 0.9.2',
+  input: actInput.extend({
+    olm: flag('<olm>', 'which OLM installs it (default: v0, where that offers it)', {
+      schema: z.enum(['v0', 'v1']).optional(),
+    }),
+    fromCatalog: flag('<name>', 'the CatalogSource or ClusterCatalog, where several offer the package'),
+    channel: flag('<name>', 'the channel to follow'),
+    version: flag('<version>', 'the version to start at; under OLM v1 also a range'),
+    approval: flag('<mode>', 'OLM v0: who approves its plans', { schema: z.enum(['Automatic', 'Manual']).optional() }),
+    mode: flag('<mode>', 'OLM v0: which namespaces it watches', { schema: z.enum(INSTALL_MODES).optional() }),
+    targets: flag('<names>', 'OLM v0: those namespaces, separated by commas'),
+    account: flag('<name>', 'OLM v1: an installer account that exists, in place of a new one'),
+    adopt: toggle('OLM v1: take over objects that an earlier install left'),
+  }),
+  reply: actReply,
+  hasRoute: false,
+  uncheckedRules: ['data-loss'],
+  async run(caller, input) {
+    const {
+      package: name,
+      namespace,
+      olm,
+      fromCatalog: catalog,
+      channel,
+      version,
+      approval,
+      mode,
+      targets,
+      account,
+      adopt,
+    } = input;
+    // The install may be what creates the namespace.
+    const session = await caller.session({ follows: true, needsNamespace: false });
+    if (namespace) session.addNamespace(namespace);
+    const order = { package: name, namespace, olm, catalog, channel, version, approval, mode, targets, account, adopt };
+    return actOnChange(caller, session, input, () => buildInstall(session, order));
+  },
+});
