@@ -16,7 +16,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { ErrorNotice, Loading } from '@/components/ui/query-view';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { listOf } from '@/lib/base/text/words';
-import { extensionNameFor } from '@/lib/features/extensions/move';
+import { extensionNameFor } from '@/lib/changes/v1/extension';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 
 export function ExtensionForm({ catalog, packageName }: { catalog: string; packageName: string }): ReactNode {

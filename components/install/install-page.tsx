@@ -12,6 +12,7 @@ import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
+import { isError } from '@/lib/base/check/finding';
 import { keyOf } from '@/lib/base/kube/objects';
 import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
 import type { Change } from '@/lib/changes/change';
@@ -83,7 +84,7 @@ function InstallButton({
   isOutdated: boolean;
 }): ReactNode {
   const permission = usePermission(view.permission);
-  const { channel, version, mode, namespace, approval, checks } = view;
+  const { channel, version, mode, namespace, approval, findings } = view;
   // Every default is spelt out, so that what was shown is installed even if the catalog moves meanwhile.
   // A view that is behind the form has the defaults of other choices, and then the dialog shows the right ones.
   const input = isOutdated ? request : { ...request, channel: channel.name, version, mode, namespace, approval };
@@ -95,7 +96,7 @@ function InstallButton({
         icon={Download}
         operation="changes/install"
         input={input}
-        disabled={!permission.allowed || checks.some(({ level }) => level === 'blocker')}
+        disabled={!permission.allowed || findings.some(isError)}
         onApplied={follow}
       >
         Install…

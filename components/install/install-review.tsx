@@ -11,7 +11,7 @@ import { describeTargets } from '@/lib/state/install-modes';
 
 const MAX_PLANS_SHOWN = 5;
 
-const CHECK_TONES = { blocker: 'bad', warning: 'warn', note: 'neutral' } as const;
+const TONES = { error: 'bad', warning: 'warn', info: 'neutral' } as const;
 
 const DEPENDENCY_BADGES = {
   added: <Badge tone="info">OLM adds</Badge>,
@@ -21,8 +21,9 @@ const DEPENDENCY_BADGES = {
 };
 
 export function InstallReview({ view }: { view: InstallView }): ReactNode {
-  const { version, namespace, targets, isNewNamespace, group, subscriptionName, apis, dependencies, plans, checks } =
+  const { version, namespace, targets, isNewNamespace, group, subscriptionName, apis, dependencies, plans, findings } =
     view;
+  const gaps = [...new Set(view.unchecked.map(({ reason }) => reason))];
   return (
     <>
       <Facts
@@ -37,11 +38,21 @@ export function InstallReview({ view }: { view: InstallView }): ReactNode {
         ]}
       />
       {plans.length > 0 && <Plans plans={plans} waits={view.waitsForApproval} />}
-      {checks.map(({ level, message, object }) => (
-        <Notice key={message} tone={CHECK_TONES[level]}>
-          {message} {object && <ObjectLink id={object} withKind />}
+      {findings.map(({ severity, summary, advice, subject: { kind, namespace, name } }) => (
+        <Notice key={summary} tone={TONES[severity]}>
+          {summary} {severity === 'error' && advice} {kind && name && <ObjectLink id={{ kind, namespace, name }} withKind />}
         </Notice>
       ))}
+      {gaps.length > 0 && (
+        <details className="text-muted">
+          <summary>{countOf(new Set(view.unchecked.map(({ rule }) => rule)).size, 'check')} could not run</summary>
+          <ul className="mt-1 list-disc pl-5 wrap-anywhere">
+            {gaps.map((reason) => (
+              <li key={reason}>{reason}</li>
+            ))}
+          </ul>
+        </details>
+      )}
     </>
   );
 }

@@ -3,6 +3,7 @@
 import { ArrowRightLeft } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { BriefLines } from '@/components/changes/brief';
 import { ChangeButton } from '@/components/changes/change-button';
 import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
@@ -12,7 +13,7 @@ import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { QueryView } from '@/components/ui/query-view';
 import type { Tone } from '@/components/ui/tone';
-import type { MoveView } from '@/lib/features/extensions/views';
+import type { MoveView } from '@/lib/features/move/move';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 
 const LOOKS: Record<MoveView['verdict'], { tone: Tone; title: string }> = {
@@ -30,7 +31,7 @@ export function MoveTab(): ReactNode {
 }
 
 function Move({ view }: { view: MoveView }): ReactNode {
-  const { namespace, name, verdict, reasons, warnings, nextUpgrade, differences, extension, isUnfinished } = view;
+  const { namespace, name, verdict, reasons, warnings, nextUpgrade, brief, differences, extension, isUnfinished } = view;
   const router = useRouter();
   const page = useHref()(operatorPath(EXTENSION_NAMESPACE, extension));
   const action = verdict === 'ready' && (
@@ -52,13 +53,16 @@ function Move({ view }: { view: MoveView }): ReactNode {
   return (
     <>
       <Notice {...look} action={action}>
-        {verdict === 'ready' &&
-          `It becomes ClusterExtension ${extension}, at the same version. Its CRDs and resources stay, and the operator is down for a moment.`}
+        {verdict === 'ready' && `It becomes ClusterExtension ${extension}.`}
         <Sentences label="Reasons" items={[...reasons, ...warnings]} />
       </Notice>
-      {differences.length > 0 && (
-        <Card title="What is different under OLM v1">
-          <Sentences label="Differences" items={differences} />
+      {brief && (
+        <Card>
+          <BriefLines brief={brief} />
+          <details className="mt-3 border-t pt-3">
+            <summary className="mb-1 cursor-pointer font-medium marker:text-muted">What is different under OLM v1</summary>
+            <Sentences label="Differences" items={differences} />
+          </details>
         </Card>
       )}
     </>

@@ -6,6 +6,7 @@ import { CatalogdReader } from '@/server/catalogs/catalogd';
 import { applyChange } from '@/server/changes/apply-change';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
+import { buildExtensionInstall } from '@/server/engines/v1/install';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
 import {
   approve,
@@ -14,8 +15,7 @@ import {
   buildUpgrade,
   waitingExtensions,
 } from '@/server/features/extensions/approvals';
-import { buildInstall } from '@/server/features/extensions/install';
-import { buildMove, moveView } from '@/server/features/extensions/move';
+import { buildMove, moveView } from '@/server/features/move/move';
 import { uninstallChangeFor } from '@/server/features/uninstall/uninstall';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { renderBundle } from '@/server/sources/olm-model/extension-rendering';
@@ -174,10 +174,10 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
       into: 'paging',
       version: '1.1.0',
     };
-    expect((await buildInstall(await open(), { ...again, adopt: false })).refusal).toMatch(
+    expect((await buildExtensionInstall(await open(), { ...again, adopt: false })).refusal).toMatch(
       /exists already, and nothing owns it/,
     );
-    await apply(buildInstall, { ...again, adopt: true });
+    await apply(buildExtensionInstall, { ...again, adopt: true });
     expect(await installed('signals')).toBe('1.1.0');
 
     const { consequences, confirmByTyping } = await apply(uninstallChangeFor, {
@@ -201,7 +201,7 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
       into: 'images',
       version: '0.1.0',
     };
-    const change = await buildInstall(await open(), { ...request, adopt: false });
+    const change = await buildExtensionInstall(await open(), { ...request, adopt: false });
     expect((await applyChange(cluster.admin, change)).ok).toBe(true);
     const asInstaller = (...args) => ['--as', 'system:serviceaccount:images:windlass-installer', ...args];
     const bundle = cluster.registry.manifests('registry.example/extensions/windlass-bundle:0.1.0');
@@ -232,7 +232,7 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
     await cluster.settle();
     expect(await installed('windlass')).toBe('0.3.0');
 
-    await apply(buildInstall, {
+    await apply(buildExtensionInstall, {
       catalog: 'extensions',
       package: 'semaphore-operator',
       name: 'alerts',

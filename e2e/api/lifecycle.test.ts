@@ -6,7 +6,7 @@ import { isCopy } from '@/lib/state/csv';
 import { observeOutcome } from '@/server/changes/observe-outcome';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
-import { installChangeFor, installView } from '@/server/features/install/install';
+import { installChangeFor, installView } from '@/server/engines/v0/install';
 import { buildEdit } from '@/server/features/operands/changes';
 import { uninstallChangeFor, uninstallView } from '@/server/features/uninstall/uninstall';
 import { add } from '@/server/sources/sandbox/olm-install';

@@ -93,8 +93,9 @@ export function claimsOn(state: ClusterState, crd: FoundCrd, generation: Generat
   const { name, object } = crd;
   const { owning, requiring, marked } = indexOf(operatorsUnder(state, generation));
   const marks = object ? claimingMarks(object, generation) : [];
-  const owners = [...new Set([...owning(name), ...marks.flatMap(marked)])];
-  const dependents = requiring(name).filter((operator) => !owners.includes(operator));
+  const claimants = new Set([...owning(name), ...marks.flatMap(marked)]);
+  const owners = [...claimants];
+  const dependents = requiring(name).filter((operator) => !claimants.has(operator));
   if (!object && !crd.unread) return { owners, dependents };
   return { owners, dependents, gap: generation === 'v0' ? gapUnderV0(state) : gapUnderV1(state, crd, owners) };
 }
@@ -126,7 +127,16 @@ function gapUnderV1(state: ClusterState, { object, unread }: FoundCrd, owners: O
   );
 }
 
+const ownershipByCrd = memoize((state: ClusterState) =>
+  memoize((object: KubeObject) => workOutOwnership(state, { name: object.metadata.name, object })),
+);
+
+/** Remembered, since each of the operators that share a CRD asks. */
 export function ownershipOf(state: ClusterState, crd: FoundCrd): CrdOwnership {
+  return crd.object ? ownershipByCrd(state)(crd.object) : workOutOwnership(state, crd);
+}
+
+function workOutOwnership(state: ClusterState, crd: FoundCrd): CrdOwnership {
   const [v0, v1] = [claimsOn(state, crd, 'v0'), claimsOn(state, crd, 'v1')];
   const { name, object } = crd;
   const manager = object && v1.owners.length === 0 ? managerOf(object) : undefined;

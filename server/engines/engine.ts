@@ -1,6 +1,8 @@
+import type { KubeObject } from '@/lib/base/kube/objects';
 import type { Approval, ClusterServiceVersion, InstallModeType } from '@/lib/base/kube/olm';
 import type { ResourceType } from '@/lib/base/kube/resources';
 import type { Change, Step } from '@/lib/changes/change';
+import type { GoBackOffer } from '@/lib/features/approvals/go-back';
 import type { Removal, UninstallView } from '@/lib/features/uninstall/views';
 import type { Note } from '@/lib/state/annotations';
 import type { CatalogId, ClusterState } from '@/lib/state/cluster-state';
@@ -73,8 +75,12 @@ export interface Engine {
   approve(session: Session, reviewed: Reviewed, note: Omit<Note, 'by' | 'at'>): Promise<Approved>;
   hold(session: Session, operator: Operator, note: Pick<Note, 'reason' | 'at'>): Promise<Change>;
   release(session: Session, operator: Operator): Promise<Change>;
-  /** To the version from which its last upgrade started. */
-  goBack(session: Session, operator: Operator): Promise<Change>;
+  /** The version from which its last upgrade started, while that is on record. */
+  previous(state: ClusterState, operator: Operator): GoBackOffer['to'];
+  /** A page asks for the offer on every change, so that reads the cache, and is only good for its `refusal`. */
+  goBack(session: Session, operator: Operator, options?: { isOffer?: boolean }): Promise<Change>;
+  /** The manifest that installs today's version again, and stops there. */
+  pinned(operator: Operator): KubeObject;
   /** The catalogs that an install can come from. */
   catalogs(state: ClusterState, namespace?: string): CatalogId[];
   install(session: Session, catalog: CatalogId, order: InstallOrder): Promise<Change>;

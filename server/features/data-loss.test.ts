@@ -12,6 +12,7 @@ import { describeLoss } from '@/lib/preflight/data-loss';
 import { backUp, readInventory } from '@/server/changes/backup';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
+import { installChangeFor } from '@/server/engines/v0/install';
 import { CachedSession } from '@/server/session/cached-session';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { openSource } from '@/server/session/open-source';
@@ -30,7 +31,6 @@ import { diagnosisOf } from './doctor/diagnosis';
 import { repairChange } from './doctor/repairs';
 import { approve as approveExtension, buildUpgrade, extensionReview, waitingExtensions } from './extensions/approvals';
 import { extensionReports } from './extensions/extension';
-import { installChangeFor } from './install/install';
 import { passOver } from './pins/pass';
 import { uninstallChangeFor } from './uninstall/uninstall';
 

@@ -5,6 +5,8 @@ import { refOf, RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
 import { affectsOf } from '@/lib/features/approvals/report';
 import { isWaiting } from '@/lib/state/plan';
 import { applyChange } from '@/server/changes/apply-change';
+import { installChangeFor } from '@/server/engines/v0/install';
+import { buildExtensionInstall } from '@/server/engines/v1/install';
 import { preflightPlan } from '@/server/preflight/preflight';
 import { CachedSession } from '@/server/session/cached-session';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
@@ -15,8 +17,6 @@ import { addOperand, approve, subscribe, subscribeManually } from '@/server/sour
 import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
 import { diagnosisOf } from './doctor/diagnosis';
 import { buildUpgrade, waitingExtensions } from './extensions/approvals';
-import { buildInstall } from './extensions/install';
-import { installChangeFor } from './install/install';
 import { buildDelete } from './operands/changes';
 import { deleteLeftoverChange, leftoversView } from './uninstall/leftovers';
 import { uninstallChangeFor, uninstallView } from './uninstall/uninstall';
@@ -65,13 +65,13 @@ const copy = { namespace: 'operators', name: 'seal-operator' };
 // Each test leaves the cluster as the next one needs it.
 describe('one package under each OLM in turn', () => {
   test('what v0 runs is not installed as an extension', async () => {
-    await expect(buildInstall(await open(), asExtension)).rejects.toThrow(
+    await expect(buildExtensionInstall(await open(), asExtension)).rejects.toThrow(
       'seal-operator is installed already, as seal-operator in operators (OLM v0)',
     );
   });
 
   test('nor where the operators of v0 cannot be read', async () => {
-    await expect(buildInstall(await open(['ClusterServiceVersion', 'Subscription']), asExtension)).rejects.toThrow(
+    await expect(buildExtensionInstall(await open(['ClusterServiceVersion', 'Subscription']), asExtension)).rejects.toThrow(
       `${CRD}, which another operator may own. The CSVs of other namespaces cannot be read.`,
     );
   });
@@ -80,7 +80,7 @@ describe('one package under each OLM in turn', () => {
     await addOperand(CRD, 'kept')(sandbox.cluster, 'default');
     await apply(uninstallChangeFor, copy);
     expect(await leftovers()).toMatchObject([{ name: CRD, leftBy: 'seal-operator.operators' }]);
-    await apply(buildInstall, asExtension);
+    await apply(buildExtensionInstall, asExtension);
     expect(await leftovers()).toEqual([]);
     await expect(deleteLeftoverChange(await open(), { name: CRD })).rejects.toThrow('belongs to ClusterExtension seal');
   });
@@ -118,7 +118,7 @@ describe('one package under each OLM in turn', () => {
   test('what runs as an extension is not installed under v0, nor as a second extension', async () => {
     const reason = 'seal-operator is installed already, as ClusterExtension seal';
     await expect(installChangeFor(await open(), asOperator)).rejects.toThrow(reason);
-    await expect(buildInstall(await open(), { ...asExtension, name: 'twin' })).rejects.toThrow(reason);
+    await expect(buildExtensionInstall(await open(), { ...asExtension, name: 'twin' })).rejects.toThrow(reason);
   });
 
   test("neither of two copies takes the other's CRDs or resources with it", async () => {
@@ -194,7 +194,7 @@ test('a Helm release that cannot be listed is named as staying', async () => {
 
 test('a generated installer account stays while another extension uses it', async () => {
   const windlass = { catalog: 'extensions', package: 'windlass-operator', name: 'windlass', into: 'images' };
-  await apply(buildInstall, windlass);
+  await apply(buildExtensionInstall, windlass);
   const deletesAccount = async () =>
     (await uninstallChangeFor(await open(), { namespace: '-', name: 'windlass', crds: false })).steps.some(
       ({ target }) => /installer/.test(target.name),
@@ -262,7 +262,7 @@ test('whoever may not list OperatorConditions still learns that the Role of one 
 test("an installer's rights do not go to somebody else's account of the same name", async () => {
   await sandbox.cluster.delete({ type: CLUSTER_EXTENSIONS, name: 'other' });
   await add(sandbox.cluster, RESOURCES.serviceAccounts, { name: 'seal-installer', namespace: 'default' });
-  await expect(buildInstall(await open(), { ...asExtension, into: 'default' })).rejects.toThrow(
+  await expect(buildExtensionInstall(await open(), { ...asExtension, into: 'default' })).rejects.toThrow(
     'Service account seal-installer exists in default',
   );
 });

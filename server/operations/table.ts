@@ -11,6 +11,7 @@ import install from '@/server/features/install/operations';
 import lab from '@/server/features/lab/operations';
 import lint from '@/server/features/lint/operations';
 import logs from '@/server/features/logs/operations';
+import move from '@/server/features/move/operations';
 import objectMap from '@/server/features/object-map/operations';
 import objects from '@/server/features/objects/operations';
 import operands from '@/server/features/operands/operations';
@@ -37,6 +38,7 @@ export const OPERATIONS = [
   ...lab,
   ...lint,
   ...logs,
+  ...move,
   ...objectMap,
   ...objects,
   ...operands,

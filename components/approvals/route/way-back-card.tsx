@@ -9,6 +9,7 @@ import { request, useOperation, useApiUrl } from '@/components/data/api';
 import { Card } from '@/components/ui/card';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';
 import { describeWayBack, type WayBack } from '@/lib/features/approvals/way-back';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 
 const TONES: Record<WayBack['verdict'], Tone> = { works: 'ok', blocked: 'bad', unknown: 'neutral' };
 
@@ -35,7 +36,8 @@ export function WayBackCard({ wayBack, namespace, subscription }: { wayBack: Way
 
 function OperatorBackup({ namespace, subscription }: Operator): ReactNode {
   const url = useApiUrl()('plans/backup', { namespace, name: subscription });
-  return <BackupButton name={`${namespace}-${subscription}`} besides="the Subscription" read={() => request(url)} />;
+  const [name, besides] = namespace === EXTENSION_NAMESPACE ? [subscription, 'the ClusterExtension'] : [`${namespace}-${subscription}`, 'the Subscription'];
+  return <BackupButton name={name} besides={besides} read={() => request(url)} />;
 }
 
 /** After an upgrade: the button where the old version can return, and otherwise why it cannot. */

@@ -1,3 +1,4 @@
+import { toObjectName } from '@/lib/base/kube/names';
 import { CLUSTER_EXTENSIONS, type CatalogFilter, type ClusterExtension } from '@/lib/base/kube/olm-v1';
 import type { Way } from '@/lib/resolver/v1/route';
 import { ANNOTATIONS, approvalAnnotations, type Note } from '@/lib/state/annotations';
@@ -59,6 +60,13 @@ export function goBackSteps(extension: ClusterExtension, version: string): Step[
     { ...back, until: { path: ['status', 'install', 'bundle', 'version'], value: version } },
     patchStep(CLUSTER_EXTENSIONS, extension, restore, `Once ${version} is installed, have it follow the edges again.`),
   ];
+}
+
+/** Helm, which OLM v1 installs with, allows no longer a release name. */
+const MAX_EXTENSION_NAME = 53;
+
+export function extensionNameFor(packageName: string): string {
+  return toObjectName(packageName).slice(0, MAX_EXTENSION_NAME).replace(/-$/, '');
 }
 
 export function onlyCatalog(name: string): CatalogFilter['selector'] {

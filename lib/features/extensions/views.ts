@@ -52,41 +52,6 @@ export interface ExtensionView {
   graph: { markers: GraphMarker[]; admitted?: AdmittedRange };
 }
 
-export interface ExtensionInstallView {
-  versions: string[];
-  channels: string[];
-  /** The `version` to write: the one asked for, or else a pin on the highest. */
-  range?: string;
-  /** What the choices so far would install. */
-  version?: string;
-  /** Why they would install nothing. */
-  problem?: string;
-  hops: BundleReview[];
-  wantsInstaller: boolean;
-  /** Objects of the bundle that exist already and that nothing owns. */
-  leftovers: string[];
-}
-
-export interface MoveView {
-  namespace: string;
-  /** The Subscription's name. */
-  name: string;
-  package: string;
-  verdict: 'ready' | 'blocked' | 'unknown';
-  /** Why it is blocked, or what could not be checked. */
-  reasons: string[];
-  /** What speaks against a move that can be made. */
-  warnings: string[];
-  /** What OLM v1 would do with the version after the one that runs. Null where there is none, or no move. */
-  nextUpgrade: { version: string; outcome: 'accepted' | 'refused' | 'unknown' } | null;
-  /** What is different under OLM v1. */
-  differences: string[];
-  /** The name of the ClusterExtension that it becomes. */
-  extension: string;
-  /** An earlier move stopped part of the way. */
-  isUnfinished: boolean;
-}
-
 export interface ClusterCatalogRow {
   name: string;
   status: 'serving' | 'outdated' | 'not-served' | 'unavailable';

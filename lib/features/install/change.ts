@@ -1,3 +1,4 @@
+import type { Unchecked } from '@/lib/base/check/check';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { withDataLoss } from '@/lib/changes/backup';
@@ -5,32 +6,15 @@ import type { Change } from '@/lib/changes/change';
 import { operatorRuns } from '@/lib/changes/expectation';
 import { createGroupStep } from '@/lib/changes/operator-group';
 import { createStep, manifestOf } from '@/lib/changes/steps';
-import type { DataLoss } from '@/lib/preflight/data-loss';
-import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace } from '@/lib/state/collection';
-import type { Surroundings } from './checks';
 import { subscriptionOf, type Draft } from './draft';
-import { describeFirstPlan, type InstallForecast } from './forecast';
-import { messagesAt, type InstallCheck } from './install-check';
+import { describeFirstPlan } from './forecast';
+import type { JudgedInstall } from './judge';
 import { MONITORING_LABEL, monitoringSteps } from './monitoring';
 import { readPairs, type InstallRequest } from './request';
 
-/** An install, with all that is known of how it would go. */
-export interface JudgedInstall {
-  state: ClusterState;
-  draft: Draft;
-  around: Surroundings;
-  /** Absent while the form holds something that cannot be used. */
-  ahead?: InstallForecast;
-  checks: InstallCheck[];
-  harmsOthers: boolean;
-  dataLoss?: DataLoss;
-}
-
-export function installChange(
-  { state, draft, around, ahead, checks, harmsOthers, dataLoss }: JudgedInstall,
-  request: InstallRequest,
-): Change {
+export function installChange(judged: JudgedInstall): Change {
+  const { state, request, draft, around, ahead, findings, unchecked, harmsOthers, dataLoss } = judged;
   const { selection, namespace, subscriptionName } = draft;
   const { name: csv } = selection.version;
   const words = `Create Subscription ${subscriptionName}, which asks OLM for ${csv} and then follows channel ${selection.channel.name}.`;
@@ -51,14 +35,24 @@ export function installChange(
         : 'OLM installs it, and every later upgrade, without asking.',
       ...(ahead ? describeFirstPlan(ahead) : []),
       ...(draft.monitoring ? [`The cluster's own Prometheus collects whatever metrics ${namespace} offers it.`] : []),
-      ...messagesAt('warning', checks),
+      ...findings.flatMap(({ severity, summary }) => (severity === 'warning' ? summary : [])),
+      ...describeGaps(unchecked, draft),
     ],
     expected: [...planned].map((name) => operatorRuns(namespace, name)),
     confirmByTyping: harmsOthers ? selection.packageName : undefined,
   };
-  // Where no CRD is known to exist, the warnings have said what could not be checked.
+  // Where no CRD is known to exist, the gaps have said what could not be checked.
   const isAtStake = dataLoss && dataLoss.losses.length + dataLoss.uncheckedCrds.length > 0;
   return isAtStake ? withDataLoss(change, [{ dataLoss }], selection.packageName) : change;
+}
+
+/** A plan that waits gets a review of its own, with the manifests that OLM has unpacked by then. */
+function describeGaps(unchecked: Unchecked[], { waitsForApproval }: Draft): string[] {
+  const reasons = [...new Set(unchecked.map(({ reason }) => reason))];
+  const advice = waitsForApproval
+    ? "Read its plan's review before you approve."
+    : 'With Manual approval you can review its plan first.';
+  return reasons.length > 0 ? [`Not everything could be checked. ${reasons.join(' ')} ${advice}`] : [];
 }
 
 export function namespaceManifest({ namespace, suggested, monitoring }: Draft, request: InstallRequest): KubeObject {

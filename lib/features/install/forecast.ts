@@ -5,7 +5,6 @@ import { describePlanned } from '@/lib/resolver/v0/sentences';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { forecastAfter, namespaceModel } from '@/lib/state/namespace-model';
 import { subscriptionOf, type Draft } from './draft';
-import { blocker, note, warning, type InstallCheck } from './install-check';
 
 /** A plan that OLM would write, split by what the install is to blame for. */
 export interface InstallPlanAhead {
@@ -42,39 +41,6 @@ export function forecastInstall(state: ClusterState, draft: Draft): InstallForec
     })),
     possible: forecast.alternatives.flat().filter(({ bundle }) => !chosen.has(bundle) && chosen.add(bundle)),
   };
-}
-
-/** What the resolver has against the install, and what the install does to the neighbours' upgrades. */
-export function checkForecast({ without, forecast }: InstallForecast, { namespace }: Draft): InstallCheck[] {
-  const { outcome, steps, conflicts, blocked, ending } = forecast;
-  const isAtOnce = steps.length === 0;
-  const alreadyBlocked = new Set(without.blocked.map(({ message }) => message));
-  const existing = new Set(without.conflicts.map(({ message }) => message));
-  const ends: Record<Forecast['outcome'], InstallCheck[]> = {
-    settled: [],
-    conflict: conflicts.map(({ message }) =>
-      !isAtOnce
-        ? warning(`After the install, OLM would stop resolving in ${namespace}. ${message}`)
-        : existing.has(message)
-          ? blocker(
-              `OLM installs nothing in ${namespace} until a conflict that is already there is resolved. ${message}`,
-            )
-          : blocker(`${message} That would block every install and upgrade in ${namespace}.`),
-    ),
-    ambiguous: [warning(ending)],
-    endless: [warning(ending)],
-    unknown: [
-      isAtOnce
-        ? warning(`What OLM would install with it cannot be worked out, so its dependencies are not checked. ${ending}`)
-        : note(`What follows the install cannot be worked out. ${ending}`),
-    ],
-  };
-  return [
-    ...ends[outcome],
-    ...blocked
-      .filter(({ message, instead }) => !instead && !alreadyBlocked.has(message))
-      .map(({ message }) => warning(message)),
-  ];
 }
 
 /** The first plan in words, beyond the operator itself. */

@@ -1,10 +1,12 @@
 import { Failure } from '@/lib/base/errors';
+import type { Gvk } from '@/lib/base/kube/objects';
 import type { CsvDescription, PackageManifest } from '@/lib/base/kube/olm';
 import { compareVersionText } from '@/lib/base/versions/version';
 import { findBundle, findChannel, findPackage, type Bundle, type CatalogPackage } from '@/lib/catalog/model';
 import { firstInstall } from '@/lib/catalog/next-hop';
 import { contentsOf, findManifest } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
+import { apisOf } from '@/lib/state/csv';
 import type { InstallRequest } from './request';
 
 export interface OfferedChannel {
@@ -31,6 +33,9 @@ export interface Selection {
   /** A running catalog describes only each channel's head. */
   isDescribedByHead: boolean;
 }
+
+export const apisOfSelection = ({ bundle, description }: Selection): Gvk[] =>
+  bundle?.provides ?? apisOf(description, 'owned');
 
 export function catalogOfRequest({ catalog }: InstallRequest): CatalogId {
   const [namespace = '', name = ''] = catalog.split('/');

@@ -1,3 +1,5 @@
+import type { Unchecked } from '@/lib/base/check/check';
+import type { Finding } from '@/lib/base/check/finding';
 import type { Permission } from '@/lib/base/kube/access';
 import type { Requirement } from '@/lib/catalog/properties';
 import { describeRequirement, meetsRequirement } from '@/lib/catalog/requirements';
@@ -5,12 +7,10 @@ import { catalogOfManifest } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace } from '@/lib/state/collection';
 import { factsOfCsv, originalCsvs } from '@/lib/state/csv';
-import { apisOfSelection } from './bundle-checks';
-import type { JudgedInstall } from './change';
 import type { Draft } from './draft';
 import type { InstallForecast, InstallPlanAhead } from './forecast';
-import type { InstallCheck } from './install-check';
-import type { OfferedChannel } from './selection';
+import type { JudgedInstall } from './judge';
+import { apisOfSelection, type OfferedChannel } from './selection';
 
 interface DependencyView {
   /** `needs-upgrade` is a neighbour that OLM moves to a version that suits. */
@@ -35,13 +35,14 @@ export interface InstallView extends Omit<Draft, 'selection'> {
   dependencies?: DependencyView[];
   /** The plans that OLM would write in the namespace, the install's own first. */
   plans: InstallPlanAhead[];
-  checks: InstallCheck[];
+  findings: Finding[];
+  unchecked: Unchecked[];
   isNewNamespace: boolean;
   permission: Permission;
 }
 
 export function installViewOf(
-  { state, around, ahead, checks, ...judged }: JudgedInstall,
+  { state, around, ahead, findings, unchecked, ...judged }: JudgedInstall,
   permission: Permission,
 ): InstallView {
   const { selection, ...draft } = judged.draft;
@@ -58,7 +59,8 @@ export function installViewOf(
     apis: [...new Set(apisOfSelection(selection).map(({ kind }) => kind))],
     dependencies: ahead && dependenciesOf(state, judged.draft, ahead),
     plans: ahead?.plans ?? [],
-    checks,
+    findings,
+    unchecked,
     isNewNamespace: around.namespace === 'absent',
     permission,
   };

@@ -2,12 +2,15 @@ import { known, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import { apiVersionOf, type Gvk } from '@/lib/base/kube/objects';
 import type { CsvSummary } from '@/lib/base/kube/olm';
+import { fullResourceName } from '@/lib/base/kube/resources';
 import { servedVersionsOf } from '@/lib/base/kube/schema';
 import { apisOf } from '@/lib/state/csv';
+import { crdNamesOf } from '@/lib/state/operator';
 import { appliedApi } from '../applied-api';
 import { gvkKey, NOT_READ, type ClusterFacts } from '../cluster-facts';
 import { stepsOfKind, unreadSteps, type PlannedBundle, type ResolvedStep } from '../rollout';
 import { bundleCheck, fails, passes, type Seen } from '../upgrade-check';
+import { CERTIFICATES } from '../v1/applied-objects';
 import { isInstallableKind } from './unsupported-kind';
 
 export function describeApi(api: Gvk): string {
@@ -67,11 +70,18 @@ export default bundleCheck({
   },
 });
 
+export function isCertificateProvider(summary: CsvSummary | undefined): boolean {
+  return crdNamesOf(summary).includes(fullResourceName(CERTIFICATES));
+}
+
 function judgeCertificates({ extension, next }: PlannedBundle): Seen[] {
   const provider = extension?.hasCertificateProvider;
   if (!provider || !next.known || !next.value.spec?.webhookdefinitions?.length) return [];
   if (!provider.known) return [provider];
-  const summary =
-    "The bundle has a webhook, and OLM v1 gets a webhook's certificate from cert-manager, which is not installed.";
-  return provider.value ? [] : [fails('its webhook needs cert-manager', summary)];
+  if (provider.value) return [];
+  const summary = isCertificateProvider(next.value.spec)
+    ? "OLM v1 gets a webhook's certificate from cert-manager, so it cannot install cert-manager itself, which has a webhook. Install this package with OLM v0, from a CatalogSource."
+    : "The bundle has a webhook, and OLM v1 gets a webhook's certificate from cert-manager, which is not installed. Install cert-manager first, with OLM v0 or Helm.";
+  const advice = 'OLM v0 needs no cert-manager, since it issues the certificates of webhooks itself.';
+  return [{ ...fails('its webhook needs cert-manager', summary), advice }];
 }

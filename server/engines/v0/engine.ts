@@ -13,14 +13,15 @@ import { compareRows, listOperators } from '@/lib/state/installed';
 import { csvsOf, describeOperator, subscriptionOfOperator, waitingPlanOf, type Operator } from '@/lib/state/operator';
 import type { OperatorRow } from '@/lib/state/operator-row';
 import { holdersOf, holdOnPlan, movesOf, waitingPlans } from '@/lib/state/plan';
+import { restorable } from '@/lib/state/restorable';
 import { notedReinstalls } from '@/lib/state/unfinished-reinstall';
 import { writeApproval } from '@/server/changes/write-approval';
-import { buildGoBack } from '@/server/features/approvals/go-back';
-import { installChangeFor } from '@/server/features/install/install';
 import { shownOf } from '@/server/preflight/shown';
 import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import type { Approved, Engine } from '../engine';
+import { buildReinstall } from './go-back';
+import { installChangeFor } from './install';
 import { readObjects } from './objects';
 import { buildUninstall, readUninstallView } from './uninstall';
 
@@ -66,13 +67,19 @@ export const v0: Engine = {
     return { ...releaseChange(operator.name, plan ? [plan, subscription] : [subscription]), consequences };
   },
 
-  async goBack(session, operator) {
-    const { namespace, name } = operator;
-    const state = await session.state();
-    requireKnown(state, ['csvs', 'installPlans'], namespace);
-    const previous = previousMoveOf(state, requireSubscription(operator));
-    if (!previous) throw new Failure('not-found', `No plan says from which version ${name} was upgraded.`);
-    return buildGoBack(session, { namespace, name, csv: previous.replaces });
+  previous(state, operator) {
+    const subscription = subscriptionOfOperator(operator);
+    const move = subscription && previousMoveOf(state, subscription);
+    return move && { csv: move.replaces, version: move.from ?? move.replaces };
+  },
+
+  goBack: buildReinstall,
+
+  pinned(operator) {
+    const subscription = requireSubscription(operator);
+    const original = restorable(subscription);
+    const startingCSV = subscription.status?.installedCSV ?? original.spec?.startingCSV;
+    return { ...original, spec: { ...original.spec, startingCSV, installPlanApproval: 'Manual' } };
   },
 
   catalogs: (state, namespace) =>

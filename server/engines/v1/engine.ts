@@ -1,15 +1,19 @@
+import { apply } from 'tiny-merge-patch';
 import { Failure } from '@/lib/base/errors';
+import { cleanManifest } from '@/lib/base/kube/clean-manifest';
 import { toObjectName } from '@/lib/base/kube/names';
+import type { KubeObject } from '@/lib/base/kube/objects';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { holdOperatorChange, releaseChange } from '@/lib/changes/hold';
-import { extensionNameFor } from '@/lib/features/extensions/move';
-import { availableCatalogs, extensionModels, requireExtension, type ExtensionModel } from '@/lib/state/extensions';
+import { extensionNameFor } from '@/lib/changes/v1/extension';
+import { packagesFor } from '@/lib/resolver/v1/resolve';
+import { availableCatalogs, extensionModels, previousVersionOf, requireExtension, type ExtensionModel } from '@/lib/state/extensions';
 import { extensionRowOf } from '@/lib/state/operator-row';
-import { buildInstall } from '@/server/features/extensions/install';
 import { extensionDeployments, readExtension } from '@/server/session/extensions';
 import type { Engine, Pending } from '../engine';
 import { approveExtension } from './approve';
 import { buildExtensionGoBack } from './go-back';
+import { buildExtensionInstall } from './install';
 import { readExtensionCsv, readExtensionObjects } from './objects';
 import { buildExtensionUninstall, readExtensionUninstallView } from './uninstall';
 
@@ -42,7 +46,17 @@ export const v1: Engine = {
   release: async (session, operator) =>
     releaseChange(operator.name, [(await readExtension(session, operator)).extension]),
 
+  previous(state, { name }) {
+    const model = requireExtension(state, name);
+    const version = previousVersionOf(model);
+    const bundles = packagesFor(model.filter, model.catalogs).flatMap(({ pkg }) => pkg.bundles);
+    return version ? { csv: bundles.find((bundle) => bundle.version === version)?.name ?? version, version } : undefined;
+  },
+
   goBack: buildExtensionGoBack,
+
+  pinned: ({ objects: [extension], version }) =>
+    apply(cleanManifest(extension!), version ? { spec: { source: { catalog: { version } } } } : {}) as unknown as KubeObject,
 
   catalogs: (state) => availableCatalogs(state).map(({ name }) => clusterCatalogId(name)),
 
@@ -51,7 +65,7 @@ export const v1: Engine = {
     if (targets || (mode && mode !== 'AllNamespaces'))
       throw new Failure('invalid', 'An extension that olmscope installs watches every namespace.');
     const [name, into] = [extensionNameFor(order.package), namespace ?? toObjectName(order.package)];
-    return buildInstall(session, { ...order, catalog: catalog.name, name, into, adopt });
+    return buildExtensionInstall(session, { ...order, catalog: catalog.name, name, into, adopt });
   },
 
   uninstallView: readExtensionUninstallView,

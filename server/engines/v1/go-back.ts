@@ -9,15 +9,16 @@ import { describeFailures, refusalIn } from '@/lib/preflight/review';
 import { describeDangers, describeUnchecked } from '@/lib/preflight/v1/extension-review';
 import { explainFailure } from '@/lib/resolver/v1/explain';
 import { resolveExtension } from '@/lib/resolver/v1/resolve';
-import { previousVersionOf } from '@/lib/state/extensions';
+import { previousVersionOf, requireExtension } from '@/lib/state/extensions';
+import type { OperatorId } from '@/lib/state/operator';
 import { freshSession } from '@/server/preflight/reads';
 import { reviewExtension, requestFor } from '@/server/preflight/v1/review-extension';
-import { readExtension } from '@/server/session/extensions';
+import { readExtension, stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
 
 /** OLM v1 can downgrade in place, but holds the old CRDs to the same safety check as any new ones. */
-export async function buildExtensionGoBack(session: Session, { name }: { name: string }): Promise<Change> {
-  const model = await readExtension(session, { name });
+export async function buildExtensionGoBack(session: Session, { name }: OperatorId, { isOffer = false } = {}): Promise<Change> {
+  const model = isOffer ? requireExtension(await stateWithClusterCatalogs(session), name) : await readExtension(session, { name });
   const { namespace, extension, filter, catalogs, installed } = model;
   const version = previousVersionOf(model);
   if (!version || !installed)
@@ -27,11 +28,12 @@ export async function buildExtensionGoBack(session: Session, { name }: { name: s
     `${reason} Nothing is changed. Upgrade to a later version instead, or clear the obstacle first.`;
   const old = { ...filter, version };
   const picked = resolveExtension(old, catalogs);
-  if (picked.outcome === 'unknown') throw new Failure('unknown', picked.reason);
+  if (picked.outcome === 'unknown')
+    return { title, steps: [], refusal: refused(`Whether ${version} could return is unknown. ${picked.reason}`) };
   if (picked.outcome === 'failed')
     return { title, steps: [], refusal: refused(explainFailure(old, catalogs, undefined, picked).summary) };
 
-  const preflight = await reviewExtension(freshSession(session), requestFor(model, [picked.choice]));
+  const preflight = await reviewExtension(isOffer ? session : freshSession(session), requestFor(model, [picked.choice]));
   const checked = afterOwnSteps(preflight);
   const { installer } = preflight;
   const failures = describeFailures(checked.checks);

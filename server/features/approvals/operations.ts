@@ -72,7 +72,7 @@ export default [
   }),
   read({
     name: 'plans/backup',
-    about: "An operator's Subscription and custom resources, as YAML",
+    about: "An operator's Subscription or ClusterExtension, and its custom resources, as YAML",
     input: namespacedName,
     run: (session, { namespace, name }) => readBackup(session, namespace, name),
   }),
@@ -84,7 +84,7 @@ export default [
   }),
   change({
     name: 'changes/go-back',
-    about: 'Reinstalls the version from which an operator was last upgraded',
+    about: 'Brings back the version from which an operator was last upgraded',
     input: namespacedName.extend({ csv: objectName }),
     run: buildGoBack,
   }),

@@ -1,12 +1,9 @@
 import * as z from 'zod';
-import { namespacedName, objectName, reasonText } from '@/lib/base/inputs';
+import { objectName, reasonText } from '@/lib/base/inputs';
 import { generationsIn } from '@/lib/state/extensions';
 import { action, change, read } from '@/server/session/operation';
 import { approve, buildHold, buildRelease, buildUpgrade, extensionReview, waitingExtensions } from './approvals';
 import { clusterCatalogsView, extensionView } from './extension';
-import { buildInstall, extensionInstallView } from './install';
-import { extensionInstallRequest } from './install-request';
-import { buildMove, moveView } from './move';
 
 const named = z.object({ name: objectName });
 const shown = named.extend({ uid: z.string() });
@@ -43,22 +40,10 @@ export default [
     run: extensionReview,
   }),
   read({
-    name: 'extensions/install',
-    about: 'What installing a package as an extension would do',
-    input: extensionInstallRequest,
-    run: extensionInstallView,
-  }),
-  read({
     name: 'cluster-catalogs',
     about: 'Each ClusterCatalog, and whether it is served. `read` starts reading the packages of one',
     input: z.object({ read: objectName.optional() }),
     run: clusterCatalogsView,
-  }),
-  read({
-    name: 'operator/move',
-    about: 'Whether a v0 operator can move to OLM v1',
-    input: namespacedName,
-    run: moveView,
   }),
   action({
     name: 'extension/approve',
@@ -83,17 +68,5 @@ export default [
     about: 'Removes the hold from an extension',
     input: shown,
     run: buildRelease,
-  }),
-  change({
-    name: 'changes/install-extension',
-    about: 'Installs a package as an extension, with an installer account where one is needed',
-    input: extensionInstallRequest,
-    run: buildInstall,
-  }),
-  change({
-    name: 'changes/move-to-v1',
-    about: 'Moves a v0 operator to OLM v1, or finishes such a move',
-    input: namespacedName,
-    run: buildMove,
   }),
 ];

@@ -3,12 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { extensionModels } from '@/lib/state/extensions';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
+import { moveViews } from '@/server/features/move/move';
 import { reviewExtension, requestFor } from '@/server/preflight/v1/review-extension';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { openTestSession } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { extensionReports } from './extension';
-import { moveViews } from './move';
 
 const recorded = (...parts) => sharedPath('recordings/extensions', ...parts);
 const open = (file = 'cluster.json', without = {}) =>
@@ -27,7 +27,7 @@ describe.skipIf(lacksShared())("what OLM v1's controllers did", () => {
     const { findings } = await diagnose(await open());
     const said = cases().map(([name]) => [
       name,
-      findings.filter(({ namespace }) => namespace === name).map(({ cause }) => cause),
+      findings.filter(({ subject }) => subject.namespace === name).map(({ rule }) => rule),
     ]);
     expect(said).toEqual(cases().map(([name, { cause }]) => [name, cause ? [cause] : []]));
   });
@@ -35,7 +35,7 @@ describe.skipIf(lacksShared())("what OLM v1's controllers did", () => {
   test('the doctor offers the repairs that worked', async () => {
     const { findings } = await diagnose(await open());
     const titles = (name) =>
-      findings.find(({ namespace }) => namespace === name).repairs.map(({ change }) => change.title);
+      findings.find(({ subject }) => subject.namespace === name).repairs.map(({ change }) => change.title);
     expect(['ext-07', 'ext-08', 'ext-09', 'ext-12', 'ext-13', 'ext-14', 'ext-19', 'ext-21'].map(titles)).toEqual([
       ['Widen the version to >=1.0.0 <=1.2.0', 'Go back to 1.0.0', 'Force the move with SelfCertified'],
       ['Go back to 1.2.0', 'Force the move with SelfCertified'],
@@ -50,7 +50,7 @@ describe.skipIf(lacksShared())("what OLM v1's controllers did", () => {
 
   test('without the catalogs, the messages alone give the same causes, and the gap is named', async () => {
     const { findings, unchecked } = await diagnose(await open('cluster.json', { clusterCatalog: [] }));
-    const said = cases().map(([name]) => findings.find(({ namespace }) => namespace === name)?.cause ?? null);
+    const said = cases().map(([name]) => findings.find(({ subject }) => subject.namespace === name)?.rule ?? null);
     expect(said).toEqual(cases().map(([, { cause }]) => cause));
     expect(unchecked.map(({ reason }) => reason).join()).toContain('--cluster-catalog extensions=');
   });
@@ -58,7 +58,7 @@ describe.skipIf(lacksShared())("what OLM v1's controllers did", () => {
   test('one catalog that is down is one finding, and no extension resolves', async () => {
     const session = await open('catalog-down.json');
     const { findings } = await diagnose(session);
-    expect(findings.map(({ cause, object }) => `${cause} ${object.name}`).sort()).toEqual([
+    expect(findings.map(({ rule, subject }) => `${rule} ${subject.name}`).sort()).toEqual([
       'catalog-unreachable retired',
       'installer-missing ext-12',
       'operator-not-ready ext-18',

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { progressOf } from '@/lib/features/install/progress';
+import { installChangeFor, installView } from '@/server/engines/v0/install';
 import { CachedSession } from '@/server/session/cached-session';
 import { openSource } from '@/server/session/open-source';
-import { installChangeFor, installView } from './install';
 
 let session;
 beforeAll(async () => {

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { progressOf } from '@/lib/features/install/progress';
-import { installRequest } from '@/lib/features/install/request';
+import { extensionInstallRequest, installRequest } from '@/lib/features/install/request';
+import { installChangeFor, installView } from '@/server/engines/v0/install';
+import { buildExtensionInstall, extensionInstallView } from '@/server/engines/v1/install';
 import { change, read } from '@/server/session/operation';
-import { installChangeFor, installView } from './install';
 
 export default [
   read({
@@ -22,5 +23,17 @@ export default [
     about: 'Installs an operator',
     input: installRequest,
     run: installChangeFor,
+  }),
+  read({
+    name: 'extensions/install',
+    about: 'What installing a package as an extension would do',
+    input: extensionInstallRequest,
+    run: extensionInstallView,
+  }),
+  change({
+    name: 'changes/install-extension',
+    about: 'Installs a package as an extension, with an installer account where one is needed',
+    input: extensionInstallRequest,
+    run: buildExtensionInstall,
   }),
 ];

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { installChangeFor, installView } from '@/server/engines/v0/install';
 import { scratch } from '@/server/testing/scratch';
 import { editRecording, openTestSession } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
-import { installChangeFor, installView } from './install';
 
 test.skipIf(lacksShared())("RabbitMQ's topology operator may not bring a second cluster operator", async () => {
   const recording = await editRecording('walkthrough/4-uninstalled.json');
@@ -23,7 +23,7 @@ test.skipIf(lacksShared())("RabbitMQ's topology operator may not bring a second 
     );
   }
   // The recording holds no Subscription, so the dependencies in a namespace that exists are unknown.
-  const { checks } = await installView(session, { ...request, namespace: 'operators' });
-  expect(checks.map(({ message }) => message)).toContainEqual(expect.stringMatching(/dependencies are not checked/));
-  expect(checks.filter(({ level }) => level === 'blocker')).toEqual([]);
+  const { findings, unchecked } = await installView(session, { ...request, namespace: 'operators' });
+  expect(unchecked.map(({ reason }) => reason)).toContainEqual(expect.stringMatching(/dependencies are not checked/));
+  expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import type { OperatorName } from '@/lib/state/find-operator';
 import { operatorOfPackage, operatorsOfPackage, type PackageChoice } from '@/lib/state/operator';
-import { buildMove, moveViews } from '@/server/features/extensions/move';
+import { buildMove, moveViews } from '@/server/features/move/move';
 import type { Session } from '@/server/session/session';
 import { actInput, actOnChange, actReply, backupField } from '../act';
 import { command } from '../command';

@@ -1,26 +1,31 @@
 import * as z from 'zod';
 import { countOf } from '@/lib/base/text/words';
-import type { MoveView } from '@/lib/features/extensions/views';
-import { moveViews } from '@/server/features/extensions/move';
+import { checks } from '@/lib/features/move/checks';
+import { notInstalled } from '@/lib/features/move/checks/not-installed';
+import type { MoveView } from '@/lib/features/move/move';
+import { moveViews } from '@/server/features/move/move';
 import { requireKnown } from '@/server/session/require-known';
 import { command } from '../command';
+import { findingReply } from '../fields';
 
 export default command({
   about: 'say whether each v0 operator can move to OLM v1; exits 1 if one is blocked',
   input: z.object({}),
   reply: z.object({
-    operators: z.array(z.object({ namespace: z.string(), package: z.string(), verdict: z.string(), reasons: z.array(z.string()) })),
+    operators: z.array(z.object({ namespace: z.string(), package: z.string(), verdict: z.string(), reasons: z.array(z.string()), findings: z.array(findingReply) })),
   }),
+  uncheckedRules: [notInstalled, ...checks].map(({ rule }) => rule),
   async run(caller, { namespace }) {
     const session = await caller.session();
     requireKnown(await session.state(), ['subscriptions', 'csvs'], namespace);
     const operators = await moveViews(session, namespace);
-    const unknown = operators.filter(({ verdict }) => verdict === 'unknown').length;
+    const unknown = operators.filter(({ verdict }) => verdict === 'unknown');
     return {
       reply: { operators },
       text: () => formatOperators(operators),
       fails: operators.some(({ verdict }) => verdict === 'blocked'),
-      incomplete: unknown > 0 ? `${countOf(unknown, 'operator')} could not be checked.` : undefined,
+      unchecked: unknown.flatMap(({ unchecked }) => unchecked),
+      notes: unknown.length > 0 ? [`${countOf(unknown.length, 'operator')} could not be checked.`] : [],
     };
   },
 });

@@ -6,7 +6,7 @@ import { createStep, manifestOf } from '@/lib/changes/steps';
 import { ADOPTION_CONSEQUENCE, adoptionSteps } from '@/lib/changes/v1/adopt';
 import { extensionRuns } from '@/lib/changes/v1/extension';
 import { INSTALLER_CONSEQUENCE, installerSteps } from '@/lib/changes/v1/installer';
-import { describeFailures, withoutRules } from '@/lib/preflight/review';
+import { describeFailures, withoutRules, type BundleReview } from '@/lib/preflight/review';
 import { describeUnchecked, INSTALLER_RULES, type ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import { isPin } from '@/lib/resolver/v1/version-range';
 
@@ -20,6 +20,21 @@ export interface ExtensionInstall {
   adopts?: boolean;
 }
 
+export interface ExtensionInstallView {
+  versions: string[];
+  channels: string[];
+  /** The `version` to write: the one asked for, or else a pin on the highest. */
+  range?: string;
+  /** What the choices so far would install. */
+  version?: string;
+  /** Why they would install nothing. */
+  problem?: string;
+  hops: BundleReview[];
+  wantsInstaller: boolean;
+  /** Objects of the bundle that exist already and that nothing owns. */
+  leftovers: string[];
+}
+
 /** The preflight as it stands once the install's own steps have run. */
 export function afterInstallSteps({ preflight, generatesInstaller, adopts }: ExtensionInstall): ExtensionReview {
   const { conflicts } = preflight;
@@ -30,7 +45,7 @@ export function afterInstallSteps({ preflight, generatesInstaller, adopts }: Ext
   ]);
 }
 
-export function installChange(install: ExtensionInstall): Change {
+export function installExtensionChange(install: ExtensionInstall): Change {
   const { extension, version, preflight, createsNamespace, generatesInstaller, adopts } = install;
   const { name } = extension.metadata;
   const { namespace = '', source } = extension.spec ?? {};

@@ -5,8 +5,8 @@ import { findBundle } from '@/lib/catalog/model';
 import type { Change } from '@/lib/changes/change';
 import { extensionManifest, onlyCatalog } from '@/lib/changes/v1/extension';
 import { installerAccountName } from '@/lib/changes/v1/installer';
-import { afterInstallSteps, installChange, type ExtensionInstall } from '@/lib/features/extensions/install';
-import type { ExtensionInstallView } from '@/lib/features/extensions/views';
+import { afterInstallSteps, installExtensionChange, type ExtensionInstall, type ExtensionInstallView } from '@/lib/features/install/extension';
+import type { ExtensionInstallRequest } from '@/lib/features/install/request';
 import { shippedCrds } from '@/lib/preflight/review';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
 import { admittedVersions, channelNames, explainFailure } from '@/lib/resolver/v1/explain';
@@ -21,7 +21,6 @@ import { reviewExtension } from '@/server/preflight/v1/review-extension';
 import { checkNewcomer } from '@/server/session/crd-ownership';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
-import type { ExtensionInstallRequest } from './install-request';
 
 /** The selector keeps another catalog from tying with this one, or from blocking the extension while it is down. */
 function filterOf({ package: packageName, version, channel, catalog }: ExtensionInstallRequest): CatalogFilter {
@@ -115,9 +114,9 @@ export async function extensionInstallView(
   return { ...choices, version: install.version, hops: afterInstallSteps(install).bundles, leftovers };
 }
 
-export async function buildInstall(session: Session, request: ExtensionInstallRequest): Promise<Change> {
+export async function buildExtensionInstall(session: Session, request: ExtensionInstallRequest): Promise<Change> {
   const state = await stateWithClusterCatalogs(session);
   const install = await prepare(session, state, withRange(state, request), true);
   if (typeof install === 'string') throw new Failure('invalid', install);
-  return installChange(install);
+  return installExtensionChange(install);
 }

@@ -1,36 +1,45 @@
 import { cleanManifest } from '@/lib/base/kube/clean-manifest';
-import { toObjectName } from '@/lib/base/kube/names';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { CLUSTER_EXTENSIONS, type ClusterExtension } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
-import type { Change, Step } from '@/lib/changes/change';
+import type { Brief, Change, Step } from '@/lib/changes/change';
 import { createStep, deleteStep, patchStep } from '@/lib/changes/steps';
 import { adoptionSteps } from '@/lib/changes/v1/adopt';
 import { extensionRuns } from '@/lib/changes/v1/extension';
 import { INSTALLER_CONSEQUENCE, installerSteps } from '@/lib/changes/v1/installer';
-import { describeFailures, notCheckedIn, reasonsNotChecked } from '@/lib/preflight/review';
-import type { ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import type { Installer } from '@/lib/preflight/v1/installer';
 import type { Conflict } from '@/lib/preflight/v1/ownership';
-import type { Platform } from '@/lib/preflight/v1/platform';
 import { ANNOTATIONS, holdOf } from '@/lib/state/annotations';
+import type { ClusterState } from '@/lib/state/cluster-state';
+import { inNamespace } from '@/lib/state/collection';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
-import { maximaInAnnotations, maximumAgainst } from '@/lib/state/max-openshift';
 import { crdNamesOf } from '@/lib/state/operator';
+import { isWaiting, movesOf } from '@/lib/state/plan';
 import { WINDOW_ANNOTATION, windowTextOf } from '@/lib/state/window';
-import type { MovingOperator } from './move-obstacles';
-import type { MoveView } from './views';
+import type { MoveJudgement } from './judge';
+import type { MovingOperator, NextUpgrade } from './move-check';
 
-/** Helm, which OLM v1 installs with, allows no longer a release name. */
-const MAX_EXTENSION_NAME = 53;
-
-export function extensionNameFor(packageName: string): string {
-  return toObjectName(packageName).slice(0, MAX_EXTENSION_NAME).replace(/-$/, '');
+export interface MoveView extends MoveJudgement {
+  namespace: string;
+  /** The Subscription's name. */
+  name: string;
+  package: string;
+  /** What OLM v1 would do with the version after the one that runs. Null where there is none, or no move. */
+  nextUpgrade: Omit<NextUpgrade, 'reasons'> | null;
+  /** Absent where there is no move. */
+  brief?: Brief;
+  /** What is different under OLM v1. */
+  differences: string[];
+  /** The name of the ClusterExtension that it becomes. */
+  extension: string;
+  /** An earlier move stopped part of the way. */
+  isUnfinished: boolean;
 }
 
-export interface Move {
+/** All that the steps of a move are made from. */
+export interface MovePlan {
   operator: MovingOperator;
   /** The Namespace object, which holds the note of an unfinished move. */
   home: KubeObject;
@@ -44,30 +53,33 @@ export interface Move {
   plans: InstallPlan[];
 }
 
+/** `notable` holds what this operator does differently from now on, and `usual` what any move brings. */
 export function differencesUnderV1(
   { namespace, record, subscription, csv }: MovingOperator,
   keepsChannel: boolean,
-): string[] {
+): { notable: string[]; usual: string[] } {
   const targets = csv?.metadata.annotations?.['olm.targetNamespaces'] ?? ALL_NAMESPACES;
   const hasNamespaceRules = csv?.spec?.install?.spec?.permissions?.length;
   const carried = record.annotations ?? {};
   const wasAutomatic = subscription && subscription.spec?.installPlanApproval !== 'Manual';
-  return [
+  const notable = [
     ...(targets === ALL_NAMESPACES
       ? []
       : [
           `It watches ${listOf(targets.split(','))} now. Under OLM v1 it watches every namespace, and its permissions widen to the whole cluster.`,
         ]),
-    ...(hasNamespaceRules
-      ? ['Its namespace permissions become a ClusterRole, which may also get, list and watch namespaces.']
-      : []),
-    `OLM v1 has no approval gate. The extension is pinned to ${record.version}, and whoever can edit its version upgrades it at once.`,
     ...(wasAutomatic
       ? ['It no longer upgrades by itself. Each new version appears in Approvals, unless you widen the pin to a range.']
       : []),
     ...(record.channel && !keepsChannel
       ? [`The ClusterCatalog lacks this version in channel ${record.channel}, so the extension follows every channel.`]
       : []),
+  ];
+  const usual = [
+    ...(hasNamespaceRules
+      ? ['Its namespace permissions become a ClusterRole, which may also get, list and watch namespaces.']
+      : []),
+    `OLM v1 has no approval gate. The extension is pinned to ${record.version}, and whoever can edit its version upgrades it at once.`,
     'Deleting the ClusterExtension deletes the CRDs and all their resources, which deleting a CSV does not.',
     'OLM v1 refuses more CRD changes than v0, and has no OperatorCondition through which the operator could delay an upgrade.',
     ...(crdNamesOf(csv?.spec).length > 0
@@ -88,42 +100,22 @@ export function differencesUnderV1(
         ]),
     `Objects in ${namespace} that the CSV owns, such as its service account, are created again from the bundle, without any edits.`,
   ];
+  return { notable, usual };
 }
 
-/** The checks by which OLM v1 itself, or the API server under it, refuses a bundle. */
-const REFUSALS = ['crd-upgrade-unsafe', 'unsupported-bundle', 'unsupported-kind', 'missing-api', 'immutable-selector'];
-
-/** An operator can move and then be stranded, since OLM v1 refuses much that OLM v0 would have installed next. */
-export function nextUpgradeUnderV1(
-  version: string,
-  preflight: ExtensionReview,
-): Pick<MoveView, 'nextUpgrade' | 'warnings'> {
-  const own = preflight.checks.filter(({ rule }) => REFUSALS.includes(rule));
-  const [refusals, gaps] = [describeFailures(own), reasonsNotChecked(notCheckedIn(own))];
-  const outcome = refusals.length > 0 ? 'refused' : gaps.length > 0 ? 'unknown' : 'accepted';
-  const warnings = [
-    outcome === 'refused' &&
-      `OLM v1 will refuse its next upgrade, to ${version}, so upgrade under OLM v0 first. ${refusals.slice(0, 2).join(' ')}`,
-    outcome === 'unknown' && `Whether OLM v1 accepts its next upgrade, to ${version}, is not checked. ${gaps[0]}`,
-    preflight.deletedCrds.length > 0 &&
-      `Its next upgrade, to ${version}, drops ${listOf(preflight.deletedCrds)}. OLM v1 then deletes every resource of that kind, which OLM v0 would keep.`,
-  ].filter((each) => typeof each === 'string');
-  return { nextUpgrade: { version, outcome }, warnings };
-}
-
-/** OpenShift reads an extension's maximum more strictly than a CSV's. */
-export function warningsOnOpenShift({ openShift }: Platform, { csv }: MovingOperator): string[] {
-  const release = openShift.known ? openShift.value : undefined;
-  const maxima = maximaInAnnotations(csv?.metadata.annotations);
-  const fault = release && !maximumAgainst(maxima, release, 'v0') && maximumAgainst(maxima, release, 'v1');
-  return fault ? [`It ${fault} once the operator is an extension.`] : [];
+export function moveBrief({ record }: MovingOperator): Brief {
+  return {
+    happens: `${record.package} stops for a moment, and starts again under OLM v1, pinned to ${record.version}.`,
+    lost: "OLM's approval gate, and any edits to the operator's own objects. Its CRDs and custom resources stay.",
+    undo: 'Uninstall the extension and leave its CRDs. Then install the same version under OLM v0.',
+  };
 }
 
 /**
  * All that can be prepared comes before the operator stops, and each step is left out once it has happened. The same
  * change, built again, therefore finishes a move that broke off anywhere.
  */
-export function moveSteps({ operator, home, isNoted, extension, isCreated, installer, adopted, plans }: Move): Step[] {
+function moveSteps({ operator, home, isNoted, extension, isCreated, installer, adopted, plans }: MovePlan): Step[] {
   const { namespace, record, subscription, csv } = operator;
   const { name } = extension.metadata;
   const note = (value: string | null, words: string): Step =>
@@ -159,20 +151,19 @@ export function moveSteps({ operator, home, isNoted, extension, isCreated, insta
   ];
 }
 
-export function moveChange(move: Move, { warnings, differences }: MoveView): Change {
+export function moveChange(move: MovePlan, { warnings, differences }: MoveView): Change {
   const { operator, extension, installer, isNoted } = move;
   const { namespace, record, subscription, csv } = operator;
   const restorable =
     subscription && cleanManifest({ ...subscription, spec: { ...subscription.spec, startingCSV: record.bundle } });
+  const down = 'The operator and its webhooks are down until OLM v1 has installed it. No CRD or custom resource is deleted.';
+  const ofInstaller = installer ? [INSTALLER_CONSEQUENCE] : [];
+  const covers = [down, ...differencesUnderV1(operator, true).usual, ...ofInstaller];
   return {
     title: `${isNoted ? 'Finish moving' : 'Move'} ${record.package} to OLM v1`,
+    brief: { ...moveBrief(operator), covers },
     steps: moveSteps(move),
-    consequences: [
-      ...warnings,
-      'The operator and its webhooks are down until OLM v1 has installed it. No CRD or custom resource is deleted.',
-      ...differences,
-      ...(installer ? [INSTALLER_CONSEQUENCE] : []),
-    ],
+    consequences: [...warnings, down, ...differences, ...ofInstaller],
     attachments: [
       { title: 'The ClusterExtension, to commit', object: extension },
       ...(restorable ? [{ title: 'The Subscription, to go back to OLM v0', object: restorable }] : []),
@@ -194,4 +185,14 @@ export function moveChange(move: Move, { warnings, differences }: MoveView): Cha
     record: { action: 'migrate', namespace, package: record.package, from: record.version, to: record.version },
     expected: [extensionRuns(extension.metadata.name, record.version)],
   };
+}
+
+/** A waiting plan that a neighbour owns too outlives the Subscription, and would install a second copy under OLM v0. */
+export function plansLeftWaiting(state: ClusterState, { namespace, record }: MovingOperator): InstallPlan[] {
+  return inNamespace(state.installPlans, namespace).filter(
+    (plan) =>
+      isWaiting(plan) &&
+      plan.metadata.ownerReferences?.some(({ name }) => name !== record.operator) &&
+      movesOf(state, plan).some((move) => move.package === record.package),
+  );
 }

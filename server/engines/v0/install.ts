@@ -1,27 +1,29 @@
+import { isError } from '@/lib/base/check/finding';
 import { Failure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { findBundle, findPackage } from '@/lib/catalog/model';
 import type { Change } from '@/lib/changes/change';
-import { checkPreflight } from '@/lib/features/install/bundle-checks';
-import { installChange, namespaceManifest, type JudgedInstall } from '@/lib/features/install/change';
-import { checkInstall, inputFaults, type Surroundings } from '@/lib/features/install/checks';
+import { installChange, namespaceManifest } from '@/lib/features/install/change';
 import { draftInstall, type Draft } from '@/lib/features/install/draft';
-import { forecastInstall } from '@/lib/features/install/forecast';
-import { blocker, inOrder, messagesAt, warning, type InstallCheck } from '@/lib/features/install/install-check';
+import { forecastInstall, type InstallForecast } from '@/lib/features/install/forecast';
+import type { InstallFacts, Surroundings } from '@/lib/features/install/install-check';
+import { faultyChoices, isBlocked, judgeInstall, type JudgedInstall } from '@/lib/features/install/judge';
 import { namespaceFault, type InstallRequest } from '@/lib/features/install/request';
-import { catalogOfRequest } from '@/lib/features/install/selection';
+import { apisOfSelection, catalogOfRequest } from '@/lib/features/install/selection';
 import { installViewOf, type InstallView } from '@/lib/features/install/view';
 import { dataLossIn } from '@/lib/preflight/data-loss';
-import { harmsIn } from '@/lib/preflight/review';
-import { catalogIdOf, visibleCatalogs } from '@/lib/state/catalogs';
-import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
+import { shippedCrds, type Review } from '@/lib/preflight/review';
+import { catalogIdOf, contentsOf, visibleCatalogs } from '@/lib/state/catalogs';
+import { catalogIdOfKey, catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject, isKnown, type Collection } from '@/lib/state/collection';
 import { findLive } from '@/server/changes/find-live';
+import { preflightHops, type BundleRequest } from '@/server/preflight/preflight';
+import { freshSession } from '@/server/preflight/reads';
+import { checkNewcomer, type Arrival } from '@/server/session/crd-ownership';
 import { readRecently } from '@/server/session/recent-reads';
 import type { Session } from '@/server/session/session';
 import { FILES_NAMESPACE } from '@/server/session/supplied-catalogs';
-import { checkOwners } from './owners';
-import { predictInstall } from './predict';
 
 async function judge(session: Session, request: InstallRequest, isFinal: boolean): Promise<JudgedInstall> {
   const catalog = catalogOfRequest(request);
@@ -48,30 +50,82 @@ async function judge(session: Session, request: InstallRequest, isFinal: boolean
       ? withEmptyNamespace(cached, namespace)
       : await withNamespaceRead(session, cached, namespace, isFinal);
   const draft = draftInstall(state, { ...request, namespace });
-  const faults = inputFaults(draft, request, around).map((fault) => blocker(fault));
-  if (faults.length > 0) return { state, draft, around, checks: faults, harmsOthers: false };
+  const setting = { state, request, draft, around };
+  const faults = faultyChoices(setting);
+  if (faults.length > 0) return { ...setting, findings: faults, unchecked: [], harmsOthers: false };
 
   const ahead = forecastInstall(state, draft);
-  const checks = checkInstall(state, draft, around, ahead);
-  // The predictions would wait for a catalog that is still loading, and the form must not.
+  const facts = isBlocked(setting) ? setting : { ...setting, ahead };
+  // The review would wait for a catalog that is still loading, and the form must not.
   const isLoading = state.catalogs[catalogKey(catalog)]?.status === 'loading';
   const newNamespace = around.namespace === 'absent' ? namespaceManifest(draft, request) : undefined;
-  const predicted =
-    isLoading || messagesAt('blocker', checks).length > 0
-      ? []
-      : await predictInstall(session, draft, ahead, newNamespace, isFinal);
-  const owners = await checkOwners(session, state, draft, ahead, predicted, isFinal);
-  return {
-    ...{ state, draft, around, ahead },
-    checks: inOrder([
-      ...owners,
-      ...checks,
-      ...checkPreflight(predicted, draft),
-      ...(await checkApprover(session, draft)),
-    ]),
-    harmsOthers: predicted.some((review) => harmsIn(review.checks).length > 0),
-    dataLoss: dataLossIn(predicted),
-  };
+  const plans = isLoading || isBlocked(facts) ? [] : await reviewPlans(session, draft, ahead, newNamespace, isFinal);
+  const owners = await readOwners(session, state, draft, ahead, plans, isFinal);
+  const mayApprove =
+    draft.waitsForApproval && !session.info.readOnlyReason
+      ? (await session.permission({ verb: 'patch', type: RESOURCES.installPlans, namespace })).allowed
+      : undefined;
+  return { ...setting, ahead, ...judgeInstall({ ...facts, owners, mayApprove }, plans), dataLoss: dataLossIn(plans) };
+}
+
+/** The first plan, and a few of those that follow it by themselves. */
+const MAX_PLANS_JUDGED = 4;
+const FORM_TTL_MS = 5000;
+
+/** The catalog alone answers these two, for a bundle whose manifests are out of reach too. */
+const ANSWERED_BY_CATALOG = ['api-conflict', 'unsupported-install-mode'];
+/** Where the dependencies are unknown, one of them may well bring the API that the operator lacks. */
+const NEEDING_DEPENDENCIES = ['requirements-not-met', 'missing-api'];
+
+/** An open form loads again at every event, and its dry runs need not. The change itself is always judged afresh. */
+function reviewPlans(
+  session: Session,
+  draft: Draft,
+  { plans }: InstallForecast,
+  newNamespace: KubeObject | undefined,
+  isFinal: boolean,
+): Promise<Review[]> {
+  const { selection, namespace, targets, waitsForApproval } = draft;
+  const alone = { csv: selection.version.name, package: selection.packageName, catalog: selection.catalog };
+  const forecast = plans
+    .slice(0, waitsForApproval ? 1 : MAX_PLANS_JUDGED)
+    .map(({ caused }) =>
+      caused.map((planned): BundleRequest => ({
+        csv: planned.bundle,
+        package: planned.package,
+        catalog: catalogIdOfKey(planned.catalog),
+        replaces: planned.replaces?.name,
+      })),
+    )
+    .filter((bundles) => bundles.length > 0);
+  const hops = forecast.length > 0 ? forecast : [[alone]];
+  const skips = [...ANSWERED_BY_CATALOG, ...(forecast.length > 0 ? [] : NEEDING_DEPENDENCIES)];
+  const setting = { namespace, newNamespace, targets, skips };
+  if (isFinal) return preflightHops(freshSession(session), setting, hops);
+  return readRecently(session, `install ${JSON.stringify([setting, hops])}`, FORM_TTL_MS, () => preflightHops(session, setting, hops));
+}
+
+/** Of the CRDs of the operator, its dependencies and the upgrades that follow by themselves. */
+function readOwners(
+  session: Session,
+  state: ClusterState,
+  { selection, namespace, subscriptionName, waitsForApproval }: Draft,
+  { plans, possible }: InstallForecast,
+  predicted: Review[],
+  fresh: boolean,
+): Promise<InstallFacts['owners']> {
+  const planned = [...plans.slice(0, waitsForApproval ? 1 : undefined).flatMap(({ caused }) => caused), ...possible];
+  const companions = planned.map(({ catalog, package: name, bundle }): Arrival => {
+    const contents = contentsOf(state, catalogIdOfKey(catalog));
+    const pkg = contents && findPackage(contents, name);
+    const { csv, provides = [] } = (pkg && findBundle(pkg, bundle)) ?? {};
+    return { package: name, csv, provides };
+  });
+  const csv = selection.isDescribedByHead ? undefined : selection.description;
+  const bundles = [{ package: selection.packageName, csv, provides: apisOfSelection(selection) }, ...companions];
+  const shipped = shippedCrds(predicted.flatMap((plan) => plan.bundles));
+  const newcomer = { generation: 'v0', namespace, name: subscriptionName } as const;
+  return checkNewcomer(session, newcomer, { bundles, shipped }, { fresh });
 }
 
 /** A dependency can come from any catalog that the namespace sees. */
@@ -79,12 +133,6 @@ async function withVisibleCatalogs(session: Session, namespace: string, wait: bo
   const visible = visibleCatalogs(await session.state(), namespace);
   await Promise.all(visible.map((source) => session.catalog(catalogIdOf(source), { wait })));
   return session.state();
-}
-
-async function checkApprover(session: Session, { namespace, waitsForApproval }: Draft): Promise<InstallCheck[]> {
-  if (!waitsForApproval || session.info.readOnlyReason) return [];
-  const { allowed } = await session.permission({ verb: 'patch', type: RESOURCES.installPlans, namespace });
-  return allowed ? [] : [warning(`You may not approve plans in ${namespace}, so someone else must approve this one.`)];
 }
 
 function versionOf(session: Session): Promise<string | undefined> {
@@ -155,7 +203,7 @@ export async function installView(session: Session, request: InstallRequest): Pr
 
 export async function installChangeFor(session: Session, request: InstallRequest): Promise<Change> {
   const judged = await judge(session, request, true);
-  const blockers = messagesAt('blocker', judged.checks);
-  if (blockers.length > 0) throw new Failure('invalid', blockers.join('\n'));
-  return installChange(judged, request);
+  const errors = judged.findings.filter(isError);
+  if (errors.length === 0) return installChange(judged);
+  throw new Failure('invalid', errors.map(({ summary, advice }) => `${summary} ${advice}`).join('\n'));
 }

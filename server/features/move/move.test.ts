@@ -5,9 +5,7 @@ import { Failure } from '@/lib/base/errors';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { checks } from '@/lib/preflight/checks';
-import { progressFailure } from '@/lib/state/extensions';
 import { maximumAgainst } from '@/lib/state/max-openshift';
-import { observeInstallFailure } from '@/lib/features/doctor/extensions/install-failures';
 import { CatalogdReader } from '@/server/catalogs/catalogd';
 import { annotate, SHUT, stage } from '@/server/changes/testing/stage';
 import { readHistory } from '@/server/features/approvals/history';
@@ -148,39 +146,6 @@ describe('OLM v1 on OpenShift', () => {
       outcomeOn(minor, 'crd-upgrade-unsafe', known([crd('New')]), existing),
     );
     expect(outcomes).toEqual(['passes', 'fails', 'passes']);
-  });
-
-  test('the cause of a failure is found as 4.18 to 4.20 word it', async () => {
-    const causeOf = async (retrying, installed) => {
-      const conditions = [
-        { type: 'Progressing', reason: 'Retrying', message: retrying },
-        { type: 'Installed', ...installed },
-      ];
-      const { message } = progressFailure({ status: { conditions } });
-      const model = { filter: {}, extension: { metadata: {} } };
-      return (await observeInstallFailure({ model, message, deployments: [], preflight: async () => undefined })).cause;
-    };
-    const nothing = { status: 'False', message: 'No bundle installed' };
-    expect(
-      await causeOf('retrying to get installed bundle', {
-        status: 'Unknown',
-        message: 'service account "x" not found',
-      }),
-    ).toBe('installer-missing');
-    expect(
-      await causeOf('retrying to get installed bundle', {
-        status: 'Unknown',
-        message: 'query: failed to query with labels: serviceaccounts "x" not found',
-      }),
-    ).toBe('installer-missing');
-    for (const reason of [
-      'webhookDefinitions are not supported',
-      'apiServiceDefintions are not supported',
-      'supported install modes [OwnNamespace] do not support targeting all namespaces',
-    ])
-      expect(await causeOf(`error for resolved bundle "a" with version "1.0.0": ${reason}`, nothing)).toBe(
-        'unsupported-bundle',
-      );
   });
 
   test('catalogd is asked again where a replica that is not the leader answers', async () => {
