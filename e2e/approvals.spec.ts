@@ -177,8 +177,9 @@ test('a closed window shows on the button, and an upgrade that then fails is not
   await expect(result).toContainText(/It has not gone as expected.*risk of data loss/);
   await expect(result.getByRole('img', { name: 'seen' })).toHaveCount(0);
   await link(result, 'Follow it').click();
-  await expect(page.getByRole('region', { name: 'Approval notes' })).toContainText(
-    /under CHG-7.*The invoices are due.*window was overridden/,
+  await link(page, 'Timeline').click();
+  await expect(page.getByRole('region', { name: 'What happened' })).toContainText(
+    /CHG-7.*The invoices are due.*Outside its maintenance window/,
   );
 });
 
@@ -236,8 +237,9 @@ test('a route gives a ticket and a backup, and its first hop can be taken back',
   await expect(page.getByText('All that was expected has happened.')).toBeVisible({ timeout: 30_000 });
   expect(await versions()).toBe('1.0.0');
   await button(page, 'Done').click();
-  await expect(page.getByRole('region', { name: 'Approval notes' })).toContainText(
-    /Go back to lantern-operator\.v1\.0\.0.*window was overridden.*1\.0\.0 → 1\.1\.0.*\(deleted\)/,
+  await link(page, 'Timeline').click();
+  await expect(page.getByRole('region', { name: 'What happened' })).toContainText(
+    /Approved lantern-operator 1\.0\.0 → 1\.1\.0.*Went back.*Outside its maintenance window: It crashes/,
   );
 });
 

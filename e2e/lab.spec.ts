@@ -32,6 +32,19 @@ test('the labs are taken in the sandbox, by what their panel says and points at'
   await lesson('The CSV has Succeeded');
   await expect(lab).toContainText('You predicted 5 of 5 rightly');
 
+  await test.step('its timeline is stepped through, and leads to the map', async () => {
+    const happened = page.getByRole('region', { name: 'What happened' });
+    await expect(happened).toContainText(
+      /Created the Subscription · sandbox-user.*Wrote a plan.*Approved.*1\.0\.0 runs/,
+    );
+    await button(page, 'Step through on the map').click();
+    await expect(button(page, 'Deployment Not yet')).toBeVisible();
+    await page.getByRole('button', { name: 'Later' }).click({ clickCount: 2 });
+    await happened.getByRole('link').first().click();
+    await expect(page.getByRole('dialog').getByRole('group', { name: 'YAML' })).toContainText('apiVersion');
+    await button(page, 'Close dialog').click();
+  });
+
   await button(lab, 'All labs').click();
   await start('Approve an upgrade');
   await lesson('The old version keeps running');

@@ -66,8 +66,7 @@ test('a plan is approved on the graph, and the upgrade finishes on screen', asyn
   await expect(stateOfOperator(page)).toHaveText('Healthy at the head', { timeout: 120_000 });
   await expect(version(page, '5.24.0')).toContainText('Installed');
   await expect(version(page, '5.22.2')).not.toContainText('Installed');
-  await expect(page.getByRole('region', { name: 'Phases' })).toContainText('InstallReady');
-  await expect(page.getByRole('region', { name: 'Approval notes' })).toContainText('by admin');
+  await expect(page.getByRole('region', { name: 'Lately' })).toContainText(/Approved .* · admin.*5\.24\.0 runs/);
   await expect(page).toHaveTitle(/^Grafana Operator/);
 
   expect((await app.post('plans/approve', shown)).message).toBe(

@@ -35,8 +35,19 @@ function captionOf({ objects, unread }: MapNode): string {
   return kinds > 1 ? `${objects.length} objects of ${kinds} kinds` : `${objects.length} objects`;
 }
 
-function PartNode({ data: node }: NodeProps<MapNode>): ReactNode {
-  const healths = node.objects.flatMap(({ health }) => health ?? []);
+/** A moment of the timeline: the part that it is about, and those that did not exist yet. */
+interface Stage {
+  current?: Part;
+  toCome: Part[];
+}
+
+type StagedNode = MapNode & { stage?: Stage };
+
+function PartNode({ data: { stage, ...shown } }: NodeProps<StagedNode>): ReactNode {
+  const isToCome = stage?.toCome.includes(shown.part);
+  const node = isToCome ? { ...shown, objects: [] } : shown;
+  // Health is that of now, and not of that moment.
+  const healths = stage ? [] : node.objects.flatMap(({ health }) => health ?? []);
   const health = ['bad', 'busy', 'good'].flatMap((worst) => healths.filter(({ level }) => level === worst))[0];
   const tone = health && HEALTH_TONES[health.level];
   const Icon = tone && TONE_ICON[tone];
@@ -46,16 +57,17 @@ function PartNode({ data: node }: NodeProps<MapNode>): ReactNode {
       <button
         type="button"
         title={PARTS[node.part].sentence}
+        aria-current={stage?.current === node.part ? 'step' : undefined}
         style={{ width: WIDTH, height: HEIGHT }}
         className={clsx(
-          'flex flex-col justify-center rounded-lg border px-2.5 text-left leading-4 hover:border-accent',
+          'flex flex-col justify-center rounded-lg border px-2.5 text-left leading-4 ring-accent ring-offset-2 ring-offset-surface hover:border-accent aria-[current]:ring-3',
           node.objects.length === 0 ? 'border-dashed border-line-strong bg-surface' : 'border-line-strong bg-canvas',
           ['csv', 'extension'].includes(node.part) && node.objects.length > 0 && 'border-accent! bg-accent-soft!',
           node.objects.length > 1 && 'shadow-[3px_3px_0_-1px_var(--color-canvas),3px_3px_0_var(--color-line-strong)]',
         )}
       >
         <span className="font-semibold">{PARTS[node.part].title}</span>{' '}
-        <span className="w-full truncate text-xs text-muted">{captionOf(node)}</span>{' '}
+        <span className="w-full truncate text-xs text-muted">{isToCome ? 'Not yet' : captionOf(node)}</span>{' '}
         {Icon && (
           <span className={clsx('flex items-center gap-1 text-xs', TONE_TEXT[tone])}>
             <Icon aria-hidden className="size-3" />
@@ -101,19 +113,24 @@ function FitWidth(): ReactNode {
 const NODE_TYPES = { part: PartNode };
 const EDGE_TYPES = { evidence: EvidenceEdge };
 
-export function MapCanvas(props: { nodes: MapNode[]; edges: MapEdge[]; onOpen: (part: Part) => void }): ReactNode {
-  const { nodes, edges, onOpen } = props;
+export function MapCanvas(props: {
+  nodes: MapNode[];
+  edges: MapEdge[];
+  stage?: Stage;
+  onOpen: (part: Part) => void;
+}): ReactNode {
+  const { nodes, edges, stage, onOpen } = props;
   const flowNodes = useMemo(
-    (): Node<MapNode>[] =>
+    (): Node<StagedNode>[] =>
       nodes.map((data) => ({
         id: data.part,
         type: 'part',
         position: cornerOf(data.part),
         width: WIDTH,
         height: HEIGHT,
-        data,
+        data: { ...data, stage },
       })),
-    [nodes],
+    [nodes, stage],
   );
   const flowEdges = useMemo(
     (): Edge<MapEdge>[] =>

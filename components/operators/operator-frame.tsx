@@ -16,6 +16,7 @@ import { useOperator } from './use-operators';
 const TABS = [
   ['Summary', undefined],
   ['Review', 'review'],
+  ['Timeline', 'timeline'],
   ['Object map', 'map'],
   ['Operands', 'operands'],
   ['Log', 'logs'],

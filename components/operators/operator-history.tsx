@@ -1,8 +1,6 @@
 import type { ReactNode } from 'react';
-import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
-import { Mono } from '@/components/ui/code';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { ObjectLink } from '@/components/ui/link';
 import { Empty } from '@/components/ui/query-view';
@@ -21,36 +19,6 @@ const PHASE_TONES = new Map<string | undefined, Tone>([
 
 function Phase({ phase }: { phase: string | undefined }): ReactNode {
   return <Badge tone={PHASE_TONES.get(phase)}>{phase ?? 'No phase'}</Badge>;
-}
-
-export function PhaseHistory({ view: { phases } }: { view: OperatorView }): ReactNode {
-  return (
-    <Card title="Phases" note="The last 20 changes of each CSV, newest first" flush>
-      {phases.length === 0 ? (
-        <Empty>No CSV has reported a phase.</Empty>
-      ) : (
-        <Table
-          label="Phases"
-          capped
-          rows={phases}
-          columns={[
-            { header: 'Version', cell: ({ version }) => <Mono>{version}</Mono>, className: 'whitespace-nowrap' },
-            { header: 'Phase', cell: ({ phase }) => <Phase phase={phase} /> },
-            {
-              header: 'Why',
-              cell: ({ reason, message }) => <span title={reason}>{message ?? reason}</span>,
-              className: 'w-full min-w-40 wrap-anywhere',
-            },
-            {
-              header: 'Age',
-              cell: ({ lastUpdateTime }) => <Age of={lastUpdateTime} />,
-              className: 'text-right text-muted',
-            },
-          ]}
-        />
-      )}
-    </Card>
-  );
 }
 
 export function Conditions({ view: { extension } }: { view: ExtensionView }): ReactNode {

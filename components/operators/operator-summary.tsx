@@ -1,8 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { ApprovalHistory } from '@/components/approvals/approval-history';
 import { PlanApproval } from '@/components/approvals/plan-approval';
+import { routeReviewPath } from '@/components/approvals/route/path';
+import { GoBack } from '@/components/approvals/route/way-back-card';
 import { usePackage } from '@/components/catalog/use-package';
 import { VersionActions } from '@/components/catalog/version-actions';
 import { useOperation } from '@/components/data/api';
@@ -13,16 +14,17 @@ import { WaitingExtensions } from '@/components/extensions/waiting-extensions';
 import { OperatorGraph } from '@/components/graph/operator-graph';
 import { PackageGraph } from '@/components/graph/package-graph';
 import { useGraphUrlState } from '@/components/graph/use-graph-url-state';
-import { EventsCard } from '@/components/objects/events-card';
 import { SubscriptionSettings } from '@/components/pins/subscription-settings';
+import { RecentMoments } from '@/components/timeline/moments';
 import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
 import { QueryView } from '@/components/ui/query-view';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import type { ExtensionView } from '@/lib/features/extensions/views';
 import type { OperatorView } from '@/lib/features/operators/views';
 import { catalogKey } from '@/lib/state/cluster-state';
 import { OperatorFacts } from './operator-facts';
-import { Conditions, PhaseHistory, PlanSteps } from './operator-history';
+import { Conditions, PlanSteps } from './operator-history';
 import { PlansToComeCard } from './plans-to-come';
 import { useOperator } from './use-operators';
 
@@ -65,11 +67,13 @@ function Summary({ view }: { view: OperatorView }): ReactNode {
         <Card title="Details" actions={hasSubscription && <SubscriptionSettings namespace={namespace} name={name} />}>
           <OperatorFacts view={view} extension={generation && extension} />
         </Card>
-        {generation ? extension && <Conditions view={extension} /> : <PhaseHistory view={view} />}
+        <RecentMoments address={address}>
+          {(hasSubscription || generation) && <GoBack namespace={address.namespace} subscription={name} />}
+          {hasSubscription && <Link href={routeReviewPath(namespace, name)}>Review the route ahead</Link>}
+        </RecentMoments>
+        {generation && extension && <Conditions view={extension} />}
         {hasSubscription && <PlanSteps view={view} />}
-        <EventsCard {...address} />
       </div>
-      {(hasSubscription || generation) && <ApprovalHistory namespace={address.namespace} subscription={name} />}
     </>
   );
 }

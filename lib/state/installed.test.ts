@@ -46,15 +46,6 @@ describe.skipIf(lacksShared())('the state of each recorded operator', () => {
     });
   });
 
-  it('lists the phases of both CSVs of an unfinished upgrade, newest first', async () => {
-    const session = await openRecording('troubled/cluster.json');
-    const [row] = listOperators(await session.state(), LATER, 'team-20');
-    const { phases } = await operatorView(session, row);
-    const times = phases.map(({ lastUpdateTime }) => lastUpdateTime);
-    expect(times).toEqual(times.toSorted().reverse());
-    expect(new Set(phases.map(({ version }) => version)).size).toBe(2);
-  });
-
   it('claims no dead end without the edges', async () => {
     const states = await statesOf('troubled/cluster.json', { withCatalogs: false });
     expect([states['dead-end'], states.running]).toEqual([undefined, '27 28']);

@@ -19,6 +19,7 @@ import operators from '@/server/features/operators/operations';
 import pins from '@/server/features/pins/operations';
 import readiness from '@/server/features/readiness/operations';
 import shell from '@/server/features/shell/operations';
+import timeline from '@/server/features/timeline/operations';
 import uninstall from '@/server/features/uninstall/operations';
 import workbench from '@/server/features/workbench/operations';
 import joined from './joined';
@@ -46,6 +47,7 @@ export const OPERATIONS = [
   ...pins,
   ...readiness,
   ...shell,
+  ...timeline,
   ...uninstall,
   ...workbench,
   ...joined,

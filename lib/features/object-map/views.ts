@@ -1,6 +1,4 @@
-import type { Freshness } from '@/lib/state/collection';
 import type { MapEdge, MapNode } from './object-map';
-import type { Moment } from './timeline';
 
 export interface MapView {
   nodes: MapNode[];
@@ -10,6 +8,4 @@ export interface MapView {
   watches?: string[];
   /** Set where only a copy of the CSV can be seen. */
   isCopy: boolean;
-  timeline: Moment[];
-  events: Freshness;
 }

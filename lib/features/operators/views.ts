@@ -1,5 +1,4 @@
 import type { ObjectId } from '@/lib/base/kube/objects';
-import type { CsvPhaseChange } from '@/lib/base/kube/olm';
 import type { Freshness } from '@/lib/state/collection';
 import type { OperatorRow } from '@/lib/state/installed';
 import type { PlansToCome } from './plans-to-come';
@@ -27,8 +26,6 @@ export interface OperatorView {
   objects: ObjectId[];
   /** The OperatorGroup that its CSV names. That of a copy is in another namespace, which may be closed to the viewer. */
   group?: ObjectId;
-  /** Newest first, across the CSVs of an unfinished upgrade. */
-  phases: (CsvPhaseChange & { version?: string })[];
   plan?: {
     name: string;
     phase?: string;

@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { idOf } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { drawMap } from '@/lib/features/object-map/object-map';
-import { timelineOf } from '@/lib/features/object-map/timeline';
 import { isCopy } from '@/lib/state/csv';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { findOperator } from '../find-operator';
@@ -73,17 +72,6 @@ describe.skipIf(lacksShared())('the object map of the recordings', () => {
     expect(nodes.find(({ part }) => part === 'csv')).toEqual({ part: 'csv', objects: [], unread: undefined });
     expect(nodes.find(({ part }) => part === 'pods').unread).toBe('forbidden');
     expect(nodes.find(({ part }) => part === 'plan').objects[0].health.text).toBe('RequiresApproval');
-  });
-
-  test('the timeline runs from the Subscription to the new CSV, and tells each phase once', () => {
-    const { operator, members } = grafana();
-    const events = read('walkthrough/3-upgraded.json').filter(({ kind }) => kind === 'Event');
-    const moments = timelineOf(operator, members, events);
-    const titlesOf = (name) => moments.filter(({ object }) => object.name === name).map(({ title }) => title);
-    expect(titlesOf('grafana-operator')).toEqual(['Created']);
-    expect(titlesOf('grafana-operator.v5.22.2').at(-1)).toBe('Replaced');
-    expect(titlesOf('grafana-operator.v5.24.0')).toEqual(operator.csvs[0].status.conditions.map(({ phase }) => phase));
-    expect(moments.map(({ time }) => time)).toEqual(moments.map(({ time }) => time).sort());
   });
 
   test('in a troubled cluster no operator claims a neighbour’s Deployment, and generated Subscriptions are found', () => {

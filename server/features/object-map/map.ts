@@ -3,11 +3,9 @@ import { idOf } from '@/lib/base/kube/objects';
 import { refOf, RESOURCES } from '@/lib/base/kube/resources';
 import { inspectionOf, type Inspection } from '@/lib/changes/inspection';
 import { drawMap } from '@/lib/features/object-map/object-map';
-import { timelineOf } from '@/lib/features/object-map/timeline';
 import type { MapView } from '@/lib/features/object-map/views';
-import { freshnessOf } from '@/lib/state/collection';
 import { copiedFrom } from '@/lib/state/csv';
-import { findOperator, type OperatorName } from '@/lib/state/find-operator';
+import type { OperatorName } from '@/lib/state/find-operator';
 import { csvsOf, operatorNamed } from '@/lib/state/operator';
 import { memberKey } from '@/lib/state/operator-objects/member';
 import { kubectlContextOf } from '@/lib/state/source-info';
@@ -19,23 +17,17 @@ export async function mapView(session: Session, address: OperatorName): Promise<
   const state = await session.state();
   const operator = operatorNamed(state, address);
   const { namespace, generation, watches } = operator;
-  const [{ members, unread }, events] = await Promise.all([
-    engineOf(operator).objects(session, operator),
-    session.watched(RESOURCES.events, { namespace }),
-  ]);
+  const { members, unread } = await engineOf(operator).objects(session, operator);
   const origin = csvsOf(operator).map(copiedFrom).find(Boolean);
   const { nodes, edges } = drawMap(members, unread, generation);
   // What a copy's namespace lacks is not missing: it is where the original is.
   const elsewhere = origin && `The operator is installed in namespace ${origin}, and this is only a copy of its CSV.`;
-  const installed = findOperator(state, address.namespace, address.name) ?? { namespace, csvs: [], plans: [] };
   return {
     nodes: nodes.map((node) => (node.objects.length === 0 && elsewhere ? { ...node, unread: elsewhere } : node)),
     edges,
     runsIn: origin ?? namespace,
     watches,
     isCopy: Boolean(origin),
-    timeline: timelineOf(installed, members, events.items),
-    events: freshnessOf(events),
   };
 }
 

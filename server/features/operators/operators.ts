@@ -48,7 +48,6 @@ export async function operatorView(session: Session, operator: OperatorName): Pr
       row: extensionRowOf(model, await extensionDeployments(session, state)),
       provider: installedBundle(model)?.csv?.provider?.name,
       objects: [idOf(model.extension)],
-      phases: [],
       plans: { status: 'not-served' },
     };
   }
@@ -57,18 +56,12 @@ export async function operatorView(session: Session, operator: OperatorName): Pr
   const row = operatorRowOf(model, installed, Date.now());
   const group = annotationOf(installed, 'olm.operatorGroup');
   const plan = installed.activePlan;
-  const phases = installed.csvs
-    .flatMap(({ spec, status }) => (status?.conditions ?? []).map((change) => ({ ...change, version: spec?.version })))
-    .map((change) => ({ ...change, lastUpdateTime: change.lastUpdateTime ?? change.lastTransitionTime }))
-    .reverse()
-    .sort((a, b) => compareText(b.lastUpdateTime ?? '', a.lastUpdateTime ?? ''));
   return {
     row,
     forecast: installed.subscription && plansToComeOf(model, installed.name),
     provider: installed.csvs.at(-1)?.spec?.provider?.name,
     objects: objectsOf(state, installed).map(idOf),
     group: group ? { kind: 'OperatorGroup', namespace: row.copiedFrom ?? row.namespace, name: group } : undefined,
-    phases,
     plans: freshnessOf(state.installPlans),
     plan: plan && {
       name: plan.metadata.name,

@@ -1,0 +1,1 @@
+export { TimelineTab as default } from '@/components/timeline/timeline-tab';
