@@ -9,13 +9,16 @@ import { Card } from '@/components/ui/card';
 import { Field, Textarea } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { ErrorNotice, Loading } from '@/components/ui/query-view';
+import { gapsIn } from '@/lib/base/check/check';
+import { isError } from '@/lib/base/check/finding';
 import { refuseLargeFile } from '@/lib/base/documents/file-size';
 import { isFailure } from '@/lib/base/errors';
 import { countOf } from '@/lib/base/text/words';
 import { lintCatalog } from '@/lib/features/lint/lint';
-import { checkImageSet, describeMirror, type MirrorCheck, type SourceCatalog } from '@/lib/features/mirror/check';
+import { checkImageSet, describeMirror, type MirrorCheck } from '@/lib/features/mirror/check';
+import type { SourceCatalog } from '@/lib/features/mirror/facts';
 import { parseImageSet } from '@/lib/features/mirror/image-set';
-import type { NamespaceInput } from '@/lib/state/catalog-swap';
+import type { Followers } from '@/lib/features/mirror/routes';
 import type { Bench } from './bench';
 import { Rows } from './long-list';
 import { readyCatalog, useCatalogChoices, useCatalogs } from './use-catalogs';
@@ -48,11 +51,12 @@ export function MirrorCheckCard({ bench }: { bench: Bench }): ReactNode {
           target.value = '';
         }}
       />
-      <div className="flex flex-col gap-3 p-3">
+      {text.trim() && <Result bench={bench} text={text} />}
+      <div className="flex flex-col gap-3 p-4">
         {open.error && <ErrorNotice error={open.error} />}
         <Field
           label="ImageSetConfiguration"
-          hint={`It filters ${bench.choice.label} as oc-mirror would, and stays in this browser.`}
+          hint="Paste or open one. It is applied as oc-mirror would, and stays in this browser."
         >
           <Textarea
             rows={12}
@@ -63,25 +67,19 @@ export function MirrorCheckCard({ bench }: { bench: Bench }): ReactNode {
           />
         </Field>
       </div>
-      {text.trim() && <Result bench={bench} text={text} />}
     </Card>
   );
 }
 
-function tryCheck(
-  text: string,
-  sources: SourceCatalog[],
-  namespaces: NamespaceInput[] | undefined,
-): MirrorCheck | string {
+function tryCheck(text: string, sources: SourceCatalog[], followers: Followers): MirrorCheck | string {
   try {
     const imageSet = parseImageSet(text, 'The image set');
     // An image set of one catalog is for the chosen one, unless it names another by its image.
     const [only, second] = imageSet.mirror.operators;
-    const named = sources.filter(({ aliases }) => aliases.includes(only!.catalog));
-    return checkImageSet({
-      imageSet,
+    const named = sources.filter(({ image, label }) => [image, label].includes(only!.catalog));
+    return checkImageSet(imageSet, {
       sources: second ? sources : [named[0] ?? sources[0]!],
-      namespaces,
+      ...followers,
       lint: lintCatalog,
     });
   } catch (error) {
@@ -91,7 +89,7 @@ function tryCheck(
 }
 
 function Result({ bench, text }: { bench: Bench; text: string }): ReactNode {
-  const { namespaces, gap, isLoading, error } = useNamespaceInputs();
+  const { namespaces, extensions, gap, extensionGap, isLoading, error } = useNamespaceInputs();
   const hasCluster = useHasCluster();
   const { choices } = useCatalogChoices();
   const others = useMemo(
@@ -103,44 +101,53 @@ function Result({ bench, text }: { bench: Bench; text: string }): ReactNode {
   const result = useMemo(() => {
     const sources = [bench.choice, ...others].flatMap(({ key, label, origin, image }, index): SourceCatalog | [] => {
       const catalog = index === 0 ? bench.catalog : readyCatalog(contents[index - 1]);
-      return catalog
-        ? { key: origin === 'cluster' ? key : undefined, contents: catalog, aliases: [image ?? label, label] }
-        : [];
+      return catalog ? { key: origin === 'cluster' ? key : undefined, contents: catalog, label, image } : [];
     });
-    return tryCheck(typed, sources, namespaces);
-  }, [typed, bench.choice, bench.catalog, others, contents, namespaces]);
+    return tryCheck(typed, sources, { namespaces, extensions });
+  }, [typed, bench.choice, bench.catalog, others, contents, namespaces, extensions]);
 
   if (typeof result === 'string') {
     return (
-      <Notice tone="warn" className="mx-3 mb-3">
+      <Notice tone="bad" title="This image set cannot be used" className="mx-4 mt-4">
         {result}
       </Notice>
     );
   }
   if (isLoading || contents.some(({ status }) => status === 'loading')) return <Loading />;
-  const errors = result.findings.filter(({ severity }) => severity === 'error').length;
-  const unseen = hasCluster ? (error?.message ?? gap) : 'There is no cluster, so no installed version was checked.';
+  const errors = result.findings.filter(isError).length;
+  const gaps = [...gapsIn(result.unchecked).map(({ reason }) => reason), error?.message, gap, extensionGap].filter(
+    Boolean,
+  );
+  const scope = hasCluster
+    ? `${countOf(result.followed, 'operator')} of this cluster would use it.`
+    : 'There is no cluster, so no installed version was checked.';
+  const verdict = gaps.length > 0 ? 'Only part of it could be checked' : 'No errors found';
+  const sentences = [
+    ...result.mirrors.map(describeMirror),
+    ...new Set([...gaps, ...result.unchecked.map(({ reason }) => reason)]),
+  ];
   return (
     <>
       <Notice
-        tone={errors > 0 ? 'bad' : hasCluster && unseen ? 'warn' : 'ok'}
-        title={errors > 0 ? countOf(errors, 'error') : 'No errors found'}
-        className="mx-3 mb-3"
+        tone={errors > 0 ? 'bad' : gaps.length > 0 ? 'warn' : 'ok'}
+        title={errors > 0 ? `This mirror has ${countOf(errors, 'error')}` : verdict}
+        className="mx-4 mt-4"
       >
-        {[...result.mirrors.map(describeMirror), unseen].filter(Boolean).join(' ')}
+        {[...sentences, scope].join(' ')}
       </Notice>
       <Rows label="Findings of the image set" items={result.findings}>
-        {({ severity, rule, package: name, channel, message }) => (
+        {({ severity, title, subject, summary, advice }) => (
           <>
             <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
               <Badge {...MARK_LOOKS[severity]}>
                 <span className="sr-only">{severity} </span>
-                {rule}
+                {title}
               </Badge>
-              <span className="font-medium">{name}</span>
-              {channel && <span className="text-muted">in {channel}</span>}
+              <span className="font-medium">{subject.package}</span>
+              {subject.channel && <span className="text-muted">in {subject.channel}</span>}
             </div>
-            <p>{message}</p>
+            <p>{summary}</p>
+            <p className="text-muted">{advice}</p>
           </>
         )}
       </Rows>

@@ -2,13 +2,11 @@ import type { ReactNode } from 'react';
 import type { Bench } from './bench';
 import { MirrorCheckCard } from './mirror-check-card';
 import { MirrorPlanCard } from './mirror-plan-card';
-import { setImageSetDraft } from './use-image-set-draft';
-import { useHasCluster } from './use-namespace-inputs';
 
 export function MirrorTool({ bench }: { bench: Bench }): ReactNode {
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
-      {useHasCluster() && <MirrorPlanCard onEdit={setImageSetDraft} />}
+      <MirrorPlanCard bench={bench} />
       <MirrorCheckCard bench={bench} />
     </div>
   );

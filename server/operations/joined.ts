@@ -4,7 +4,7 @@ import { lintCatalog } from '@/lib/features/lint/lint';
 import { operandScope } from '@/lib/features/operands/inputs';
 import { readPlanSummary } from '@/server/features/approvals/inbox';
 import { labFacts } from '@/server/features/lab/lab';
-import { planMirror } from '@/server/features/mirror/plan';
+import { readMirrorPlan } from '@/server/features/mirror/plan';
 import { labOperands } from '@/server/features/operands/lab-operands';
 import { listChoices, pageSize } from '@/server/features/operators/operations';
 import { waitingPlansShown } from '@/server/features/operators/operators';
@@ -33,9 +33,9 @@ export default [
   }),
   read({
     name: 'mirror/plan',
-    about: 'What must be mirrored for every Subscription to reach its pin or head',
+    about: 'What must be mirrored for every operator to reach its pin or head',
     input: z.object({ namespace: z.string().optional() }),
-    run: (session, { namespace }) => planMirror(session, namespace, lintCatalog),
+    run: (session, { namespace }) => readMirrorPlan(session, { namespace }, lintCatalog),
   }),
   read({
     name: 'operators/plans',

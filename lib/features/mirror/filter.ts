@@ -1,4 +1,4 @@
-import { closest } from 'fastest-levenshtein';
+import { nearPackageNames } from '@/lib/base/text/near-names';
 import { listOf } from '@/lib/base/text/words';
 import { headsOf } from '@/lib/catalog/channel-order';
 import {
@@ -9,18 +9,18 @@ import {
   type CatalogPackage,
   type Channel,
 } from '@/lib/catalog/model';
-import type { MirrorFinding, Report } from './finding';
+import type { MirrorFault, Report } from './facts';
 import {
   isBounded,
   rangeOf,
   V1ALPHA2,
   type Bounds,
-  type CatalogFilter,
+  type ImageSetCatalog,
   type ImageSet,
   type PackageFilter,
 } from './image-set';
 import { addDependencies, keptByV1, type Kept } from './v1alpha2';
-import { keptByV2 } from './v2alpha1';
+import { isV2Version, keptByV2 } from './v2alpha1';
 
 interface Filtering {
   isV1: boolean;
@@ -33,15 +33,15 @@ interface Filtering {
 /** The catalog that oc-mirror would build, with the filter's own faults. Past a fault it goes on as best it can. */
 export function filterCatalog(
   apiVersion: ImageSet['apiVersion'],
-  filter: CatalogFilter,
+  filter: ImageSetCatalog,
   source: Catalog,
-): { catalog: Catalog; findings: MirrorFinding[] } {
+): { catalog: Catalog; faults: MirrorFault[] } {
   const isV1 = apiVersion === V1ALPHA2;
-  const findings: MirrorFinding[] = [];
+  const faults: MirrorFault[] = [];
   const reportFor =
     (name: string): Report =>
-    (severity, rule, channel, message) =>
-      void findings.push({ rule, severity, package: name, channel, message });
+    (rule, summary, { channel, ...rest } = {}) =>
+      void faults.push({ rule, subject: { package: name, channel }, summary, ...rest });
   const everything = (): PackageFilter[] => source.packages.map(({ name }) => ({ name, channels: [] }));
 
   const kept: Kept = new Map();
@@ -49,19 +49,15 @@ export function filterCatalog(
   for (const wanted of filter.packages.length > 0 ? filter.packages : everything()) {
     const [pkg, report] = [findPackage(source, wanted.name), reportFor(wanted.name)];
     if (wantedByName.has(wanted.name))
-      report('error', 'invalid-filter', null, 'The package is listed twice. Merge the two.');
+      report('invalid-filter', 'The package is listed twice.', { advice: 'Merge the two.' });
     else if (pkg) kept.set(pkg.name, keptOfPackage({ isV1, full: filter.full, pkg, wanted, report }));
     else {
-      const nearest = closest(
+      const near = nearPackageNames(
         wanted.name,
         source.packages.map(({ name }) => name),
       );
-      report(
-        'error',
-        'unknown-package',
-        null,
-        `The catalog has no package ${wanted.name}. The nearest name is ${nearest}.`,
-      );
+      const advice = near.length > 0 ? `It has ${listOf(near)}.` : undefined;
+      report('unknown-package', `The catalog has no package ${wanted.name}.`, { advice });
     }
     wantedByName.set(wanted.name, wanted);
   }
@@ -72,7 +68,7 @@ export function filterCatalog(
     const pkg = cut(findPackage(source, name)!, channels);
     return channels.size > 0 ? withDefaultChannel({ isV1, pkg, wanted, report: reportFor(name) }) : [];
   });
-  return { catalog: { packages }, findings };
+  return { catalog: { packages }, faults };
 }
 
 function keptOfPackage(filtering: Filtering): Map<string, Set<string>> {
@@ -80,13 +76,16 @@ function keptOfPackage(filtering: Filtering): Map<string, Set<string>> {
   reportMixedBounds(filtering);
   const listed = new Map(wanted.channels.map((channel) => [channel.name, channel]));
   if (listed.size < wanted.channels.length)
-    report('error', 'invalid-filter', null, 'A channel is listed twice. Merge the two.');
+    report('invalid-filter', 'A channel is listed twice.', { advice: 'Merge the two.' });
   for (const name of [...listed.keys()].filter((each) => !findChannel(pkg, each))) {
     const names = listOf(
       pkg.channels.map((channel) => channel.name),
       8,
     );
-    report('error', 'unknown-channel', name, `Package ${pkg.name} has no channel ${name}. It has ${names}.`);
+    report('unknown-channel', `Package ${pkg.name} has no channel ${name}.`, {
+      channel: name,
+      advice: `It has ${names}.`,
+    });
   }
 
   // v1 applies a package's lone minimum to every channel, and ignores its maximum where channels are listed.
@@ -102,40 +101,37 @@ function keptOfPackage(filtering: Filtering): Map<string, Set<string>> {
     else if (own || (!isV1 && channel.name === pkg.defaultChannel))
       isFaulty = reportEmpty(filtering, channel.name, bounds);
   }
-  if (kept.size === 0 && listed.size === 0 && !isFaulty) reportEmpty(filtering, null, wanted);
+  if (kept.size === 0 && listed.size === 0 && !isFaulty) reportEmpty(filtering, undefined, wanted);
   return kept;
 }
 
 function reportMixedBounds({ isV1, full, wanted, report }: Filtering): void {
   const [ofPackage, ofChannel] = [isBounded(wanted), wanted.channels.some(isBounded)];
-  const refuse = (message: string): void => report('error', 'invalid-filter', null, message);
+  const refuse = (summary: string, advice: string): void => report('invalid-filter', summary, { advice });
   if (ofPackage && ofChannel)
-    refuse('oc-mirror refuses versions on both a package and its channels. Keep one of the two.');
+    refuse('oc-mirror refuses versions on both a package and its channels.', 'Keep one of the two.');
   else if (isV1 && wanted.maxVersion && wanted.channels.length > 0) {
-    report(
-      'warning',
-      'invalid-filter',
-      null,
-      'With channels listed, v1alpha2 ignores the range of the package. Move it to the channels.',
-    );
+    const summary = 'With channels listed, v1alpha2 ignores the range of the package.';
+    report('invalid-filter', summary, { severity: 'warning', advice: 'Move it to the channels.' });
   }
   if (isV1) return;
-  if (full && (ofPackage || ofChannel)) refuse('oc-mirror refuses full: true together with minVersion or maxVersion.');
-  if ([wanted, ...wanted.channels].some(({ minBundle }) => minBundle))
-    refuse('v2alpha1 has no minBundle. Use minVersion.');
+  if (full && (ofPackage || ofChannel))
+    refuse('oc-mirror refuses full: true together with minVersion or maxVersion.', 'Keep one of the two.');
+  for (const { minBundle, minVersion, maxVersion } of [wanted, ...wanted.channels]) {
+    if (minBundle) refuse('v2alpha1 has no minBundle.', 'Use minVersion.');
+    for (const version of [minVersion, maxVersion].filter((each) => each && !isV2Version(each)))
+      refuse(`oc-mirror refuses "${version}", which is not a version.`, 'Write one such as 1.2.0, with no wildcard.');
+  }
 }
 
-function reportEmpty({ isV1, report }: Filtering, channel: string | null, bounds: Bounds): true {
-  const where = channel === null ? 'any channel' : `channel ${channel}`;
+function reportEmpty({ isV1, report }: Filtering, channel: string | undefined, bounds: Bounds): true {
+  const where = channel === undefined ? 'any channel' : `channel ${channel}`;
   const start = isV1 && !bounds.maxVersion && (bounds.minVersion ?? bounds.minBundle);
   if (start)
-    report(
-      'error',
-      'unknown-version',
+    report('unknown-version', `${start} is not in ${where}. In v1alpha2, a minimum alone must name a bundle.`, {
       channel,
-      `${start} is not in ${where}. In v1alpha2, a minimum alone must name a bundle.`,
-    );
-  else report('error', 'empty-channel', channel, `No version of ${where} lies in ${rangeOf(bounds)}.`);
+    });
+  else report('empty-channel', `No version of ${where} lies in ${rangeOf(bounds)}.`, { channel });
   return true;
 }
 
@@ -170,9 +166,10 @@ function withDefaultChannel({ isV1, pkg, wanted, report }: Filtering): CatalogPa
   const chosen = (!isOwnKept && wanted.defaultChannel) || pkg.defaultChannel;
   if (findChannel(pkg, chosen)) return { ...pkg, defaultChannel: chosen };
   const names = pkg.channels.map(({ name }) => name);
-  const message = `The default channel, ${chosen}, is not mirrored. Mirror it too, or set defaultChannel to ${names.join(' or ')}.`;
+  const message = `The default channel, ${chosen}, is not mirrored.`;
+  const advice = `Mirror it too, or set defaultChannel to ${names.join(' or ')}.`;
   const isReleaseDependent = isV1 && !wanted.defaultChannel && wanted.channels.length === 1;
   const caveat = isReleaseDependent ? ' Only some releases of oc-mirror choose the one channel by themselves.' : '';
-  report('error', 'missing-default-channel', null, message + caveat);
+  report('missing-default-channel', message + caveat, { advice });
   return { ...pkg, defaultChannel: names[0]! };
 }

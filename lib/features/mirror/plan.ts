@@ -1,42 +1,15 @@
+import { isError } from '@/lib/base/check/finding';
+import { Failure } from '@/lib/base/errors';
 import { groupBy } from '@/lib/base/group-by';
-import { compareText } from '@/lib/base/text/words';
-import { compareVersionText } from '@/lib/base/versions/version';
-import {
-  findBundle,
-  findEntry,
-  findPackage,
-  type Bundle,
-  type Catalog,
-  type CatalogPackage,
-} from '@/lib/catalog/model';
-import { channelsFollowed } from '@/lib/catalog/next-hop';
-import { forecast } from '@/lib/resolver/v0/forecast';
-import type { ResolverInput, SubscriptionInput } from '@/lib/resolver/v0/input';
-import { pinIn, type NamespaceInput } from '@/lib/state/catalog-swap';
-import { isPast, pinSyntaxError, startOf } from '@/lib/state/pin-route';
-import { progressOf } from './progress';
-
-/** A package of one CatalogSource, as far as it must be mirrored. */
-export interface MirroredPackage {
-  /** `NAMESPACE/NAME`. */
-  catalog: string;
-  name: string;
-  /** Set where the package's own default is not among `channels`. */
-  defaultChannel?: string;
-  /** One with no versions keeps its head alone. */
-  channels: { name: string; minVersion?: string; maxVersion?: string }[];
-  /** The bundles that OLM will install, oldest first. */
-  bundles: string[];
-}
-
-export interface MissingRoute {
-  namespace: string;
-  subscription: string;
-  package: string;
-  reason: string;
-  /** olmscope cannot tell, as when a catalog is unread. */
-  isUnknown: boolean;
-}
+import type { KubeObject } from '@/lib/base/kube/objects';
+import { countOf, listOf } from '@/lib/base/text/words';
+import { deploymentImages } from '@/lib/catalog/manifests';
+import { unreadFilesOf } from '@/lib/catalog/unread-files';
+import { checkImageSet, type MirrorCheck, type MirrorSetting } from './check';
+import type { SourceCatalog } from './facts';
+import { formatImageSet, V2ALPHA1, type ImageSet } from './image-set';
+import { mirrorNeeds, type MirroredPackage, type MirrorNeeds, type MissingRoute } from './needs';
+import { namespacesFor, type WantedPackage } from './wanted';
 
 export interface MirrorPlan {
   /** Of every bundle that OLM will install: its own, its related and its Deployments' images. */
@@ -45,123 +18,110 @@ export interface MirrorPlan {
   missing: MissingRoute[];
   /** An ImageSetConfiguration, as YAML. Absent where there is no package. */
   imageSet?: string;
+  /** The bundles whose related and Deployment images are unknown, and so not in `images`. */
+  unlisted: string[];
   notes: string[];
 }
 
-export interface Needs {
-  packages: MirroredPackage[];
-  /** Each bundle that OLM will install, once. */
-  hops: { catalog: Catalog; packageName: string; bundle: Bundle }[];
-  missing: MissingRoute[];
+export interface PlanSetting extends MirrorSetting {
+  /** In place of a cluster's operators. */
+  wanted?: WantedPackage[];
+  /** A catalog that is served over gRPC lists no related images, so the bundles' own manifests are asked too. */
+  csvOf: (hop: MirrorNeeds['hops'][number]) => Promise<KubeObject | undefined>;
 }
 
-/** A channel that must be in the mirror, and perhaps one of its bundles. */
-interface Need {
-  key: string;
-  catalog: Catalog;
-  pkg: CatalogPackage;
-  channel: string;
-  bundle?: Bundle;
-  isHop?: boolean;
-}
-
-/** The least that a mirror must hold for every Subscription to reach its pin, or else the head of its channel. */
-export function mirrorNeeds(namespaces: NamespaceInput[]): Needs {
-  const needs: Need[] = [];
-  const missing: MissingRoute[] = [];
-  for (const namespace of namespaces) {
-    const { input } = namespace;
-    const real = { input, forecast: forecast(input) };
-    const capped = cappedAtPins(namespace);
-    const stopping = capped === input ? real : { input: capped, forecast: forecast(capped) };
-    // Where chance decides a plan, the mirror must serve each alternative.
-    for (const planned of [...stopping.forecast.steps, ...stopping.forecast.alternatives].flat()) {
-      const found = packageOf(input, planned)!;
-      needs.push({ ...found, channel: planned.channel, bundle: findBundle(found.pkg, planned.bundle), isHop: true });
-    }
-    for (const subscription of input.subscriptions) {
-      const pin = pinIn(namespace, subscription.name);
-      const { obstacle, hops } = progressOf(pin === undefined ? stopping : real, subscription.name, pin);
-      if (hops.length === 0 || obstacle) needs.push(...standingNeed(input, subscription, !obstacle));
-      if (!obstacle) continue;
-      const isUnknown = obstacle.rule === 'not-checked' && real.forecast.outcome === 'unknown';
-      missing.push({
-        namespace: namespace.namespace,
-        subscription: subscription.name,
-        package: subscription.package,
-        reason: obstacle.reason,
-        isUnknown,
-      });
-    }
-  }
-  const byPackage = [...groupBy(needs, ({ key, pkg }) => `${key} ${pkg.name}`)].sort(([a], [b]) => compareText(a, b));
-  const hops = new Map(
-    needs
-      .filter(({ isHop }) => isHop)
-      .map(({ catalog, pkg, bundle }) => [bundle!, { catalog, packageName: pkg.name, bundle: bundle! }]),
+/** The least that a mirror must hold. Every source has a key. */
+export async function planMirror({ wanted, csvOf, ...given }: PlanSetting): Promise<MirrorPlan> {
+  const { sources, lint } = given;
+  const [unread] = (wanted ?? []).flatMap(({ name }) =>
+    sources.flatMap(({ contents }) => unreadFilesOf(contents, name)),
   );
-  return { packages: byPackage.map(([, same]) => toPackage(same)), hops: [...hops.values()], missing };
-}
+  if (unread) throw new Failure('invalid', `The catalog is incomplete, so its mirror cannot be planned. ${unread}`);
+  const setting = wanted
+    ? { sources, lint, namespaces: wanted.flatMap((each) => namespacesFor(each, sources)) }
+    : given;
+  const needs = mirrorNeeds(setting, { endsAtPins: wanted !== undefined });
+  const sourceOf = (key: string): SourceCatalog => sources.find((source) => source.key === key)!;
+  const packages = needs.packages.map((pkg) => ({ ...pkg, catalog: sourceOf(pkg.catalog).label }));
+  const { images, unlisted, notes } = await imagesOf(needs.hops, csvOf);
+  if (packages.length === 0) return { images, packages, missing: needs.missing, unlisted, notes };
 
-function packageOf(
-  { catalogs }: ResolverInput,
-  { catalog: key, package: name }: { catalog: string; package: string },
-): Pick<Need, 'key' | 'catalog' | 'pkg'> | undefined {
-  const catalog = catalogs.find((each) => each.key === key)?.contents;
-  const pkg = catalog && findPackage(catalog, name);
-  return pkg && { key, catalog, pkg };
-}
-
-/** A Subscription that does not move still needs its channel, or OLM resolves nothing in its namespace. */
-function standingNeed(input: ResolverInput, subscription: SubscriptionInput, hasArrived: boolean): Need[] {
-  const found = packageOf(input, subscription);
-  const channels = found ? channelsFollowed(found.pkg, subscription.channel) : [];
-  const installed = hasArrived ? startOf(input, subscription.name)?.name : undefined;
-  const holder = channels.find((channel) => findEntry(channel, installed));
-  if (holder) return [{ ...found!, channel: holder.name, bundle: findBundle(found!.pkg, installed) }];
-  return channels.slice(0, 1).map(({ name }) => ({ ...found!, channel: name }));
-}
-
-/** OLM itself ignores a pin, so what lies past one is marked as never to be chosen. */
-function cappedAtPins(namespace: NamespaceInput): ResolverInput {
-  const { input } = namespace;
-  const pins = new Map(
-    input.subscriptions.flatMap(({ name, package: packageName }) => {
-      const pin = pinIn(namespace, name);
-      return pin === undefined || pinSyntaxError(pin) ? [] : [[packageName, pin]];
-    }),
-  );
-  const cap = (pkg: CatalogPackage): CatalogPackage => {
-    const pin = pins.get(pkg.name);
-    if (pin === undefined) return pkg;
-    return {
-      ...pkg,
-      bundles: pkg.bundles.map((bundle) => (isPast(bundle.version, pin) ? { ...bundle, unselectable: true } : bundle)),
-    };
+  const parts = groupBy(needs.packages, ({ catalog }) => sourceOf(catalog));
+  // A package that was asked for must arrive in the mirror, whatever it does in the whole catalog.
+  const isStuck = ({ subject, severity }: MirrorCheck['findings'][number]): boolean =>
+    subject.kind !== undefined &&
+    (wanted ? !needs.missing.some((each) => each.package === subject.package) : severity === 'error');
+  const write = (whole: string[]): { imageSet: ImageSet; faults: MirrorCheck['findings']; faulty: string[] } => {
+    const imageSet = imageSetOf(parts, whole);
+    const faults = checkImageSet(imageSet, setting).findings.filter((each) => isError(each) || isStuck(each));
+    return { imageSet, faults, faulty: [...new Set(faults.flatMap(({ subject }) => subject.package ?? []))] };
   };
-  const catalogs = input.catalogs.map((catalog) =>
-    catalog.contents && [...pins.keys()].some((name) => findPackage(catalog.contents!, name))
-      ? { ...catalog, contents: { packages: catalog.contents.packages.map(cap) } }
-      : catalog,
-  );
-  return pins.size === 0 ? input : { ...input, catalogs };
-}
-
-function toPackage(needs: Need[]): MirroredPackage {
-  const { key, pkg } = needs[0]!;
-  const oldestFirst = (some: Need[]): Bundle[] =>
-    [...new Set(some.flatMap(({ bundle }) => bundle ?? []))].sort((a, b) => compareVersionText(a.version, b.version));
-  const channels = [...groupBy(needs, ({ channel }) => channel)]
-    .map(([name, some]) => {
-      const bundles = oldestFirst(some);
-      return { name, minVersion: bundles[0]?.version, maxVersion: bundles.at(-1)?.version };
-    })
-    .sort((a, b) => compareText(a.name, b.name));
+  // A range can cut a channel in a way that changes OLM's route, and then whole channels may serve.
+  const ranged = write([]);
+  const whole = ranged.faulty.length > 0 ? write(ranged.faulty) : ranged;
+  const cured = ranged.faulty.filter((name) => !whole.faulty.includes(name));
+  const { imageSet, faults } =
+    cured.length > 0 && whole.faulty.every((name) => ranged.faulty.includes(name)) ? whole : ranged;
+  if (imageSet !== ranged.imageSet)
+    notes.push(`No version range keeps the routes of ${listOf(cured)}, so whole channels of its catalog are mirrored.`);
+  const imageless = [...parts.keys()].filter(({ image }) => !image).map(({ label }) => label);
+  if (imageless.length > 0)
+    notes.push(
+      `No image is known for ${listOf(imageless)}. In the image set, put the catalog's image in place of its name.`,
+    );
+  const missing = faults.map(({ subject, summary }): MissingRoute => {
+    const { namespace, kind, name = subject.package ?? '', package: packageName = name } = subject;
+    const reason = `No image set serves it. ${summary}`;
+    return { namespace: namespace || null, subscription: name, kind, package: packageName, reason, isUnknown: false };
+  });
   return {
-    catalog: key,
-    name: pkg.name,
-    defaultChannel: channels.some(({ name }) => name === pkg.defaultChannel) ? undefined : channels.at(-1)!.name,
-    channels,
-    bundles: oldestFirst(needs.filter(({ isHop }) => isHop)).map(({ name }) => name),
+    images,
+    packages,
+    missing: [...needs.missing, ...missing],
+    imageSet: formatImageSet(imageSet),
+    unlisted,
+    notes,
   };
+}
+
+/** `whole` names the packages whose catalogs get no ranges, since `full` is a setting of a catalog. */
+function imageSetOf(parts: Map<SourceCatalog, MirroredPackage[]>, whole: string[]): ImageSet {
+  const byImage = groupBy([...parts.keys()], ({ image, label }) => image ?? label);
+  const operators = [...parts].map(([{ label, image = label }, packages]) => {
+    const isWhole = packages.some(({ name }) => whole.includes(name));
+    return {
+      catalog: image,
+      // oc-mirror takes an image twice only under two names.
+      ...(byImage.get(image)!.length > 1 && { targetCatalog: label }),
+      ...(isWhole && { full: true }),
+      packages: packages.map(({ name, defaultChannel, channels }) => ({
+        name,
+        defaultChannel,
+        channels: isWhole ? channels.map((channel) => ({ name: channel.name })) : channels,
+      })),
+    };
+  });
+  return { apiVersion: V2ALPHA1, mirror: { operators } };
+}
+
+async function imagesOf(
+  hops: MirrorNeeds['hops'],
+  csvOf: PlanSetting['csvOf'],
+): Promise<Pick<MirrorPlan, 'images' | 'unlisted' | 'notes'>> {
+  const images = new Set<string>();
+  const [imageless, unlisted]: [string[], string[]] = [[], []];
+  for (const hop of hops) {
+    const [{ bundle }, csv] = [hop, await csvOf(hop)];
+    const { relatedImages = [] } = (csv?.spec ?? {}) as { relatedImages?: { image?: string }[] };
+    const ofCsv = csv ? [...relatedImages.map(({ image }) => image), ...deploymentImages(csv)] : [];
+    for (const image of [bundle.image, ...(bundle.relatedImages ?? []), ...ofCsv]) if (image) images.add(image);
+    if (!bundle.image) imageless.push(bundle.name);
+    if (!csv && !bundle.relatedImages) unlisted.push(bundle.name);
+  }
+  const notes = [
+    imageless.length > 0 && `The list is incomplete: no bundle image is known for ${listOf(imageless)}.`,
+    unlisted.length > 0 &&
+      `The list lacks the related and Deployment images of ${countOf(unlisted.length, 'bundle')} (${listOf(unlisted, 3)}). oc-mirror finds them by itself.`,
+  ];
+  return { images: [...images].sort(), unlisted, notes: notes.filter((note) => note !== false) };
 }

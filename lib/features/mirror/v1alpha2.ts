@@ -11,7 +11,7 @@ import {
   type Channel,
 } from '@/lib/catalog/model';
 import { providersOf } from '@/lib/catalog/providers';
-import type { Report } from './finding';
+import type { Report } from './facts';
 import { rangeOf, type Bounds } from './image-set';
 
 /** By package and then by channel, the names of the bundles that are mirrored. */
@@ -30,12 +30,8 @@ export function keptByV1(
   const { minVersion, maxVersion, minBundle } = bounds;
   const invalid = [minVersion, maxVersion].find((version) => version && !parseVersion(version));
   if (invalid) {
-    return void report(
-      'error',
-      'invalid-filter',
-      channel.name,
-      `"${invalid}" is not a version. Write all three numbers, with no v.`,
-    );
+    const advice = 'Write all three numbers, with no v.';
+    return void report('invalid-filter', `"${invalid}" is not a version.`, { channel: channel.name, advice });
   }
   const names = channel.entries.map(({ name }) => name);
   const versionOf = (name: string): string => findBundle(pkg, name)?.version ?? '';

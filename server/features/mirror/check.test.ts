@@ -2,37 +2,58 @@ import { describe, expect, test } from 'vitest';
 import { toYaml } from '@/lib/base/documents/yaml';
 import { chain, kettle } from '@/lib/catalog/testing/packages';
 import { lintCatalog } from '@/lib/features/lint/lint';
-import { checkImageSet } from '@/lib/features/mirror/check';
+import { checkImageSet, describeMirror } from '@/lib/features/mirror/check';
 import { parseImageSet } from '@/lib/features/mirror/image-set';
 import { namespaceInput, requires } from '@/lib/state/testing/inputs';
 import { renamed } from '@/lib/state/testing/namespace';
 
 const LINE = chain('1.0.0', '1.1.0', '1.2.0', '1.3.0');
+const withImages = (pkg) => ({
+  ...pkg,
+  bundles: pkg.bundles.map((bundle) => ({
+    ...bundle,
+    image: `example.test/bundle:${bundle.version}`,
+    relatedImages: ['example.test/helper:1'],
+  })),
+});
 const catalog = {
   packages: [
-    kettle({ stable: LINE, old: chain('0.8.0', '0.9.0') }),
+    withImages(kettle({ stable: LINE, old: chain('0.8.0', '0.9.0') })),
     renamed(kettle({ stable: { '1.0.0': {}, '1.1.0': {}, '1.2.0': { replaces: '1.0.0', skips: ['1.1.0'] } } }), 'fork'),
     renamed(kettle({ stable: chain('1.0.0', '1.1.0', '2.0.0-rc.1') }), 'early'),
     renamed(kettle({ stable: LINE }, { '1.3.0': requires('fork', '>=1.0.0') }), 'sink'),
   ],
 };
-const setOf = (version, operators) =>
-  toYaml({ apiVersion: `mirror.openshift.io/${version}`, kind: 'ImageSetConfiguration', mirror: { operators } });
-
-function check(version, packages, { installed = undefined, ...options } = {}) {
-  const { findings, mirrors } = checkImageSet({
-    imageSet: parseImageSet(setOf(version, [{ catalog: 'example.test/index:1', packages, ...options }]), 'set'),
-    sources: [{ key: 'olm/main', contents: catalog, aliases: [] }],
-    namespaces: installed && [namespaceInput('team', catalog, installed)],
-    lint: lintCatalog,
+const setOf = (version, operators, more = {}, top = {}) =>
+  toYaml({
+    apiVersion: `mirror.openshift.io/${version}`,
+    kind: 'ImageSetConfiguration',
+    ...top,
+    mirror: { operators, ...more },
   });
+
+function check(version, packages, { installed = undefined, extensions = undefined, blocked = [], ...options } = {}) {
+  const { findings, mirrors } = checkImageSet(
+    parseImageSet(
+      setOf(version, [{ catalog: 'example.test/index:1', packages, ...options }], {
+        blockedImages: blocked.map((name) => ({ name })),
+      }),
+      'set',
+    ),
+    {
+      sources: [{ key: extensions ? undefined : 'olm/main', contents: catalog, label: 'main' }],
+      extensions,
+      namespaces: installed && [namespaceInput('team', catalog, installed)],
+      lint: lintCatalog,
+    },
+  );
   return {
     kept: mirrors[0].catalog.packages
       .flatMap(({ bundles }) => bundles.map(({ name }) => name.replace('kettle.v', '')))
       .join(' '),
     findings: findings
       .filter(({ severity }) => severity !== 'info')
-      .map((each) => `${each.severity} ${each.rule} ${each.package}`),
+      .map((each) => `${each.severity} ${each.rule} ${each.subject.package}`),
   };
 }
 const stable = (name, bounds = {}) => ({ name, channels: [{ name: 'stable', ...bounds }] });
@@ -65,6 +86,14 @@ describe('the filter', () => {
     });
   });
 
+  test('of v2alpha1 keeps exactly the version that equal bounds name, whatever their build metadata', () => {
+    for (const maxVersion of ['1.1.0', 'v1.1.0+7'])
+      expect(check('v2alpha1', [stable('fork', { minVersion: '1.1.0', maxVersion })])).toEqual({
+        kept: 'fork.v1.1.0',
+        findings: [],
+      });
+  });
+
   test('of v2alpha1 counts a pre-release only where the range names one', () => {
     expect(check('v2alpha1', [stable('early', { minVersion: '1.1.0' })]).kept).toBe('early.v1.1.0');
     expect(check('v2alpha1', [stable('early', { minVersion: '1.1.0-0' })]).kept).toBe('early.v1.1.0 early.v2.0.0-rc.1');
@@ -91,6 +120,7 @@ describe('the filter', () => {
       [{ ...stable('kettle', { minVersion: '1.0.0' }), maxVersion: '1.2.0' }],
       'error invalid-filter kettle',
     ],
+    ['v2alpha1', [stable('kettle', { minVersion: '1.x' })], 'error invalid-filter kettle'],
     ['v2alpha1', [stable('kettle'), stable('kettle')], 'error invalid-filter kettle'],
   ])('of %s finds in %j: %s', (version, packages, finding) =>
     expect(check(version, packages).findings).toEqual([finding]),
@@ -115,23 +145,79 @@ test.each([
   expect(check('v2alpha1', packages, { installed }).findings).toEqual(findings);
 });
 
-test('each part of an image set finds its catalog, and one that finds none fails the check', () => {
-  const [first, second] = catalog.packages.map((pkg) => ({ contents: { packages: [pkg] }, aliases: [] }));
+test('each part of an image set finds its catalog, and one that finds none is a gap', () => {
+  const [first, second] = catalog.packages.map((pkg) => ({ contents: { packages: [pkg] }, label: 'file' }));
   const operators = ['fork', 'kettle', 'early'].map((name) => ({
     catalog: `example.test/${name}-index:1`,
     packages: [{ name }],
   }));
   const imageSet = parseImageSet(setOf('v2alpha1', operators), 'set');
-  const { findings, mirrors } = checkImageSet({ imageSet, sources: [first, second], lint: lintCatalog });
+  const { unchecked, mirrors } = checkImageSet(imageSet, { sources: [first, second], lint: lintCatalog });
   expect(mirrors.map(({ source }) => source)).toEqual([second, first]);
-  expect(findings).toMatchObject([
-    { rule: 'not-checked', severity: 'error', message: expect.stringContaining('early-index') },
-  ]);
+  expect(unchecked).toEqual([{ rule: 'not-checked', reason: expect.stringContaining('early-index') }]);
+  expect(describeMirror(mirrors[0])).toMatch(
+    /^Of file, .* stands in for example.test\/fork-index:1, which was not read/,
+  );
+});
+
+test.each([
+  [{}, {}, ['invalid-filter']],
+  [{}, { catalog: 'docker://example.test/index:1' }, ['invalid-filter']],
+  [{ targetTag: 'a' }, { catalog: 'example.test/index:2', targetTag: 'a' }, ['invalid-filter']],
+  [{}, { targetTag: 'other' }, []],
+  [{}, { targetCatalog: 'team/other' }, []],
+  [{}, { targetCatalog: 'team/other:1' }, ['invalid-filter']],
+])('one catalog as %j and as %j gives %j', (first, second, rules) => {
+  const operators = [first, second].map((own) => ({
+    catalog: 'example.test/index:1',
+    packages: [{ name: 'fork' }],
+    ...own,
+  }));
+  const sources = [{ contents: catalog, label: 'index' }];
+  const { findings } = checkImageSet(parseImageSet(setOf('v2alpha1', operators), 'set'), {
+    sources,
+    lint: lintCatalog,
+  });
+  expect(findings.map(({ rule }) => rule)).toEqual(rules);
+});
+
+test.each([
+  ['bundle:1\\.2', undefined, ['error blocked-image kettle']],
+  ['bundle:1\\.2', '1.1.0', ['error blocked-image kettle']],
+  ['bundle:1\\.1', '1.1.0', ['warning blocked-image kettle']],
+  ['bundle:1\\.0', undefined, []],
+  ['helper', undefined, ['warning blocked-image kettle']],
+  ['/index', undefined, ['error blocked-image undefined']],
+  ['*helper', undefined, ['error blocked-image undefined']],
+])('blocking %s with %s installed gives %j', (pattern, at, findings) => {
+  const options = { blocked: [pattern], installed: at && { kettle: { at } } };
+  expect(check('v2alpha1', [stable('kettle', { minVersion: '1.1.0' })], options).findings).toEqual(findings);
+});
+
+test.each([
+  [undefined, [stable('kettle', { minVersion: '1.1.0' })], []],
+  [undefined, [stable('kettle')], ['error dead-end kettle']],
+  ['1.0.0', [stable('kettle', { minVersion: '1.1.0' })], ['error pin-unreachable kettle']],
+  [undefined, [stable('fork')], ['error stranded kettle']],
+])('an extension at 1.0.0 with the version %s, on a mirror of %j', (version, packages, findings) => {
+  const catalogs = [{ name: 'main', priority: 0, labels: {}, contents: { status: 'ready', catalog } }];
+  const installed = { name: 'kettle.v1.0.0', version: '1.0.0' };
+  const extensions = [
+    { namespace: 'team', name: 'kettle', filter: { packageName: 'kettle', version }, installed, catalogs },
+  ];
+  expect(check('v2alpha1', packages, { extensions }).findings).toEqual(findings);
 });
 
 test.each([
   ['kind: Subscription', 'must hold one document of kind ImageSetConfiguration'],
   [setOf('v3', [{ catalog: 'a' }]), 'apiVersion must be'],
+  [setOf('v2alpha1', [{ catalog: 'a' }], {}, { storageConfig: null }), 'it has the field storageConfig'],
+  [setOf('v2alpha1', [{ catalog: 'a', targetName: 'b' }]), 'has the field targetName'],
+  [setOf('v2alpha1', [{ catalog: 'a' }], { platform: { channels: [{ nam: 'b' }] } }), 'channels[0] has the field nam'],
+  [
+    setOf('v1alpha2', [{ catalog: 'a' }], { additionalImage: [] }, { storageConfig: {} }),
+    'mirror has the field additionalImage',
+  ],
   [setOf('v2alpha1', []), 'no mirror.operators'],
   [setOf('v2alpha1', [{ packages: [] }]), 'mirror.operators[0].catalog is missing'],
   [setOf('v2alpha1', [{ catalog: 'a', packages: [{ name: 'b', channel: 'c' }] }]), 'has the field channel'],

@@ -1,67 +1,80 @@
-import { countOf, listOf } from '@/lib/base/text/words';
-import { deploymentImages } from '@/lib/catalog/manifests';
-import type { MirrorCheckInput, SourceCatalog } from '@/lib/features/mirror/check';
-import { formatImageSet } from '@/lib/features/mirror/image-set';
-import { mirrorNeeds, type MirrorPlan, type Needs } from '@/lib/features/mirror/plan';
-import { writeImageSet } from '@/lib/features/mirror/write-image-set';
+import { Failure } from '@/lib/base/errors';
+import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
+import type { MirrorSetting } from '@/lib/features/mirror/check';
+import type { SourceCatalog } from '@/lib/features/mirror/facts';
+import { planMirror, type MirrorPlan } from '@/lib/features/mirror/plan';
+import type { Followers } from '@/lib/features/mirror/routes';
+import type { WantedPackage } from '@/lib/features/mirror/wanted';
 import { namespaceInputs } from '@/lib/state/catalog-swap';
-import { contentsOf } from '@/lib/state/catalogs';
-import { catalogIdOfKey, type ClusterState } from '@/lib/state/cluster-state';
+import { catalogIdOfKey, catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject } from '@/lib/state/collection';
-import { requireKnown } from '@/server/session/require-known';
+import { catalogGap, clusterCatalogsIn, extensionModels, extensionsIn } from '@/lib/state/extensions';
+import { requireEveryOperator, stateWithEveryCatalog, whyNoExtensions } from '@/server/session/every-operator';
 import type { Session } from '@/server/session/session';
+import { FILES_NAMESPACE, type CatalogFlag } from '@/server/session/supplied-catalogs';
 
-export async function planMirror(
+interface Question {
+  namespace?: string;
+  wanted?: WantedPackage[];
+  /** The catalogs that the caller named. */
+  named?: CatalogFlag[];
+}
+
+export async function readMirrorPlan(
   session: Session,
-  namespace: string | undefined,
-  lint: MirrorCheckInput['lint'],
+  { namespace, wanted, named = [] }: Question,
+  lint: MirrorSetting['lint'],
 ): Promise<MirrorPlan> {
-  const state = await session.state({ withCatalogs: true });
-  requireKnown(state, ['subscriptions', 'csvs'], namespace);
-  const { namespaces = [] } = namespaceInputs(state, namespace);
-  const { packages, hops, missing } = mirrorNeeds(namespaces);
-  const { images, notes } = await imagesOf(session, hops);
-  if (packages.length === 0) return { images, packages, missing, notes };
-
-  const keys = [...new Set(packages.map(({ catalog }) => catalog))];
-  const sources = keys.map((key): SourceCatalog => ({
-    key,
-    contents: contentsOf(state, catalogIdOfKey(key))!,
-    aliases: [imageOfCatalog(state, key) ?? key],
-  }));
-  const written = writeImageSet(packages, { sources, namespaces, lint });
-  const imageless = keys.filter((key) => !imageOfCatalog(state, key));
-  if (imageless.length > 0)
-    notes.push(
-      `No image is known for ${listOf(imageless)}. In the image set, put the catalog's image in place of its name.`,
-    );
-  return { images, packages, missing, imageSet: formatImageSet(written.imageSet), notes: [...notes, ...written.notes] };
+  const picked = wanted && named.length > 0 ? await readSources(session, named) : undefined;
+  const state = await stateWithEveryCatalog(session);
+  const sources =
+    picked ??
+    Object.entries(state.catalogs).flatMap(([key, read]): SourceCatalog | [] => {
+      const id = catalogIdOfKey(key);
+      const location = named.find((flag) => catalogKey(flag.id) === key)?.location;
+      return read.status === 'ready' ? { key, contents: read.catalog, ...namesOf(state, id, location) } : [];
+    });
+  if (wanted && sources.length === 0) throw new Failure('unavailable', 'No catalog can be read.');
+  const plan = await planMirror({
+    ...(wanted ? { wanted } : followersIn(state, namespace)),
+    sources,
+    lint,
+    async csvOf({ catalog, packageName, bundle }) {
+      const manifests = await session.bundles.manifests({ packageName, ...bundle }, catalog);
+      return manifests.known ? manifests.value.objects.find(({ kind }) => kind === 'ClusterServiceVersion') : undefined;
+    },
+  });
+  // A recording with no trace of OLM v1 needs no word about it.
+  const gap = wanted || extensionsIn(state).status === 'unknown' ? undefined : whyNoExtensions(state);
+  return gap ? { ...plan, notes: [...plan.notes, gap] } : plan;
 }
 
-export function imageOfCatalog(state: ClusterState, key: string): string | undefined {
-  const { namespace, name } = catalogIdOfKey(key);
-  return findObject(state.catalogSources, namespace, name)?.spec?.image;
+export async function readSources(session: Session, named: CatalogFlag[]): Promise<SourceCatalog[]> {
+  const state = await session.state();
+  return Promise.all(
+    named.map(async ({ id, location }) => {
+      const read = await session.catalog(id, { wait: true });
+      if (read.status !== 'ready') throw new Failure('unavailable', `${location} cannot be read.`);
+      return { key: catalogKey(id), contents: read.catalog, ...namesOf(state, id, location) };
+    }),
+  );
 }
 
-/** A catalog that is served over gRPC lists no related images, so the bundles' own manifests are asked too. */
-async function imagesOf(session: Session, hops: Needs['hops']): Promise<{ images: string[]; notes: string[] }> {
-  const images = new Set<string>();
-  const [imageless, unlisted]: [string[], string[]] = [[], []];
-  for (const { catalog, packageName, bundle } of hops) {
-    const manifests = await session.bundles.manifests({ packageName, ...bundle }, catalog);
-    const csv = manifests.known
-      ? manifests.value.objects.find(({ kind }) => kind === 'ClusterServiceVersion')
-      : undefined;
-    const { relatedImages = [] } = (csv?.spec ?? {}) as { relatedImages?: { image?: string }[] };
-    const ofCsv = csv ? [...relatedImages.map(({ image }) => image), ...deploymentImages(csv)] : [];
-    for (const image of [bundle.image, ...(bundle.relatedImages ?? []), ...ofCsv]) if (image) images.add(image);
-    if (!bundle.image) imageless.push(bundle.name);
-    if (!csv && !bundle.relatedImages) unlisted.push(bundle.name);
-  }
-  const notes = [
-    imageless.length > 0 && `The list is incomplete: no bundle image is known for ${listOf(imageless)}.`,
-    unlisted.length > 0 &&
-      `The list lacks the related and Deployment images of ${countOf(unlisted.length, 'bundle')} (${listOf(unlisted, 3)}). Give the catalog's files with --catalog, the bundles with --with, or allow --pull. oc-mirror finds them by itself.`,
-  ];
-  return { images: [...images].sort(), notes: notes.filter((note) => note !== false) };
+export function followersIn(state: ClusterState, namespace: string | undefined): Followers {
+  requireEveryOperator(state, namespace);
+  return {
+    namespaces: namespaceInputs(state, namespace).namespaces ?? [],
+    extensions: extensionModels(state, namespace).map((model) => ({ ...model, gap: catalogGap(state, model.filter) })),
+  };
+}
+
+function namesOf(state: ClusterState, id: CatalogId, location = ''): Pick<SourceCatalog, 'label' | 'image'> {
+  const isCluster = id.namespace === CLUSTER_CATALOG_NAMESPACE;
+  const served = isCluster
+    ? findObject(clusterCatalogsIn(state), undefined, id.name)?.spec?.source?.image?.ref
+    : findObject(state.catalogSources, id.namespace, id.name)?.spec?.image;
+  return {
+    label: isCluster || id.namespace === FILES_NAMESPACE ? id.name : catalogKey(id),
+    image: /^docker:\/\/(.+)/.exec(location)?.[1] ?? served,
+  };
 }

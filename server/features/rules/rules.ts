@@ -2,6 +2,9 @@ import type { Rule } from '@/lib/base/check/check';
 import { bySeverity } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import { compareText } from '@/lib/base/text/words';
+import { checks as mirrorChecks } from '@/lib/features/mirror/checks';
+import { checks as pinChecks } from '@/lib/features/pins/checks';
+import { checks as readinessChecks } from '@/lib/features/readiness/checks';
 import { checks as upgradeChecks } from '@/lib/preflight/checks';
 import { checks as changeChecks } from '@/lib/changes/checks';
 
@@ -26,13 +29,13 @@ export const FAMILIES: Family[] = [
 
   // install and move
 
-  // readiness
+  { title: 'Before a cluster upgrade', commands: ['readiness'], checks: readinessChecks },
 
-  // pins
+  { title: 'Pins', commands: ['pins check'], checks: pinChecks },
 
   // lint
 
-  // mirror
+  { title: 'Mirrors', commands: ['mirror check'], checks: mirrorChecks },
 ];
 
 export interface ListedRule extends Omit<Rule, 'about'> {

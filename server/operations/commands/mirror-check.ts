@@ -1,77 +1,83 @@
 import * as z from 'zod';
+import { findingOf, type Unchecked } from '@/lib/base/check/check';
+import { isError, tally, type Finding } from '@/lib/base/check/finding';
 import { Failure } from '@/lib/base/errors';
-import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
 import { countOf } from '@/lib/base/text/words';
 import { lintCatalog } from '@/lib/features/lint/lint';
-import { checkImageSet, describeMirror, type SourceCatalog } from '@/lib/features/mirror/check';
+import { checkImageSet, describeMirror } from '@/lib/features/mirror/check';
+import { checks } from '@/lib/features/mirror/checks';
+import notChecked from '@/lib/features/mirror/checks/not-checked';
 import { parseImageSet } from '@/lib/features/mirror/image-set';
-import { follows, namespaceInputs, type NamespaceInput } from '@/lib/state/catalog-swap';
-import { catalogKey } from '@/lib/state/cluster-state';
-import { imageOfCatalog } from '@/server/features/mirror/plan';
-import { requireKnown } from '@/server/session/require-known';
-import type { Session } from '@/server/session/session';
-import { FILES_NAMESPACE, type CatalogFlag } from '@/server/session/supplied-catalogs';
+import { followersIn, readSources } from '@/server/features/mirror/plan';
+import { stateWithEveryCatalog } from '@/server/session/every-operator';
+import { FILES_NAMESPACE } from '@/server/session/supplied-catalogs';
 import { nameOfInput, readText } from '@/server/sources/read-text';
 import { command } from '../command';
-import { fileOperand } from '../fields';
+import { fileOperand, findingReply } from '../fields';
+
+const mirrorReply = findingReply.extend({
+  package: z.string().nullable(),
+  channel: z.string().nullable(),
+  message: z.string(),
+  namespace: z.string().optional(),
+  subscription: z.string().optional(),
+});
 
 export default command({
   about: "apply an ImageSetConfiguration's filter as oc-mirror does, and check the result; exits 1 on errors",
   example: 'olmscope mirror check imageset.yaml --catalog ./catalog --context production',
   input: z.object({ file: fileOperand('<file>', 'the ImageSetConfiguration, or - for standard input') }),
   reply: z.object({
-    findings: z.array(z.object({ rule: z.string(), severity: z.string(), package: z.string().nullable(), channel: z.string().nullable(), message: z.string() })),
+    findings: z.array(mirrorReply),
+    unchecked: z.array(z.object({ rule: z.string(), reason: z.string() })),
   }),
   namesCatalogs: true,
+  uncheckedRules: checks.map(({ rule }) => rule),
   async run(caller, { file, namespace }) {
-    const flags = caller.namedCatalogs().filter(({ id }) => id.namespace !== CLUSTER_CATALOG_NAMESPACE);
-  if (flags.length === 0)
-    throw new Failure('invalid', 'Name the whole catalog that the image set filters, with --catalog.');
-  if (file === '-' && flags.some(({ location }) => location === '-'))
-    throw new Failure('invalid', 'Standard input can be read only once.');
+    const named = caller.namedCatalogs();
+    if (named.length === 0)
+      throw new Failure('invalid', 'Name the whole catalog that the image set filters, with --catalog.');
+    if (file === '-' && named.some(({ location }) => location === '-'))
+      throw new Failure('invalid', 'Standard input can be read only once.');
     const imageSet = parseImageSet(await readText(file), file === '-' ? 'Standard input' : nameOfInput(file));
-    const { sources, namespaces } = await gather(await caller.session({ catalogsSuffice: true }), flags, namespace);
-    const { findings, mirrors } = checkImageSet({ imageSet, sources, namespaces, lint: lintCatalog });
-  const followers = namespaces
-    ?.flatMap(({ input }) => input.subscriptions)
-    .filter((each) => mirrors.some(({ source }) => follows(each, source)));
-  const count = (wanted: string): string =>
-    countOf(findings.filter(({ severity }) => severity === wanted).length, wanted);
-  const scope = followers
-    ? `${countOf(followers.length, 'Subscription')} checked`
-    : 'No cluster was given, so no installed version was checked';
+    const session = await caller.session({ catalogsSuffice: true });
+    // One that was given with no name is none of the cluster's, and stands for its packages in any.
+    const sources = (await readSources(session, named)).map((source, at) =>
+      named[at]!.id.namespace === FILES_NAMESPACE ? { ...source, key: undefined } : source,
+    );
+    const hasCluster = session.info.kind !== 'catalogs';
+    const followers = hasCluster ? followersIn(await stateWithEveryCatalog(session), namespace) : {};
+    const checked = checkImageSet(imageSet, { sources, ...followers, lint: lintCatalog });
+    const { unchecked, mirrors, followed } = checked;
+    const findings = [...checked.findings, ...unchecked.map(asFinding)].map(toReply);
+    const scope = hasCluster
+      ? `${countOf(followed, 'operator')} of the cluster checked`
+      : 'No cluster was given, so no installed version was checked';
     return {
-      reply: { findings },
+      reply: { findings, unchecked },
       text: () =>
         findings.map(
           ({ severity, rule, package: name, channel, message }) =>
             `${[severity, rule, name, channel && `(${channel})`].filter(Boolean).join(' ')}: ${message}`,
         ),
-      notes: [...mirrors.map((mirror) => describeMirror(mirror)), `${count('error')}, ${count('warning')}. ${scope}.`],
-      fails: findings.some(({ severity }) => severity === 'error'),
+      notes: [...mirrors.map(describeMirror), `${tally(findings)}. ${scope}.`],
+      fails: checked.findings.some(isError),
+      unchecked,
     };
   },
 });
 
-async function gather(
-  session: Session,
-  flags: CatalogFlag[],
-  namespace: string | undefined,
-): Promise<{ sources: SourceCatalog[]; namespaces?: NamespaceInput[] }> {
-  const state = await session.state({ withCatalogs: true });
-  const sources: SourceCatalog[] = [];
-  for (const { id, location } of flags) {
-    const read = await session.catalog(id, { wait: true });
-    if (read.status !== 'ready') throw new Failure('unavailable', `${location} cannot be read.`);
-    const key = id.namespace === FILES_NAMESPACE ? undefined : catalogKey(id);
-    const aliases = [
-      location.startsWith('docker://') && location.slice('docker://'.length),
-      key && imageOfCatalog(state, key),
-      key ?? id.name,
-    ];
-    sources.push({ key, contents: read.catalog, aliases: aliases.filter((alias) => typeof alias === 'string') });
-  }
-  if (session.info.kind === 'catalogs') return { sources };
-  requireKnown(state, ['subscriptions', 'csvs'], namespace);
-  return { sources, namespaces: namespaceInputs(state, namespace).namespaces };
+/** A program that reads only the findings must see each gap too. */
+function asFinding({ reason, isOutOfReach }: Unchecked): Finding {
+  return findingOf(notChecked, { subject: {}, summary: reason, severity: isOutOfReach ? 'info' : undefined });
+}
+
+function toReply(finding: Finding): z.infer<typeof mirrorReply> {
+  const { rule, summary, advice, subject } = finding;
+  return {
+    ...finding,
+    ...{ package: subject.package ?? null, channel: subject.channel ?? null },
+    ...(subject.kind && { namespace: subject.namespace, subscription: subject.name }),
+    message: rule === notChecked.rule ? summary : `${summary} ${advice}`,
+  };
 }
