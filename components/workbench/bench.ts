@@ -4,9 +4,10 @@ import { setUrlParams, withParams, type Params } from '@/components/data/url-sta
 import { findPackage, type Catalog, type CatalogPackage } from '@/lib/catalog/model';
 import { lintCatalog, type LintReport } from '@/lib/features/lint/lint';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
-import { applyEdit, type Edit } from '@/lib/features/workbench/what-if/edit';
-import { readEdit, WHAT_IF_FIELDS } from '@/lib/features/workbench/what-if/typed';
+import type { Edit } from '@/lib/features/workbench/what-if/edit';
+import { WHAT_IF_FIELDS } from '@/lib/features/workbench/what-if/typed';
 import { useManifestLint } from './use-manifest-lint';
+import { useWhatIf, type WhatIf } from './use-what-if';
 
 /** What every tool works on. With a what-if under way, `catalog` and `pkg` are as they would be. */
 export interface Bench {
@@ -19,7 +20,9 @@ export interface Bench {
   pkg?: CatalogPackage;
   /** The package before the what-if. */
   original?: CatalogPackage;
+  /** The one that `pkg` shows. */
   edit?: Edit;
+  whatIf: WhatIf;
   /** Further catalogs that may provide dependencies. */
   others: Catalog[];
   report: LintReport;
@@ -51,19 +54,21 @@ export function useBench(choice: CatalogChoice, source: Catalog, others: Catalog
   const query = useSearchParams();
   const packageName = query.get('package') ?? (source.packages.length === 1 ? source.packages[0]!.name : undefined);
   const original = findPackage(source, packageName);
-  const typed = JSON.stringify(Object.fromEntries(WHAT_IF_FIELDS.map((name) => [name, query.get(name) ?? ''])));
-
+  const whatIf = useWhatIf(choice, source, original);
+  const { rendered } = whatIf;
   const edited = useMemo(() => {
-    const edit = original && readEdit(original, JSON.parse(typed));
-    if (!edit) return { catalog: source, pkg: original };
-    const pkg = applyEdit(original, edit);
+    if (!rendered) return { catalog: source, pkg: original };
+    const { pkg, edit } = rendered;
     return {
       catalog: { ...source, packages: source.packages.map((each) => (each === original ? pkg : each)) },
       pkg,
       edit,
     };
-  }, [source, original, typed]);
+  }, [source, original, rendered]);
   const { linted, note: manifestsNote } = useManifestLint(choice, source, original, Boolean(edited.edit));
-  const report = useMemo(() => lintCatalog(edited.catalog, others, linted && [linted]), [edited.catalog, others, linted]);
-  return { choice, source, packageName, original, others, report, manifestsNote, ...edited };
+  const report = useMemo(
+    () => lintCatalog(edited.catalog, others, linted && [linted]),
+    [edited.catalog, others, linted],
+  );
+  return { choice, source, packageName, original, others, report, manifestsNote, whatIf, ...edited };
 }

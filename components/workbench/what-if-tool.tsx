@@ -2,17 +2,16 @@ import { useMemo, type ReactNode } from 'react';
 import { setUrlParams } from '@/components/data/url-state';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { CodeBlock } from '@/components/ui/code';
 import { tally } from '@/lib/base/check/finding';
 import { labelOf } from '@/lib/catalog/labels';
-import { findBundle, findChannel, type CatalogPackage } from '@/lib/catalog/model';
+import { findBundle, type CatalogPackage } from '@/lib/catalog/model';
 import { diffCatalogs } from '@/lib/features/workbench/diff/diff';
 import { changeMarks, findingMarks } from '@/lib/features/workbench/marks';
-import { channelYaml } from '@/lib/features/workbench/what-if/edit';
 import type { Bench } from './bench';
 import { BesideGraph } from './beside-graph';
 import { StrandedCard, SubscriptionsCard } from './consequences';
 import { FindingList } from './finding-list';
+import { ChangedFiles, RescueCard } from './what-if-changes';
 import { WhatIfForm } from './what-if-form';
 
 export function WhatIfTool({
@@ -27,13 +26,14 @@ export function WhatIfTool({
   const { edit, report, source, catalog } = bench;
   const { diff, findings, marks } = useMemo(() => {
     const diff = diffCatalogs({ packages: [original] }, { packages: [pkg] });
-    const findings = report.findings.filter((finding) => finding.subject.package === pkg.name && finding.severity !== 'info');
+    const findings = report.findings.filter(
+      (finding) => finding.subject.package === pkg.name && finding.severity !== 'info',
+    );
     return { diff, findings, marks: [...findingMarks(findings), ...changeMarks(diff)] };
   }, [original, pkg, report]);
-  const changed = pkg.channels.filter((channel) => channel !== findChannel(original, channel.name));
 
   const removeButton = (bundle: string): ReactNode => {
-    const removed = edit?.remove ?? [];
+    const removed = bench.whatIf.edit?.remove ?? [];
     const isRemoved = removed.includes(bundle);
     const next = isRemoved ? removed.filter((name) => name !== bundle) : [...removed, bundle];
     const toggle = (): void => setUrlParams({ remove: next.map((name) => labelOf(original, name)).join(', ') });
@@ -47,24 +47,19 @@ export function WhatIfTool({
   };
 
   return (
-    <BesideGraph bench={bench} before={edit && original} marks={marks} actions={removeButton}>
-      <WhatIfForm original={original} edit={edit} />
-      {edit && <StrandedCard bench={bench} diff={diff} />}
-      {findings.length > 0 && (
-        <Card flush title="Findings" note={tally(findings)}>
-          <FindingList bench={bench} findings={findings} />
-        </Card>
-      )}
-      {edit && <SubscriptionsCard source={bench.choice} before={source} after={catalog} />}
-      {changed.map((channel) => (
-        <Card key={channel.name} title={`Channel ${channel.name}`} note="As it would be">
-          <CodeBlock
-            label={`the YAML of channel ${channel.name}`}
-            text={channelYaml(pkg, channel)}
-            className="max-h-72"
-          />
-        </Card>
-      ))}
-    </BesideGraph>
+    <>
+      <BesideGraph bench={bench} before={edit && original} marks={marks} actions={removeButton}>
+        <WhatIfForm original={original} whatIf={bench.whatIf} />
+        {edit && <StrandedCard bench={bench} diff={diff} />}
+        <RescueCard bench={bench} original={original} />
+        {findings.length > 0 && (
+          <Card flush title="Findings" note={tally(findings)}>
+            <FindingList bench={bench} findings={findings} />
+          </Card>
+        )}
+        {edit && <SubscriptionsCard source={bench.choice} before={source} after={catalog} />}
+      </BesideGraph>
+      <ChangedFiles bench={bench} original={original} />
+    </>
   );
 }

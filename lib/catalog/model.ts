@@ -13,6 +13,8 @@ export interface Catalog {
   reading?: Reading;
   /** Present where some bundle has `olm.bundle.object` properties or a folder. */
   manifestReader?: (packageName: string, bundleName: string) => ManifestReader | undefined;
+  /** Present where its files can be read again. It takes the `file` of one of the reading's places. */
+  readFile?: (file: string) => Promise<string>;
   /** Present where its templates serve several OpenShift releases. */
   forRelease?: (release: string) => Promise<Catalog>;
   /** The packages that its registry failed to serve, with the reason. They are unknown, not absent. */

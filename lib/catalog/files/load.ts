@@ -54,13 +54,22 @@ export async function loadCatalog(tree: FileTree, options: LoadOptions = {}): Pr
   if (isSource) await addSources(builder, tree, files, options);
   for (const { place } of isSource ? [] : files.templates) {
     const message = 'This template lies beside a rendered catalog, which is what opm serves.';
-    builder.report('unrendered-template', place, message, { advice: 'To see what it renders, give olmscope the template alone.' });
+    builder.report('unrendered-template', place, message, {
+      advice: 'To see what it renders, give olmscope the template alone.',
+    });
   }
   for (const { finding } of isSource ? strays.filter(isBrokenSource) : strays) findings.push(finding);
-  return withReleases(builder.finish(), tree, options);
+  const catalog = builder.finish();
+  const readFile = async (file: string): Promise<string> =>
+    tree.read(tree.paths.find((path) => tree.label(path) === file)!);
+  // The pieces of a stream share one name, and are no files.
+  const hasFiles =
+    new Set(tree.paths.slice(0, 2).map((path) => tree.label(path))).size === Math.min(tree.paths.length, 2);
+  return withReleases(hasFiles ? { ...catalog, readFile } : catalog, tree, options);
 }
 
-const isBrokenSource = ({ path, finding }: Stray): boolean => finding.rule === 'unreadable-file' && /\.(ya?ml|json)$/.test(path);
+const isBrokenSource = ({ path, finding }: Stray): boolean =>
+  finding.rule === 'unreadable-file' && /\.(ya?ml|json)$/.test(path);
 
 function withReleases(catalog: Catalog, tree: FileTree, options: LoadOptions): Catalog {
   if (releasesOf(catalog.reading?.templates ?? []).length < 2) return catalog;
@@ -181,7 +190,9 @@ function describeStray({ value, problem, text }: SourceDocument, place: Place): 
   }
   if (value === null) {
     const message = 'This document is empty or only a comment, which opm rejects as missing its root schema field.';
-    return fileFault('missing-schema', place, message, { advice: 'Move a comment below the ---, or remove the spare ---.' });
+    return fileFault('missing-schema', place, message, {
+      advice: 'Move a comment below the ---, or remove the spare ---.',
+    });
   }
   if (isRecord(value)) {
     const isLoss = 'package' in value || 'defaultChannel' in value;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { read } from '@/server/session/operation';
-import { benchCatalog, catalogChoices, readSubscribers } from './workbench';
+import { authorFiles, benchCatalog, catalogChoices, readSubscribers } from './workbench';
 
 export default [
   read({
@@ -14,6 +14,12 @@ export default [
     about: 'The catalogs that the Workbench can open',
     input: z.object({}),
     run: catalogChoices,
+  }),
+  read({
+    name: 'workbench/files',
+    about: 'The catalog files or the template in which one package is written',
+    input: z.object({ catalog: z.string().max(400), release: z.string().optional(), package: z.string().max(400) }),
+    run: (session, { catalog, release, package: name }) => authorFiles(session, catalog, release, name),
   }),
   read({
     name: 'workbench/subscribers',

@@ -7,6 +7,7 @@ import type { Catalog } from '@/lib/catalog/model';
 import { extensionInputs, type ExtensionInputs } from '@/lib/features/workbench/diff/extensions';
 import { subscribersIn, type Subscribers } from '@/lib/features/workbench/diff/subscribers';
 import type { BenchCatalog, CatalogChoice, CatalogChoices } from '@/lib/features/workbench/views';
+import { authorFilesOf, type AuthorFiles } from '@/lib/features/workbench/what-if/author-files';
 import { namespaceInputs } from '@/lib/state/catalog-swap';
 import { catalogIdOf, catalogOfManifest, isCatalogReady } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
@@ -44,9 +45,26 @@ const withoutDescriptions = memoize(({ packages, reading, unreadPackages }: Cata
 }));
 
 /** The key only picks among the session's own catalogs: it is never a path or an address. */
-export async function benchCatalog(session: Session, key: string, release?: string): Promise<BenchCatalog> {
+async function requireCatalog(session: Session, key: string): Promise<CatalogId> {
   const id = catalogIds(await session.state()).get(key);
   if (!id) throw new Failure('not-found', `There is no catalog ${key} that you can see.`);
+  return id;
+}
+
+export async function authorFiles(
+  session: Session,
+  key: string,
+  release: string | undefined,
+  packageName: string,
+): Promise<{ files?: AuthorFiles }> {
+  const contents = await session.catalog(await requireCatalog(session, key));
+  return contents.status === 'ready'
+    ? { files: await authorFilesOf(await atRelease(contents.catalog, release), packageName) }
+    : {};
+}
+
+export async function benchCatalog(session: Session, key: string, release?: string): Promise<BenchCatalog> {
+  const id = await requireCatalog(session, key);
   const contents = await session.catalog(id);
   if (contents.status !== 'ready') return contents;
   const findings = new Set(readingProblems(contents.catalog));

@@ -43,7 +43,11 @@ export function strandedBy(before: Catalog, after: Catalog): Stranded[] {
  * The entries from which OLM does not come to rest at the head, though they are not stranded: they are new, they never
  * did, or they pass it in a loop. It looks at one package, or else at those that changed.
  */
-export function stuckAfter({ added, removed, changed, stranded }: CatalogDiff, after: Catalog, only?: string): Stranded[] {
+export function stuckAfter(
+  { added, removed, changed, stranded }: CatalogDiff,
+  after: Catalog,
+  only?: string,
+): Stranded[] {
   const names = only === undefined ? new Set([added, removed, changed].flat().map((each) => each.package)) : [only];
   const keyOf = (each: Stranded): string => JSON.stringify([each.package, each.channel, each.bundle]);
   const known = new Set(stranded.map(keyOf));
@@ -53,7 +57,7 @@ export function stuckAfter({ added, removed, changed, stranded }: CatalogDiff, a
     .filter((each) => !known.has(keyOf(each)));
 }
 
-function stuckIn(pkg: CatalogPackage, channel: Channel): Stranded[] {
+export function stuckIn(pkg: CatalogPackage, channel: Channel): Stranded[] {
   const head = headOf(pkg, channel);
   const restOf = arrivalsOver(nextBundles(pkg, channel), undefined);
   const why = (name: string): string | undefined => {
@@ -61,11 +65,15 @@ function stuckIn(pkg: CatalogPackage, channel: Channel): Stranded[] {
     const rest = restOf(name);
     if (rest.end === 'loop') return 'OLM goes round in a loop for ever.';
     if (rest.end === 'head' || rest.at === head) return undefined;
-    return rest.at === name ? 'OLM takes no edge from it.' : `OLM ends at ${labelOf(pkg, rest.at)}, and not at the head.`;
+    return rest.at === name
+      ? 'OLM takes no edge from it.'
+      : `OLM ends at ${labelOf(pkg, rest.at)}, and not at the head.`;
   };
   return channel.entries.flatMap(({ name }) => {
     const [bundle, reason] = [findBundle(pkg, name), why(name)];
-    return bundle && reason ? { package: pkg.name, channel: channel.name, bundle: name, version: bundle.version, reason } : [];
+    return bundle && reason
+      ? { package: pkg.name, channel: channel.name, bundle: name, version: bundle.version, reason }
+      : [];
   });
 }
 

@@ -1,11 +1,24 @@
+import * as z from 'zod';
+import { jsonIn } from '@/lib/state/annotations';
 import { findBundle, findEntry, type CatalogPackage } from '@/lib/catalog/model';
 import { nameForVersion, type Edit } from './edit';
 
-export const WHAT_IF_FIELDS = ['try', 'in', 'replaces', 'skips', 'skipRange', 'remove'] as const;
+export const WHAT_IF_FIELDS = ['try', 'in', 'replaces', 'skips', 'skipRange', 'image', 'remove', 'edges'] as const;
 export type TypedEdit = Partial<Record<(typeof WHAT_IF_FIELDS)[number], string>>;
 
 /** Typed for an edge that is not wanted, since an empty field keeps the usual one. */
 export const NO_EDGE = '-';
+
+const optionalText = z.string().optional();
+const EDGES = z.array(
+  z.object({
+    channel: z.string(),
+    entry: z.string(),
+    replaces: optionalText,
+    skips: z.array(z.string()).optional(),
+    skipRange: optionalText,
+  }),
+);
 
 const withoutV = (text: string): string => text.replace(/^v(?=\d)/i, '');
 const splitList = (text = ''): string[] => [...new Set(text.split(/[\s,]+/).filter(Boolean))];
@@ -20,7 +33,8 @@ export function readEdit(pkg: CatalogPackage, typed: TypedEdit): Edit | undefine
     findBundle(pkg, text) || !/^\d/.test(withoutV(text)) ? text : nameForVersion(pkg, withoutV(text));
   const remove = splitList(typed.remove).map(nameOf);
   const version = withoutV(typed.try?.trim() ?? '');
-  if (!version) return remove.length > 0 ? { remove } : undefined;
+  const edges = jsonIn(typed.edges || undefined, EDGES);
+  if (!version) return remove.length > 0 || edges ? { remove, edges } : undefined;
 
   const name = nameForVersion(pkg, version);
   const holders = pkg.channels.filter((channel) => findEntry(channel, name)).map((channel) => channel.name);
@@ -28,10 +42,11 @@ export function readEdit(pkg: CatalogPackage, typed: TypedEdit): Edit | undefine
   const add = {
     name,
     version,
+    image: typed.image?.trim() || undefined,
     channels: [splitList(typed.in), holders].find(({ length }) => length > 0) ?? [pkg.defaultChannel],
     replaces: replaces && nameOf(replaces),
     skips: skips === undefined ? undefined : splitList(skips).map(nameOf),
     skipRange: edgeOf(typed.skipRange),
   };
-  return { add, remove };
+  return { add, remove, edges };
 }
