@@ -34,6 +34,10 @@ rules:
   - apiGroups: [olm.operatorframework.io]
     resources: [clusterextensions, clustercatalogs]
     verbs: [get, list, watch]
+  # For the history of changes, and the manifests of a plan that waits.
+  - apiGroups: ['']
+    resources: [configmaps]
+    verbs: [get, list, watch]
   # For the cause of a problem, and for the health of OLM itself.
   - apiGroups: ['']
     resources: [namespaces, pods, events, serviceaccounts]

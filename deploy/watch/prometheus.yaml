@@ -21,6 +21,12 @@ spec:
   groups:
     - name: olmscope
       rules:
+        - alert: OperatorDown
+          expr: olmscope_operator_up == 0
+          for: 10m
+          labels: { severity: critical }
+          annotations:
+            summary: '{{ $labels.operator }} in namespace {{ $labels.namespace }} should run, and does not. Run olmscope doctor.'
         - alert: OperatorProblem
           expr: olmscope_problems{severity="error"} > 0
           for: 15m

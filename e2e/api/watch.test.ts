@@ -103,6 +103,7 @@ describe.skipIf(lacksCluster())('watch, on a real API server and under the RBAC 
     expect((await watch.metrics()).split('\n')).toEqual(
       expect.arrayContaining([
         'olmscope_waiting_plans{namespace="databases",generation="v0",state="open"} 1',
+        'olmscope_operator_up{namespace="databases",generation="v0",operator="tidepool-operator",package="tidepool-operator"} 1',
         'olmscope_problems{namespace="search",cause="no-operator-group",severity="error"} 1',
         'olmscope_hops_behind{namespace="databases",generation="v0",operator="tidepool-operator",package="tidepool-operator"} 3',
       ]),
@@ -112,17 +113,23 @@ describe.skipIf(lacksCluster())('watch, on a real API server and under the RBAC 
 
   it('reports the end of an upgrade, and the plan that follows it', async () => {
     await play('databases', approve);
-    await watch.expectIn('databases', ['upgrade-succeeded 2.2.0', 'plan-waiting 2.2.1']);
+    await watch.expectIn('databases', ['change 2.2.0', 'upgrade-succeeded 2.2.0', 'plan-waiting 2.2.1']);
   });
 
   it('reports an upgrade that fails, with its cause', async () => {
     await play('tracing', addGroup(), subscribeManually('wake', '1.0.0'));
     await watch.expectIn('tracing', ['plan-waiting 1.0.0']);
     await play('tracing', approve);
-    const waits = ['plan-waiting 1.0.0', 'plan-waiting 1.1.0'];
+    const waits = ['plan-waiting 1.0.0', 'change 1.0.0', 'plan-waiting 1.1.0'];
     await watch.expectIn('tracing', waits);
+    expect(watch.events().at(-1)).toMatchObject({ severity: 'error', willFail: ['immutable-selector'] });
     await play('tracing', approve);
-    await watch.expectIn('tracing', [...waits, 'upgrade-failed 1.1.0', 'problem-appeared immutable-selector']);
+    await watch.expectIn('tracing', [
+      ...waits,
+      'change 1.1.0',
+      'upgrade-failed 1.1.0',
+      'problem-appeared immutable-selector',
+    ]);
   });
 
   it('reports a pinned extension that waits, and its upgrade', async () => {
@@ -132,6 +139,14 @@ describe.skipIf(lacksCluster())('watch, on a real API server and under the RBAC 
     const spec = { source: { catalog: { version: '1.1.0' } } };
     await play('alerts', (admin) => admin.patch({ type: CLUSTER_EXTENSIONS, name: 'semaphore' }, { spec }));
     await watch.expectIn('alerts', ['plan-waiting 1.1.0', 'upgrade-succeeded 1.1.0', 'plan-waiting 1.2.0']);
+  });
+
+  it('reports a hold with its ticket', async () => {
+    const hold = ['hold', '--package=tidepool-operator', '--ticket=CHG-7', '--reason=Audit', '--yes'];
+    expect(await runCli([...hold, '--kubeconfig', cluster.kubeconfig()])).toMatchObject({ code: 0 });
+    await expect
+      .poll(() => watch.events().at(-1), { timeout: 60_000 })
+      .toMatchObject({ type: 'change', action: 'hold', outcome: 'done', ticket: 'CHG-7' });
   });
 
   it('is silent while the cluster is out of reach, and then reports only what changed', async () => {

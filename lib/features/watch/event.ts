@@ -1,5 +1,7 @@
+import type { Severity } from '@/lib/base/check/finding';
+
 export type EventType =
-  'plan-waiting' | 'problem-appeared' | 'problem-cleared' | 'upgrade-succeeded' | 'upgrade-failed';
+  'plan-waiting' | 'problem-appeared' | 'problem-cleared' | 'upgrade-succeeded' | 'upgrade-failed' | 'change';
 
 /** Something that happened in a cluster. */
 export interface Occurrence {
@@ -11,10 +13,21 @@ export interface Occurrence {
   message: string;
   /** Of a plan. */
   moves?: { package?: string; from?: string; to?: string }[];
+  /** What its review says, in one line. */
+  verdict?: string;
+  willFail?: string[];
+  notChecked?: string[];
   /** Of a problem. */
   cause?: string;
-  severity?: string;
-  /** Of an upgrade. */
+  /** Of a problem or a verdict. */
+  severity?: Severity;
+  /** Of a change, as in the history. */
+  action?: string;
+  outcome?: string;
+  by?: string;
+  reason?: string;
+  /** Of an upgrade or a change. */
+  ticket?: string;
   package?: string;
   from?: string;
   to?: string;
@@ -33,6 +46,7 @@ const TITLES: Record<EventType, string> = {
   'problem-cleared': 'Problem cleared',
   'upgrade-succeeded': 'Upgraded',
   'upgrade-failed': 'Upgrade failed',
+  change: 'Change',
 };
 const MAX_CHARACTERS = 3000;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };

@@ -3,9 +3,9 @@ import { chain, kettle } from '@/lib/catalog/testing/packages';
 import { listOperators } from '@/lib/state/installed';
 import { namespaceWith, subscriptionTo } from '@/lib/state/testing/namespace';
 import { webhookBody } from './event';
-import { whyUnreadable } from './reading';
+import { isUp, whyUnreadable } from './reading';
 import { Tracker } from './tracker';
-import { waitsIn } from './waits';
+import { waitsIn, withVerdict } from './waits';
 
 const SETTLE = 5;
 const KETTLE = kettle({ stable: chain('1.0.0', '1.1.0', '1.2.0') });
@@ -26,7 +26,7 @@ function watching({ findings = [], unchecked = [], pin = undefined } = {}) {
   const tracker = new Tracker(SETTLE);
   const reading = (seen = {}) => {
     const state = { ...team.state(), ...seen.state };
-    return { findings: [], unchecked: [], ...seen, state, rows: listOperators(state, 0) };
+    return { findings: [], unchecked: [], history: [], ...seen, state, rows: listOperators(state, 0) };
   };
   const look = (now, seen = {}) =>
     tracker.see(reading(seen), now).map(({ type, cause, to, moves }) => `${type} ${cause ?? to ?? moves[0].to}`);
@@ -58,6 +58,105 @@ test('an operator that fails and recovers at one version has had no upgrade', ()
   expect([look(1), look(10)].flat()).toEqual([]);
   team.install('kettle', '1.0.0');
   expect(look(11)).toEqual([]);
+});
+
+test('a safe plan, a doomed one and one that could not be reviewed read differently', () => {
+  const wait = { type: 'plan-waiting', message: 'It waits.' };
+  const reviewed = (tone, text, notChecked = [], willFail = []) =>
+    withVerdict(wait, { known: true, value: { headline: { tone, text, notChecked }, willFail } });
+  expect([
+    reviewed('calm', 'no change'),
+    reviewed('info', 'no change', ['pod-rejected']),
+    reviewed('error', 'will fail: its selector changes', [], ['immutable-selector']),
+    withVerdict(wait, { known: false, reason: 'Timed out.' }),
+  ]).toMatchObject([
+    { severity: 'info', message: 'It waits. Verdict: no change.' },
+    { severity: 'info', message: 'It waits. Verdict: no change. 1 check could not run.' },
+    { severity: 'error', willFail: ['immutable-selector'], verdict: 'will fail: its selector changes' },
+    { severity: 'warning', message: 'It waits. Verdict: it could not be reviewed. Timed out.' },
+  ]);
+});
+
+test('an operator is up while its CSV has succeeded', () => {
+  const { team, reading } = watching();
+  const upIn = (phase) => (team.install('kettle', '1.0.0', phase), isUp(reading(), reading().rows[0]));
+  expect(['Succeeded', 'Pending', 'Failed'].map(upIn)).toEqual([true, false, false]);
+});
+
+describe('a change', () => {
+  const stored = (...records) => ({
+    history: [
+      {
+        metadata: { namespace: 'team' },
+        data: Object.fromEntries(
+          records.map((record) => [
+            record.action,
+            JSON.stringify({
+              time: new Date(0).toISOString(),
+              namespace: 'team',
+              package: 'kettle',
+              outcome: 'done',
+              ...record,
+            }),
+          ]),
+        ),
+      },
+    ],
+  });
+
+  test.each(['approve', 'hold', 'go-back', 'migrate', 'uninstall'])(
+    'such as %s is reported once, with its ticket',
+    (action) => {
+      const { tracker, reading } = watching();
+      const seen = reading(stored({ action, ticket: 'CHG-1', by: 'ann' }));
+      expect([tracker.see(seen, 1), tracker.see(seen, 9)]).toMatchObject([
+        [
+          {
+            type: 'change',
+            action,
+            outcome: 'done',
+            ticket: 'CHG-1',
+            message: expect.stringContaining('By ann. Ticket: CHG-1.'),
+          },
+        ],
+        [],
+      ]);
+    },
+  );
+
+  test('that takes a while is reported when it has begun, and again with its outcome', () => {
+    const { tracker, reading } = watching();
+    const outcomesAt = (now, outcome) =>
+      tracker.see(reading(stored({ action: 'go-back', outcome })), now).map((each) => each.outcome);
+    expect([
+      outcomesAt(1, 'uncertain'),
+      outcomesAt(6, 'uncertain'),
+      outcomesAt(20, 'uncertain'),
+      outcomesAt(30, 'failed'),
+    ]).toEqual([[], ['uncertain'], [], ['failed']]);
+  });
+
+  test('is no news if it was there at the start, is old, or was made by OLM', () => {
+    const { reading } = watching();
+    const tracker = new Tracker(SETTLE);
+    const before = { action: 'hold' };
+    expect(tracker.see(reading(stored(before)), 0)).toEqual([]);
+    const later = stored(
+      before,
+      { action: 'repair', time: '1969-01-01T00:00:00Z' },
+      { action: 'approve', via: 'automatic' },
+    );
+    expect(tracker.see(reading(later), 9)).toEqual([]);
+  });
+
+  test('passes its ticket on to the end of the upgrade', () => {
+    const { team, tracker, reading } = watching();
+    team.install('kettle', '1.1.0');
+    expect(tracker.see(reading(stored({ action: 'approve', to: '1.1.0', ticket: 'CHG-1' })), 1)).toMatchObject([
+      { type: 'change' },
+      { type: 'upgrade-succeeded', ticket: 'CHG-1' },
+    ]);
+  });
 });
 
 describe('a problem', () => {

@@ -1,3 +1,4 @@
+import { ChangeTracker } from './change-tracker';
 import type { Occurrence } from './event';
 import { ProblemTracker } from './problem-tracker';
 import type { ClusterReading, WatchedProblem } from './reading';
@@ -8,6 +9,7 @@ import { UpgradeTracker } from './upgrade-tracker';
 export class Tracker {
   private readonly problems = new ProblemTracker();
   private readonly upgrades = new UpgradeTracker();
+  private readonly changes = new ChangeTracker();
   private readonly settling: Settling;
   private isFirstLook = true;
 
@@ -28,7 +30,11 @@ export class Tracker {
     const settling = this.isFirstLook ? new Settling(0) : this.settling;
     this.isFirstLook = false;
     settling.advance(now);
-    return [...this.upgrades.see(reading, settling), ...this.problems.see(reading, settling)];
+    const changes = this.changes.see(reading, settling, now);
+    const upgrades = this.upgrades
+      .see(reading, settling)
+      .map((each) => (each.to ? this.changes.withTicket(each) : each));
+    return [...changes, ...upgrades, ...this.problems.see(reading, settling)];
   }
 
   /** Time in which nothing could be seen does not count towards a state's lasting. */

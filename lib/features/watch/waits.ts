@@ -1,6 +1,8 @@
+import type { Fact } from '@/lib/base/check/fact';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { InstallPlan } from '@/lib/base/kube/olm';
-import { listOf } from '@/lib/base/text/words';
+import { countOf, listOf } from '@/lib/base/text/words';
+import type { Headline } from '@/lib/preflight/headline';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { extensionModels } from '@/lib/state/extensions';
 import { namespaceModel } from '@/lib/state/namespace-model';
@@ -55,5 +57,27 @@ function waitOfPlan(state: ClusterState, plan: InstallPlan): Wait {
       message: `${what} ${moves.length > 1 ? 'wait' : 'waits'} for approval.${pin}`,
       moves: moves.map(({ package: packageName, from, to }) => ({ package: packageName, from, to })),
     },
+  };
+}
+
+/** A safe plan and a doomed one must not read the same. */
+export function withVerdict(wait: Occurrence, review: Fact<{ headline: Headline; willFail: string[] }>): Occurrence {
+  if (!review.known) {
+    const verdict = 'it could not be reviewed';
+    return { ...wait, verdict, severity: 'warning', message: `${wait.message} Verdict: ${verdict}. ${review.reason}` };
+  }
+  const {
+    headline: { tone, text, notChecked },
+    willFail,
+  } = review.value;
+  const gaps =
+    notChecked.length > 0 && tone !== 'error' ? ` ${countOf(notChecked.length, 'check')} could not run.` : '';
+  return {
+    ...wait,
+    verdict: text,
+    severity: tone === 'calm' ? 'info' : tone,
+    willFail,
+    notChecked,
+    message: `${wait.message} Verdict: ${text}.${gaps}`,
   };
 }

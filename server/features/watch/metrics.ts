@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { Counter, Gauge, Registry } from 'prom-client';
 import { Failure, messageOf } from '@/lib/base/errors';
+import { isUp } from '@/lib/features/watch/reading';
 import { waitsIn } from '@/lib/features/watch/waits';
 import type { WatchResult } from './watcher';
 
@@ -29,6 +30,12 @@ export class Metrics {
     'operator',
     'package',
   ]);
+  private readonly running = this.gauge('operator_up', 'Whether an operator that should run does.', [
+    'namespace',
+    'generation',
+    'operator',
+    'package',
+  ]);
   private readonly deliveries = new Counter({
     name: 'olmscope_webhook_events_total',
     help: 'Events that the webhook took, or that were given up.',
@@ -45,15 +52,17 @@ export class Metrics {
     this.up.set(Number('reading' in look));
     if ('blind' in look) return;
     const { reading, openProblems } = look;
-    for (const gauge of [this.waiting, this.problems, this.behind]) gauge.reset();
+    for (const gauge of [this.waiting, this.problems, this.behind, this.running]) gauge.reset();
     this.unchecked.set(reading.unchecked.length);
     for (const { occurrence, generation, state } of waitsIn(reading))
       this.waiting.inc({ namespace: occurrence.namespace ?? '', generation, state });
     for (const { subject, rule, severity } of openProblems)
       this.problems.inc({ namespace: subject.namespace ?? '', cause: rule, severity });
-    for (const { namespace, generation = 'v0', name, package: packageName = '', hopsBehind } of reading.rows) {
-      if (hopsBehind !== undefined)
-        this.behind.set({ namespace, generation, operator: name, package: packageName }, hopsBehind);
+    for (const row of reading.rows) {
+      const { namespace, generation = 'v0', name, package: packageName = '', hopsBehind } = row;
+      const [labels, runs] = [{ namespace, generation, operator: name, package: packageName }, isUp(reading, row)];
+      if (hopsBehind !== undefined) this.behind.set(labels, hopsBehind);
+      if (runs !== undefined) this.running.set(labels, Number(runs));
     }
   }
 

@@ -1,9 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Failure, messageOf } from '@/lib/base/errors';
+import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Occurrence } from '@/lib/features/watch/event';
 import { NEEDED_KINDS, whyUnreadable, type ClusterReading, type WatchedProblem } from '@/lib/features/watch/reading';
 import { Tracker } from '@/lib/features/watch/tracker';
 import type { ClusterState } from '@/lib/state/cluster-state';
+import { isKnown } from '@/lib/state/collection';
+import { HISTORY } from '@/lib/state/history';
 import { installedRows } from '@/server/engines/engines';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { nextChange } from '@/server/session/next-change';
@@ -66,11 +69,26 @@ async function readCluster(session: Session, { namespace, diagnose }: WatchOptio
     return state;
   };
   await currentState();
-  const { findings, unchecked } = await diagnose();
+  const [{ findings, unchecked }, history] = await Promise.all([
+    diagnose(),
+    session.watched(RESOURCES.configMaps, { namespace, labels: HISTORY }),
+  ]);
+  const isFollowed = session.info.kind !== 'snapshot';
+  const gaps =
+    isFollowed && !isKnown(history, namespace)
+      ? [
+          {
+            rule: 'history',
+            what: 'The history, which tells of changes',
+            reason: history.reason ?? 'Only some namespaces can be read.',
+            namespaces: [],
+          },
+        ]
+      : [];
   // The connection may have dropped while the doctor read.
   const state = await currentState();
   const rows = (await installedRows(session, state, namespace)).filter(
     (row) => !namespace || row.namespace === namespace,
   );
-  return { state, namespace, rows, findings, unchecked };
+  return { state, namespace, rows, findings, history: history.items, unchecked: [...unchecked, ...gaps] };
 }

@@ -2,19 +2,33 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import * as z from 'zod';
+import { known, unknown } from '@/lib/base/check/fact';
+import { messageOf } from '@/lib/base/errors';
 import { harmlessJson } from '@/lib/base/text/terminal';
 import { countOf } from '@/lib/base/text/words';
 import { webhookBody, type ClusterEvent, type Occurrence } from '@/lib/features/watch/event';
+import { withVerdict } from '@/lib/features/watch/waits';
+import { headlineOf } from '@/lib/preflight/headline';
+import { failuresIn, rulesIn } from '@/lib/preflight/review';
+import type { ClusterState } from '@/lib/state/cluster-state';
+import { findObject } from '@/lib/state/collection';
+import { findExtension } from '@/lib/state/extensions';
+import { reviewPlan } from '@/server/features/approvals/review';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
 import { Metrics } from '@/server/features/watch/metrics';
 import { watchCluster, type WatchResult } from '@/server/features/watch/watcher';
 import { Webhook } from '@/server/features/watch/webhook';
+import { requestFor, reviewExtension } from '@/server/preflight/v1/review-extension';
+import type { Session } from '@/server/session/session';
 import { command, type Caller, type CommonInput } from '../command';
 import { duration, flag, port, toggle } from '../fields';
 
 /** Well within the time that Kubernetes gives a Pod to stop. */
 const LAST_DELIVERIES_MS = 5000;
+const REVIEW_MS = 20_000;
+const REVIEWS_AT_ONCE = 4;
 
 const input = z.object({
   webhook: flag('<url>', 'also post each event there, in a form that Slack accepts (or OLMSCOPE_WEBHOOK_URL)'),
@@ -33,7 +47,8 @@ const input = z.object({
 type Options = z.output<typeof input> & CommonInput;
 
 export default command({
-  about: 'print a line of JSON when a plan starts to wait, a problem appears or clears, or an upgrade ends',
+  about:
+    'print a line of JSON when a plan starts to wait, someone makes a change, a problem appears or clears, or an upgrade ends',
   input,
   hasRoute: false,
   async run(caller, options) {
@@ -61,8 +76,7 @@ async function report(
   const session = await caller.session({ follows: true });
   const { namespace, metricsPort, clusterName: cluster = session.info.context } = options;
   const metrics = metricsPort === undefined ? undefined : new Metrics();
-  const send = async (occurrence: Occurrence): Promise<void> => {
-    const event: ClusterEvent = { time: new Date().toISOString(), cluster, ...occurrence, id: randomUUID() };
+  const send = async (event: ClusterEvent): Promise<void> => {
     caller.print([harmlessJson(event, 0)]);
     if (!webhook) return;
     const failure = await webhook.send(webhookBody(event));
@@ -70,6 +84,15 @@ async function report(
     if (!failure) return;
     caller.say(`The webhook did not take event ${event.id}. ${failure}`);
     missed.count++;
+  };
+  // A review takes a moment, and must neither hold the next look up nor let a later event overtake its own.
+  let sent = Promise.resolve();
+  const inTurn = pLimit(REVIEWS_AT_ONCE);
+  const queue = (occurrence: Occurrence, state: ClusterState): void => {
+    const time = new Date().toISOString();
+    const complete =
+      occurrence.type === 'plan-waiting' ? inTurn(() => reviewed(session, state, occurrence)) : occurrence;
+    sent = sent.then(async () => void send({ time, cluster, ...(await complete), id: randomUUID() }));
   };
   const looks = watchCluster(session, {
     namespace,
@@ -88,10 +111,34 @@ async function report(
       if (metrics) await serveMetrics(caller, metrics, options);
     }
     notesOn(look, last, cluster, reportsExisting).forEach(caller.say);
-    if ('occurrences' in look && (last || reportsExisting)) look.occurrences.forEach((each) => void send(each));
-    if (session.info.kind === 'snapshot' && !metrics) return;
+    if ('occurrences' in look && (last || reportsExisting))
+      look.occurrences.forEach((each) => queue(each, look.reading.state));
+    if (session.info.kind === 'snapshot' && !metrics) break;
     last = look;
   }
+  await sent;
+}
+
+async function reviewed(session: Session, state: ClusterState, wait: Occurrence): Promise<Occurrence> {
+  const [kind, name = ''] = wait.object.split('/');
+  const review = async (): Promise<Parameters<typeof withVerdict>[1]> => {
+    if (kind === 'InstallPlan') {
+      const { verdict, checks } = await reviewPlan(
+        session,
+        state,
+        findObject(state.installPlans, wait.namespace!, name)!,
+      );
+      return known({ headline: verdict, willFail: rulesIn(failuresIn(checks)) });
+    }
+    const model = findExtension(state, name)!;
+    const found = await reviewExtension(session, requestFor(model, [model.available!]));
+    return known({ headline: headlineOf(found), willFail: rulesIn(failuresIn(found.checks)) });
+  };
+  const tooSlow = delay(REVIEW_MS, unknown('Its review takes too long.'), { ref: false });
+  return withVerdict(
+    wait,
+    await Promise.race([review().catch((error: unknown) => unknown(messageOf(error))), tooSlow]),
+  );
 }
 
 async function serveMetrics(
