@@ -34,10 +34,33 @@ test('a trainee meets the newer causes, reports one, and follows its repair to t
   await expect(page.getByText('No problem matches.')).toBeVisible();
 });
 
+test('a pasted Subscription is diagnosed by itself, and its raw error stays a detail', async ({ page, launch }) => {
+  await page.goto((await launch(['--sandbox'])).url('/problems'));
+  const message =
+    'constraints not satisfiable: no operators found in package y in the catalog referenced by subscription yarn';
+  const subscription = {
+    apiVersion: 'operators.coreos.com/v1alpha1',
+    kind: 'Subscription',
+    metadata: { name: 'loom', namespace: 'weaving' },
+    status: { conditions: [{ type: 'ResolutionFailed', status: 'True', message }] },
+  };
+  await button(page, 'Paste an object').click();
+  await page.getByLabel('YAML or JSON').fill(JSON.stringify(subscription));
+  await button(page, 'Diagnose').click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByRole('listitem', { name: 'Unknown package in weaving' })).toContainText(
+    'Subscription yarn asks for',
+  );
+  await expect(dialog.getByRole('group', { name: 'the command that collects the rest' })).toContainText('kubectl get');
+  await expect(dialog.getByRole('group', { name: 'Raw text on loom' })).toBeHidden();
+  await expect(dialog.getByRole('link')).toHaveCount(0);
+  await expectAccessible(page);
+});
+
 test('a mistyped namespace is not said to have no problems', async ({ page, launch }) => {
   await page.goto((await launch(['--sandbox'])).url('/problems?namespace=databses'));
   await expect(page.getByText('There is no namespace named databses.').last()).toBeVisible();
-  await expect(page.getByText('No problems.')).toBeHidden();
+  await expect(page.getByText(/^No problems/)).toBeHidden();
   await expect(link(page, 'OLM itself')).toBeVisible();
 });
 

@@ -14,49 +14,56 @@ import { RepairButtons } from './repair-buttons';
 
 const MAX_OPERATORS = 20;
 
-export function FindingDetail({ finding }: { finding: FindingView }): ReactNode {
-  const { subject, operators, bystanders, evidence, symptoms, advice, destination, rule } = finding;
+/** With no cause to name, the evidence is the answer. */
+const UNEXPLAINED = ['unknown', 'no-progress'];
+
+export function FindingDetail({ finding, isPasted = false }: { finding: FindingView; isPasted?: boolean }): ReactNode {
+  const { subject, operators, bystanders, evidence, symptoms, advice, destination, rule, namespace } = finding;
   const onward = destination && linkTo(destination);
   return (
     <dl className="grid items-baseline gap-x-4 gap-y-1 pr-4 pb-4 pl-10.5 sm:grid-cols-[5.5rem_minmax(0,1fr)] sm:gap-y-2.5 [&>dd]:min-w-0 [&>dt]:text-muted max-sm:[&>dt]:mt-1.5">
       <dt>Repair</dt>
       <dd className="flex flex-col gap-2">
         <p className="whitespace-pre-line wrap-anywhere">
-          {rule === 'olm-incomplete' ? 'The page on OLM itself lists each part, and the next step.' : advice}
+          {rule === 'olm-incomplete' && !isPasted
+            ? 'The page on OLM itself lists each part, and the next step.'
+            : advice}
         </p>
-        <RepairButtons finding={finding}>
-          {onward && (
-            <ButtonLink small icon={ArrowRight} href={onward.href}>
-              {onward.label}
-            </ButtonLink>
-          )}
-        </RepairButtons>
+        {!isPasted && (
+          <RepairButtons finding={finding}>
+            {onward && (
+              <ButtonLink small icon={ArrowRight} href={onward.href}>
+                {onward.label}
+              </ButtonLink>
+            )}
+          </RepairButtons>
+        )}
       </dd>
       <dt>At fault</dt>
       <dd>
-        <ObjectLink id={subject} withKind />
+        <ObjectName id={subject} isPasted={isPasted} />
       </dd>
-      <Operators label="Operator" ids={operators} from={finding.namespace} />
-      <Operators label="Bystanders" ids={bystanders} from={finding.namespace} />
+      {!isPasted && <Operators label="Operator" ids={operators} from={namespace} />}
+      {!isPasted && <Operators label="Also blocks" ids={bystanders} from={namespace} />}
       <dt>Evidence</dt>
-      <dd>
-        <EvidenceList evidence={evidence} />
+      <dd className="flex flex-col gap-1.5">
+        <details open={UNEXPLAINED.includes(rule)}>
+          <summary className="mb-1 cursor-pointer text-muted">What the cluster reports</summary>
+          <EvidenceList evidence={evidence} isPasted={isPasted} />
+        </details>
+        {symptoms.map((symptom) => (
+          <details key={symptom.id}>
+            <summary className="mb-1 cursor-pointer text-muted wrap-anywhere">As a result: {symptom.summary}</summary>
+            <EvidenceList evidence={symptom.evidence} isPasted={isPasted} />
+          </details>
+        ))}
       </dd>
-      {symptoms.length > 0 && (
-        <>
-          <dt>Symptoms</dt>
-          <dd className="flex flex-col gap-1.5">
-            {symptoms.map((symptom, index) => (
-              <details key={index}>
-                <summary className="mb-1 cursor-pointer wrap-anywhere">{symptom.summary}</summary>
-                <EvidenceList evidence={symptom.evidence} />
-              </details>
-            ))}
-          </dd>
-        </>
-      )}
     </dl>
   );
+}
+
+function ObjectName({ id, isPasted }: { id: ObjectId; isPasted: boolean }): ReactNode {
+  return isPasted ? `${id.kind} ${id.name}` : <ObjectLink id={id} withKind />;
 }
 
 function Operators({ label, ids, from }: { label: string; ids: ObjectId[]; from?: string }): ReactNode {
@@ -79,13 +86,13 @@ function Operators({ label, ids, from }: { label: string; ids: ObjectId[]; from?
   );
 }
 
-function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
+function EvidenceList({ evidence, isPasted }: { evidence: Evidence[]; isPasted: boolean }): ReactNode {
   return (
     <ul className="flex flex-col gap-1.5">
       {evidence.map(({ object, note, raw }, index) => (
         <li key={index} className="flex flex-col gap-1 wrap-anywhere">
           <span>
-            <ObjectLink id={object} withKind /> <span className="text-muted">·</span> {note}
+            <ObjectName id={object} isPasted={isPasted} /> <span className="text-muted">·</span> {note}
           </span>
           {raw && <CodeBlock wrap label={`Raw text on ${object.name}`} text={raw} className="max-h-40" />}
         </li>

@@ -15,10 +15,12 @@ const TONES: Record<Severity, Tone> = { error: 'bad', warning: 'warn', info: 'in
 interface FindingRowProps {
   finding: FindingView;
   startsOpen?: boolean;
+  /** Its objects are not in the open cluster, so nothing links to them or repairs them. */
+  isPasted?: boolean;
   onToggle?: (isOpen: boolean) => void;
 }
 
-export function FindingRow({ finding, startsOpen = false, onToggle }: FindingRowProps): ReactNode {
+export function FindingRow({ finding, startsOpen = false, isPasted, onToggle }: FindingRowProps): ReactNode {
   const [isOpen, setOpen] = useState(startsOpen);
   const { severity, title, namespace, summary, bystanders } = finding;
   const Icon = TONE_ICON[TONES[severity]];
@@ -40,7 +42,7 @@ export function FindingRow({ finding, startsOpen = false, onToggle }: FindingRow
             <span className="font-medium">{title}</span>
             <span className="text-xs text-muted">
               {namespace ?? 'whole cluster'}
-              {bystanders.length > 0 && ` · blocks ${countOf(bystanders.length, 'bystander')}`}
+              {bystanders.length > 0 && ` · blocks ${countOf(bystanders.length, 'other operator')}`}
             </span>
           </span>
           <span className={clsx('block wrap-anywhere', !isOpen && 'text-muted')}>{summary}</span>
@@ -50,7 +52,7 @@ export function FindingRow({ finding, startsOpen = false, onToggle }: FindingRow
           className={clsx('mt-0.5 size-4 shrink-0 text-muted transition-transform', isOpen && 'rotate-90')}
         />
       </button>
-      {isOpen && <FindingDetail finding={finding} />}
+      {isOpen && <FindingDetail finding={finding} isPasted={isPasted} />}
     </li>
   );
 }

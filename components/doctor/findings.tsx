@@ -14,13 +14,14 @@ export function describeCount({ errors, warnings }: ProblemCount): string {
   return listOf([...(errors ? [countOf(errors, 'error')] : []), ...(warnings ? [countOf(warnings, 'warning')] : [])]);
 }
 
-export function NoFindings({ view }: { view: ProblemsView }): ReactNode {
+export function NoFindings({ view, namespace }: { view: ProblemsView; namespace?: string }): ReactNode {
   const { blindSpot } = view;
+  const where = namespace ? ` in ${namespace}` : '';
   if (blindSpot) return <Empty icon={blindSpot.kind === 'unreadable' ? Lock : CircleHelp}>{blindSpot.reason}</Empty>;
   return view.unchecked.length > 0 ? (
-    <Empty icon={CircleHelp}>No problem found in what could be checked.</Empty>
+    <Empty icon={CircleHelp}>Nothing is wrong{where}, as far as could be checked.</Empty>
   ) : (
-    <Empty icon={CircleCheck}>No problems.</Empty>
+    <Empty icon={CircleCheck}>No problems{where}.</Empty>
   );
 }
 
@@ -51,7 +52,7 @@ export function Findings({ namespace, operator, limit }: FindingsProps): ReactNo
       <QueryView query={query}>
         {(view) =>
           view.findings.length === 0 ? (
-            <NoFindings view={view} />
+            <NoFindings view={view} namespace={namespace} />
           ) : (
             <ul className="divide-y">
               {view.findings.map((finding, index) => (

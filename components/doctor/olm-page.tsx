@@ -15,9 +15,15 @@ import { QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
 import type { Tone } from '@/components/ui/tone';
 import { BeToldCard } from '@/components/watch/be-told-card';
-import { countOf, listOf } from '@/lib/base/text/words';
+import { countOf } from '@/lib/base/text/words';
 import type { OlmReport } from '@/lib/features/doctor/olm/inspect';
-import { describeGenerations, mayInstall, nextSteps, VERDICT_WORDS } from '@/lib/features/doctor/olm/next-steps';
+import {
+  describeGenerations,
+  describeHealth,
+  mayInstall,
+  nextSteps,
+  VERDICT_WORDS,
+} from '@/lib/features/doctor/olm/next-steps';
 import type { OlmPart } from '@/lib/features/doctor/olm/parts';
 import { InstallOlmCard } from './install-olm-card';
 
@@ -52,7 +58,7 @@ const COLUMNS: Column<OlmPart>[] = [
     ),
     className: 'min-w-28',
   },
-  { header: 'Detail', cell: ({ detail }) => detail, className: 'text-muted md:w-2/5' },
+  { header: 'Detail', cell: ({ detail }) => detail, className: 'text-muted wrap-anywhere md:w-2/5' },
 ];
 
 export function OlmPage(): ReactNode {
@@ -71,7 +77,7 @@ export function OlmPage(): ReactNode {
           )
         }
       >
-        The parts that an installation of OLM consists of, and the state of each.
+        {query.data ? describeHealth(query.data) : 'Whether OLM is installed, and whether it runs.'}
       </PageHeader>
       <QueryView query={query}>{(report) => <Report report={report} />}</QueryView>
     </>
@@ -83,22 +89,16 @@ function Report({ report }: { report: OlmReport }): ReactNode {
   const steps = nextSteps(report, useKubectlContext());
   const withStatus = (...wanted: OlmPart['status'][]): OlmPart[] =>
     parts.filter(({ status }) => wanted.includes(status));
-  const namesOf = (some: OlmPart[]): string =>
-    listOf(
-      some.map(({ object }) => `${object.kind} ${object.name}`),
-      Infinity,
-    );
+
   const hasV0 = report.generations.v0 === 'present';
   const unknown = withStatus('unknown').length;
+  const [faulty, rest] = [withStatus('missing', 'unhealthy'), withStatus('present', 'hosted', 'unknown')];
   return (
     <>
-      {verdict === 'partly-installed' && (
-        <Notice tone="bad" title="OLM is partly installed, with these leftovers">
-          {namesOf(withStatus('present', 'unhealthy'))}.
-        </Notice>
-      )}
-      {unknown > 0 && (
-        <Notice tone="neutral">{countOf(unknown, 'part')} could not be checked. Unknown does not mean missing.</Notice>
+      {faulty.length > 0 && verdict !== 'not-installed' && (
+        <Card flush title="What is wrong">
+          <Table label="Parts of OLM that are missing or unhealthy" columns={COLUMNS} rows={faulty} />
+        </Card>
       )}
       {obsolete.length > 0 && (
         <Notice tone="warn" title="Obsolete objects from early OpenShift 4">
@@ -139,14 +139,18 @@ function Report({ report }: { report: OlmReport }): ReactNode {
           </div>
         </Card>
       )}
+      {rest.length > 0 && (
+        <Card flush>
+          <details>
+            <summary className="cursor-pointer px-4 py-2.5">
+              {countOf(rest.length - unknown, 'part is', 'parts are')} in order
+              {unknown > 0 && `, and ${unknown} could not be checked`}
+            </summary>
+            <Table label="Parts of OLM" columns={COLUMNS} rows={rest} />
+          </details>
+        </Card>
+      )}
       {verdict !== 'not-installed' && <BeToldCard />}
-      <Card flush title="Parts">
-        <Table
-          label="Parts of OLM"
-          columns={COLUMNS}
-          rows={[...withStatus('missing', 'unhealthy'), ...withStatus('present', 'hosted', 'unknown')]}
-        />
-      </Card>
     </>
   );
 }

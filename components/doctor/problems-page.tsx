@@ -4,13 +4,15 @@ import type { ReactNode } from 'react';
 import { setUrlParams, useNamespaceFilter, useUrlParam } from '@/components/data/url-state';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { CodeBlock } from '@/components/ui/code';
 import { PageHeader } from '@/components/ui/page-header';
 import { Empty, QueryView } from '@/components/ui/query-view';
 import { UrlSearch } from '@/components/ui/url-search';
 import { countOf } from '@/lib/base/text/words';
-import { PROBLEMS_PER_PAGE, type ProblemsView } from '@/lib/features/doctor/views';
+import { groupUnchecked, PROBLEMS_PER_PAGE, type ProblemsView } from '@/lib/features/doctor/views';
 import { FindingRow } from './finding-row';
 import { describeCount, NoFindings } from './findings';
+import { ExcerptCard, PasteButton } from './paste-button';
 import { ReportButton } from './report-button';
 import { useProblems } from './use-problems';
 
@@ -32,23 +34,35 @@ export function ProblemsPage(): ReactNode {
         actions={
           <>
             <UrlSearch label="Search problems" placeholder="Search" />
+            <PasteButton />
             <ReportButton namespace={namespace} q={q} />
             <ButtonLink href="/olm">OLM itself</ButtonLink>
             <ButtonLink href="/leftover-crds">Leftover CRDs</ButtonLink>
           </>
         }
       >
-        {count && `${count}${namespace ? ` for ${namespace}` : ''}${q ? ' among the matches' : ''}. `}Root causes come
-        first, and nothing is repaired unasked.
+        {count
+          ? `${count}${namespace ? ` for ${namespace}` : ''}${q ? ' among the matches' : ''}. Open one for its repair.`
+          : 'Why an operator is stuck, and how to repair it.'}
       </PageHeader>
-      <QueryView query={query}>{(view) => <Sections view={view} isSearch={Boolean(q)} />}</QueryView>
+      <QueryView query={query}>
+        {(view) => <Sections view={view} isSearch={Boolean(q)} namespace={namespace} />}
+      </QueryView>
     </>
   );
 }
 
-function Sections({ view, isSearch }: { view: ProblemsView; isSearch: boolean }): ReactNode {
+function Sections({
+  view,
+  isSearch,
+  namespace,
+}: {
+  view: ProblemsView;
+  isSearch: boolean;
+  namespace?: string;
+}): ReactNode {
   const [selected, select] = useUrlParam('finding');
-  const { findings, errors, warnings, matching, unchecked, page = 1 } = view;
+  const { findings, errors, warnings, matching, unchecked, excerpt, page = 1 } = view;
   const sections = [
     { severity: 'error', title: 'Errors', note: `${errors}, where something is stuck` },
     { severity: 'warning', title: 'Warnings', note: `${warnings}, where things will not go as you expect` },
@@ -56,9 +70,13 @@ function Sections({ view, isSearch }: { view: ProblemsView; isSearch: boolean })
   ];
   return (
     <>
-      {findings.length === 0 && (
+      {errors + warnings === 0 && !(isSearch && matching > 0) && (
         <Card flush>
-          {isSearch && !view.blindSpot ? <Empty>No problem matches.</Empty> : <NoFindings view={view} />}
+          {isSearch && !view.blindSpot ? (
+            <Empty>No problem matches.</Empty>
+          ) : (
+            <NoFindings view={view} namespace={namespace} />
+          )}
         </Card>
       )}
       {sections.map(({ severity, title, note }) => {
@@ -84,21 +102,27 @@ function Sections({ view, isSearch }: { view: ProblemsView; isSearch: boolean })
         );
       })}
       <Pages page={page} matching={matching} />
-      {unchecked.length > 0 && (
-        <Card title="Not checked">
-          <ul className="flex flex-col gap-2 wrap-anywhere">
-            {unchecked.slice(0, PROBLEMS_PER_PAGE).map(({ what, reason }) => (
-              <li key={what + reason}>
-                {what}. <span className="text-muted">{reason}</span>
-              </li>
-            ))}
-            {unchecked.length > PROBLEMS_PER_PAGE && (
-              <li className="text-muted">The report lists {unchecked.length - PROBLEMS_PER_PAGE} more.</li>
-            )}
-          </ul>
-        </Card>
-      )}
+      {excerpt ? <ExcerptCard excerpt={excerpt} /> : unchecked.length > 0 && <NotChecked unchecked={unchecked} />}
     </>
+  );
+}
+
+function NotChecked({ unchecked }: Pick<ProblemsView, 'unchecked'>): ReactNode {
+  const groups = groupUnchecked(unchecked);
+  return (
+    <Card title="Not checked" note="These could not be read, and may hide problems">
+      <div className="flex flex-col gap-2 wrap-anywhere">
+        {groups.slice(0, PROBLEMS_PER_PAGE).map(({ what, reason }) => (
+          <details key={what}>
+            <summary className="cursor-pointer">{what}</summary>
+            <CodeBlock wrap label="the reason" text={reason} className="max-h-40" />
+          </details>
+        ))}
+        {groups.length > PROBLEMS_PER_PAGE && (
+          <p className="text-muted">The report lists {groups.length - PROBLEMS_PER_PAGE} more.</p>
+        )}
+      </div>
+    </Card>
   );
 }
 

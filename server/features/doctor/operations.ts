@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { change, read } from '@/server/session/operation';
+import { action, change, read } from '@/server/session/operation';
 import { olmReport, problemCount, problemsView } from './diagnosis';
 import { installOlmChange } from './install-olm';
+import { diagnosePaste } from './paste';
 import { fixesOf, repairChange } from './repairs';
 import { problemsReport } from './report';
 
@@ -42,6 +43,12 @@ export default [
     about: 'The findings as Markdown, for a ticket',
     input: z.object({ namespace: z.string().optional(), q: z.string().optional() }),
     run: problemsReport,
+  }),
+  action({
+    name: 'problems/paste',
+    about: 'The findings in objects from any cluster, given as YAML or JSON',
+    input: z.object({ text: z.string() }),
+    run: (_, { text }) => diagnosePaste(text),
   }),
   change({
     name: 'changes/install-olm',

@@ -15,7 +15,7 @@ interface Part {
 /** The objects in what kubectl printed, once or several times into one file. `name` is what errors call the text. */
 export function objectsInText(text: string, name: string): KubeObject[] {
   const values: unknown[] = [];
-  for (const { value, problem, text: document, line, repeatedKeyLine } of readDocuments(text)) {
+  for (const { value, problem, text: document, line, repeatedKeyLine } of readDocuments(withoutTicketMarkup(text))) {
     // The byte order mark of an appended file may be a syntax error, or hide that its first key is a repeated one.
     const mayBeAppended = !document.startsWith('{') && (repeatedKeyLine || document.includes('\n\ufeff'));
     const parts = mayBeAppended ? splitAppended(document, name, line) : [];
@@ -28,6 +28,15 @@ export function objectsInText(text: string, name: string): KubeObject[] {
     const expected = 'A snapshot is what kubectl get … -o json or -o yaml prints.';
     throw new Failure('invalid', `${name}: item ${position + 1} lacks apiVersion, kind or metadata.name. ${expected}`);
   });
+}
+
+/** A code fence, or a prompt with the command that printed the objects. */
+const TICKET_MARKUP = /^\ufeff?[ \t]*(?:```\w*|~~~\w*|(?:[^\n"]{0,80}[$%>] )?(?:kubectl|oc) [^\n]*)[ \t\r]*$/gm;
+
+/** Text that was copied from a ticket or a terminal. The lines keep their numbers. */
+function withoutTicketMarkup(text: string): string {
+  const isCopied = text.slice(0, 500).trimStart().search(TICKET_MARKUP) === 0;
+  return isCopied ? text.replace(TICKET_MARKUP, (line) => (/^\s{2,}/.test(line) ? line : '')) : text;
 }
 
 export async function textOfStream(stream: AsyncIterable<Buffer>, name: string): Promise<string> {

@@ -1,15 +1,8 @@
 import type { Unknown } from '@/lib/base/check/fact';
-import { listOf } from '@/lib/base/text/words';
 import { doctorCheck } from '../check';
 import { unread } from '../facts';
-import { nextSteps } from '../olm/next-steps';
+import { describeHealth, nextSteps } from '../olm/next-steps';
 import type { OlmPart } from '../olm/parts';
-
-const namesOfParts = (parts: OlmPart[]): string =>
-  listOf(
-    parts.map(({ object }) => `${object.kind} ${object.name}`),
-    3,
-  );
 
 export default doctorCheck({
   rule: 'olm-incomplete',
@@ -31,17 +24,11 @@ export default doctorCheck({
     const isOptional = ({ group, object }: OlmPart): boolean =>
       group === 'Aggregated roles' || [object.namespace, object.name].includes(olm.operatorsNamespace);
     const leftovers = olm.verdict === 'partly-installed' ? olm.parts.filter(({ status }) => status === 'present') : [];
-    const summary =
-      olm.verdict === 'not-installed'
-        ? 'OLM is not installed on this cluster.'
-        : missing.length > 0
-          ? `OLM is ${olm.verdict === 'partly-installed' ? 'partly installed' : 'not healthy'}: it lacks ${namesOfParts(missing)}.`
-          : `OLM is installed, but ${namesOfParts(unhealthy)} ${unhealthy.length > 1 ? 'are' : 'is'} not healthy.`;
     return [
       {
         severity: faults.every(isOptional) ? 'warning' : undefined,
         subject: faults[0].object,
-        summary,
+        summary: describeHealth(olm),
         evidence: [...faults, ...leftovers].map(({ object, status, detail }) => ({
           object,
           note: status,

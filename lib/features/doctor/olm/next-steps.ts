@@ -1,5 +1,7 @@
 import { join, quote } from 'shlex';
+import { listOf } from '@/lib/base/text/words';
 import type { OlmReport } from './inspect';
+import type { OlmPart } from './parts';
 
 export interface NextStep {
   words: string;
@@ -21,6 +23,23 @@ const hasV0Parts = ({ parts }: OlmReport): boolean => parts.some(({ group }) => 
 /** Whether the health page offers to install OLM v0. OpenShift installs and restores it itself. */
 export function mayInstall({ distribution, verdict, generations }: OlmReport): boolean {
   return distribution === 'upstream' && (generations.v0 === 'absent' || verdict === 'partly-installed');
+}
+
+/** The answer, in one sentence. */
+export function describeHealth({ verdict, parts, isHosted }: OlmReport): string {
+  const named = (status: OlmPart['status']): string[] =>
+    parts.flatMap((part) => (part.status === status ? `${part.object.kind} ${part.object.name}` : []));
+  const [missing, unhealthy] = [named('missing'), named('unhealthy')];
+  if (verdict === 'not-installed') return 'OLM is not installed on this cluster.';
+  if (missing.length > 0)
+    return `OLM is ${verdict === 'partly-installed' ? 'partly installed' : 'not healthy'}: it lacks ${listOf(missing, 3)}.`;
+  if (unhealthy.length > 0)
+    return `OLM is installed, but ${listOf(unhealthy, 3)} ${unhealthy.length > 1 ? 'are' : 'is'} not healthy.`;
+  if (verdict === 'unknown')
+    return "Nothing speaks against OLM's health, but its controllers cannot be seen from here.";
+  return isHosted
+    ? 'OLM is in order. Its controllers run in the hosted control plane.'
+    : 'OLM runs, and there is nothing to do.';
 }
 
 export function describeGenerations({ generations: { v0, v1 } }: OlmReport): string {
