@@ -132,7 +132,7 @@ export function ChangeDialog({
             )}
             {!isOver && <Objections objections={objections} />}
             {!isOver && <DataAtStake change={shown.change} />}
-            <ChangeViews preview={shown} outdated={outdated} result={submit.data} isDryRun={!isApply} />
+            <ChangeViews preview={shown} note={note} outdated={outdated} result={submit.data} isDryRun={!isApply} />
             {!permission.allowed && !isOver && (
               <Notice tone="neutral" icon={Lock}>
                 {permission.reason}

@@ -11,8 +11,10 @@ import { toYaml } from '@/lib/base/documents/yaml';
 import { countOf } from '@/lib/base/text/words';
 import type { Change, ChangePreview, ChangeResult, Comeback, Step, StepResult } from '@/lib/changes/change';
 import { BriefLines } from './brief';
+import type { ChangeNote } from './objections';
+import { OlmscopeCommand } from './olmscope-command';
 
-const VIEWS = ['In words', 'YAML', 'kubectl'] as const;
+const VIEWS = ['In words', 'YAML', 'kubectl', 'olmscope'] as const;
 
 const MAX_LISTED = 100;
 
@@ -31,10 +33,12 @@ interface ChangeViewsProps {
   outdated?: Change;
   result?: ChangeResult;
   isDryRun: boolean;
+  note: ChangeNote;
 }
 
 export function ChangeViews({
-  preview: { change, commands },
+  preview: { change, commands, commandLine },
+  note,
   outdated,
   result,
   isDryRun,
@@ -86,11 +90,12 @@ export function ChangeViews({
     <>
       <Tabs
         label="Views of the change"
-        tabs={VIEWS.map((label) => ({ label, current: label === view, onSelect: () => setView(label) }))}
+        tabs={VIEWS.filter((label) => label !== 'olmscope' || commandLine).map((label) => ({ label, current: label === view, onSelect: () => setView(label) }))}
       />
       {view === 'In words' && (brief ? <BriefLines brief={brief} /> : steps)}
       {view === 'YAML' && <CodeBlock label="YAML" text={change.steps.map(yamlOf).join('---\n')} className="max-h-80" />}
       {view === 'kubectl' && <CodeBlock label="kubectl commands" text={commands.join('\n')} className="max-h-80" />}
+      {view === 'olmscope' && commandLine && <OlmscopeCommand line={commandLine} note={note} />}
       {change.steps.length === 0 && !change.refusal && <Notice>There is nothing to change.</Notice>}
       {notable.length > 0 && <Notice tone="warn">{sentences('Consequences', notable)}</Notice>}
       {brief && (

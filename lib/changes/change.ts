@@ -1,9 +1,12 @@
+import type { Unchecked } from '@/lib/base/check/check';
+import type { Finding } from '@/lib/base/check/finding';
 import type { Permission, Right } from '@/lib/base/kube/access';
 import type { KubeObject, ObjectId } from '@/lib/base/kube/objects';
 import type { ObjectRef } from '@/lib/base/kube/resources';
 import type { DataLoss } from '@/lib/preflight/data-loss';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import type { Backup } from './backup';
+import type { CommandLine } from './command-line';
 import type { Expectation } from './expectation';
 import type { Overwritten } from './merge-patch';
 import type { Recorded } from './record';
@@ -66,6 +69,9 @@ export interface Change {
   steps: Step[];
   /** What follows from it, such as an operator that stops. */
   consequences?: string[];
+  /** What its own checks found, and could not look at. A command needs each acknowledged by its rule. */
+  findings?: Finding[];
+  unchecked?: Unchecked[];
   /** What goes with the steps although no step names it, such as a CRD's resources. */
   alsoDeletes?: ObjectId[];
   /** What the upgrade that it brings takes from stored resources. */
@@ -126,6 +132,8 @@ export interface ChangePreview {
   fingerprint: string;
   /** One for each step. */
   commands: string[];
+  /** The whole change as a command of olmscope's, where it has one. */
+  commandLine?: CommandLine;
   permission: Permission;
   objections: Objection[];
   /** Where the change will be recorded with its ticket and reason, or why it cannot be. */

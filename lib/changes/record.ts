@@ -14,7 +14,7 @@ import { movesOf } from '@/lib/state/plan';
 import type { Change, Step } from './change';
 
 /** What the history says of a change, besides who made it, why, and how it ended. */
-export type Recorded = Pick<HistoryRecord, 'action' | 'namespace' | 'package' | 'from' | 'to'> & {
+export type Recorded = Pick<HistoryRecord, 'action' | 'namespace' | 'package' | 'from' | 'to' | 'reason'> & {
   /** Of a hold: the time in its note, by which a hold that still stands is known to be this one. */
   notedAt?: string;
 };
@@ -35,14 +35,14 @@ export function recordedOf(state: ClusterState, change: Change): Recorded[] {
   return namespace ? [{ ...kind, namespace }] : [];
 }
 
-function kindOf({ steps, expected = [] }: Change): Pick<Recorded, 'action' | 'notedAt'> {
+function kindOf({ steps, expected = [] }: Change): Pick<Recorded, 'action' | 'reason' | 'notedAt'> {
   if (expected.some(({ kind }) => kind === 'problem-gone')) return { action: 'repair' };
   const written = (step: Step, annotation: string): unknown =>
     step.action === 'patch' ? valueAt(step.patch, ['metadata', 'annotations', annotation]) : undefined;
   const holds = steps.map((step) => written(step, ANNOTATIONS.hold));
   if (holds.every((hold) => hold === null)) return { action: 'release' };
   if (holds.every((hold) => typeof hold === 'string'))
-    return { action: 'hold', notedAt: written(steps[0]!, ANNOTATIONS.heldAt) as string | undefined };
+    return { action: 'hold', reason: holds[0], notedAt: written(steps[0]!, ANNOTATIONS.heldAt) as string | undefined };
   const installs = steps.some(
     ({ action, target }) => action === 'create' && /^(Subscription|ClusterExtension)$/.test(target.type.kind),
   );

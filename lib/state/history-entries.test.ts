@@ -77,14 +77,14 @@ test("an earlier release's annotations and Events show, each once", () => {
   });
   const found = history({
     records: [record(1, { package: 'bellows', plan: 'install-stored' })],
-    extensions: [extension('1.2.0', { ...note, ...hold, 'olmscope/approved-version': '1.2.0' })],
+    extensions: [extension('1.2.0', { ...note, ...hold, 'olmscope/approved-from': '1.1.0', 'olmscope/approved-version': '1.2.0' })],
     events: [event('install-pruned'), event('install-stored')],
   });
   expect(found.map((each) => [describeRecord(each), each.by])).toEqual([
     ['Approved bellows', undefined],
     ['Approved tongs 1.0.0 → 1.1.0', 'ada'],
-    ['Approved forge 2.0.0', 'ada'],
-    ['Approved anvil 1.2.0', 'ada'],
+    ['Approved the install of forge 2.0.0', 'ada'],
+    ['Approved anvil 1.1.0 → 1.2.0', 'ada'],
     ['Held anvil', 'bo'],
   ]);
 });

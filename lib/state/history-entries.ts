@@ -123,9 +123,10 @@ export function describeRecord(record: HistoryRecord): string {
   const at = (version: string | undefined): string => (version ? `${name} ${version}` : name);
   const move = from && to && from !== to ? `${name} ${from} → ${to}` : at(to ?? from);
   if (via === 'unrecorded') return `${move} happened outside olmscope, by this time`;
-  if (via === 'automatic') return `OLM approved ${move} automatically, outside olmscope`;
+  const approved = from || !to ? move : `the install of ${move}`;
+  if (via === 'automatic') return `OLM approved ${approved} by itself, outside olmscope`;
   const sentences: Record<string, string> = {
-    approve: `Approved ${move}${via ? ' outside olmscope' : ''}`,
+    approve: `Approved ${approved}${via ? ' outside olmscope' : ''}`,
     hold: `Held ${name}`,
     release: `Released the hold on ${name}`,
     install: `Installed ${at(to)}`,
@@ -134,6 +135,12 @@ export function describeRecord(record: HistoryRecord): string {
     migrate: `Moved ${at(to)} to OLM v1`,
   };
   return Object.hasOwn(sentences, action) ? sentences[action]! : (title ?? `Changed ${name}`);
+}
+
+/** A finding's id begins with its rule. An override counts, also in an entry that names no finding. */
+export function acknowledgedRules({ acknowledged = [], windowOverride, holdOverride }: HistoryRecord): string[] {
+  const rules = acknowledged.map((id) => id.split(/[/#]/)[0]!);
+  return [...new Set([...rules, ...(windowOverride ? ['window'] : []), ...(holdOverride ? ['held'] : [])])];
 }
 
 const CSV_COLUMNS = [

@@ -29,11 +29,12 @@ export async function prepareChange(session: Session, built: Change): Promise<Pr
   const change = isLive ? await withReinstallNoted(session, state, built) : { ...built };
   if (history.consequences.length > 0) change.consequences = [...(change.consequences ?? []), ...history.consequences];
   // An attachment is a copy to keep, which can differ in ways that change nothing, such as OLM's own labels.
-  const { attachments, ...promised } = change;
+  const { attachments, findings = [], unchecked = [], ...promised } = change;
+  const open = [...findings, ...unchecked].map(({ rule }) => rule);
   const preview = {
     change,
     fingerprint: createHash('sha256')
-      .update(JSON.stringify([promised, history.note]))
+      .update(JSON.stringify([promised, open, history.note]))
       .digest('hex'),
     commands: change.steps.map((step) => commandOf(step, kubectlContextOf(session.info))),
     permission: await permissionFor(session, change),

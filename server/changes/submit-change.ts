@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { findingsOf, runChecks } from '@/lib/base/check/check';
+import { gapsIn } from '@/lib/base/check/check';
 import { Failure, messageOf } from '@/lib/base/errors';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { stakesOf } from '@/lib/changes/backup';
 import type { Change, ChangeResult, Comeback, Objection } from '@/lib/changes/change';
-import { checks } from '@/lib/changes/checks';
+import { judgeChange } from '@/lib/changes/judge';
 import type { Session } from '@/server/session/session';
 import { applySteps, dryRunChange, rehearse } from './apply-change';
 import { withBackup } from './backup';
@@ -67,7 +67,8 @@ export async function startChange(
     throw new Failure('invalid', `Type ${change.confirmByTyping} to confirm.`);
   }
   const { reason, ticket } = submission;
-  const acknowledged = findingsOf(runChecks(checks, preview)).map(({ rule }) => rule);
+  const { findings, unchecked } = judgeChange(preview);
+  const acknowledged = [...findings, ...gapsIn(unchecked)].map(({ rule }) => rule);
   return carryOut(session, change, history, following, {
     acknowledged: acknowledged.length > 0 ? [...new Set(acknowledged)] : undefined,
     title: change.title,

@@ -7,6 +7,7 @@ import { REVISION_HEADER } from '@/lib/state/changes-since';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
 import { conclude, type CommonInput } from '@/server/operations/command';
+import { commandOfChange } from '@/server/operations/command-of-change';
 import { observe } from '@/server/operations/observe';
 import { OPERATIONS } from '@/server/operations/table';
 import type { Operation } from '@/server/session/operation';
@@ -100,7 +101,10 @@ async function serveChange(operation: Operation, session: Session, request: Requ
     const { readOnlyReason } = session.info;
     if (mode !== 'preview' && readOnlyReason) throw new Failure('read-only', readOnlyReason);
     const change = (await operation.run(session, input, request)) as Change;
-    if (mode === 'preview') return previewChange(session, change);
+    if (mode === 'preview') {
+      const commandLine = commandOfChange(await session.state(), operation.name, input, change);
+      return { ...(await previewChange(session, change)), commandLine };
+    }
     return submitChange(session, change, { ...rest, mode }, { observe: (expected) => observe(session, expected) });
   });
 }

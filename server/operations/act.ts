@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { findingsOf, gapsIn, runChecks, uncheckedOf, type Unchecked } from '@/lib/base/check/check';
+import { gapsIn, type Unchecked } from '@/lib/base/check/check';
 import { isError, type Finding } from '@/lib/base/check/finding';
 import { isFailure } from '@/lib/base/errors';
 import { reasonText } from '@/lib/base/inputs';
@@ -7,7 +7,7 @@ import { formatAge } from '@/lib/base/text/age';
 import { listOf } from '@/lib/base/text/words';
 import { stakesOf, type Stake } from '@/lib/changes/backup';
 import type { Change, ChangePreview, ChangeResult } from '@/lib/changes/change';
-import { checks } from '@/lib/changes/checks';
+import { judgeChange, Refused } from '@/lib/changes/judge';
 import { backUp } from '@/server/changes/backup';
 import type { Following } from '@/server/changes/follow-outcome';
 import { previewChange } from '@/server/changes/preview-change';
@@ -69,14 +69,14 @@ export interface ActFinding extends Finding {
   id?: string;
   /** Nothing that a caller acknowledges lets it pass. */
   isRefusal?: boolean;
-  /** It is shown, and stops nothing. */
-  isNote?: boolean;
   needsReason?: boolean;
 }
 
 /** Something to do, as it is shown before anything is written. */
 export interface Proposal {
   title: string;
+  /** The few lines that come first. */
+  lead?: string[];
   steps: ActStep[];
   /** What follows from it, a sentence each. */
   consequences: string[];
@@ -104,7 +104,7 @@ export async function act(
   const findings = proposal.findings.map(({ repairs, ...finding }) => finding);
   const accepted = input.acknowledge.flatMap((each) => each.split(','));
   const isAccepted = ({ rule, id }: ActFinding): boolean => accepted.some((each) => each === rule || each === id);
-  const open = proposal.findings.filter((finding) => !finding.isNote && !isAccepted(finding));
+  const open = proposal.findings.filter((finding) => !isAccepted(finding));
   const gaps = gapsIn(unchecked, [...accepted, ...(input.allowUnchecked ?? [])]);
   const end = ({ outcome, message, ...ending }: Ending, more: Partial<Answer> = {}): Answer<ActReply> => ({
     fails: outcome === 'refused' || outcome === 'failed',
@@ -128,7 +128,7 @@ export async function act(
   else if (ask) previewLines(proposal).forEach(caller.say);
 
   const refusals = proposal.findings.filter(({ isRefusal }) => isRefusal);
-  if (refusals.length > 0) return refuse(refusals.map(({ summary }) => summary).join(' '));
+  if (refusals.length > 0) return refuse(json ? refusals.map(({ summary }) => summary).join(' ') : 'It is refused.');
   if (steps.length === 0)
     return end({ outcome: dryRun ? 'previewed' : 'done', message: 'There is nothing to change.' });
   const flags = [...new Set([...open, ...gaps].map(({ rule }) => `--acknowledge ${rule}`))].join(' ');
@@ -171,10 +171,11 @@ export async function act(
   return end(await proposal.carryOut(following));
 }
 
-function previewLines({ title, steps, consequences, findings, unchecked }: Proposal): string[] {
+function previewLines({ title, lead = [], steps, consequences, findings, unchecked }: Proposal): string[] {
   const blocks = [
+    lead.map((line) => `  ${line}`),
     stepLines(steps, false),
-    consequences.map((consequence) => `  - ${consequence}`),
+    consequences.filter((consequence) => !findings.some(({ summary }) => consequence.includes(summary))).map((consequence) => `  - ${consequence}`),
     ...findings.map(({ severity, rule, summary, advice }) => [
       `${severity}  ${rule}`,
       ...[...summary.split('\n'), advice].map((line) => `  ${line}`),
@@ -197,14 +198,12 @@ export async function actOnChange(
   input: ActInput,
   build: () => Promise<Change>,
 ): Promise<Answer<ActReply>> {
-  const preview = await previewChange(session, await build());
+  const preview = await previewChange(session, await build().catch(asRefusal));
   const { change, fingerprint, history } = preview;
+  const { brief } = change;
   const { reason, ticket } = input;
   // A snapshot has no rights to ask about, and can still show what would happen.
-  const results = runChecks(
-    checks,
-    session.info.readOnlyReason ? { ...preview, permission: { allowed: true } } : preview,
-  );
+  const judged = judgeChange(session.info.readOnlyReason ? { ...preview, permission: { allowed: true } } : preview);
   const submission = {
     fingerprint,
     typed: change.confirmByTyping,
@@ -217,10 +216,10 @@ export async function actOnChange(
     steps.find(({ outcome }) => outcome === 'failed' || outcome === 'uncertain')?.message;
   return act(caller, session, input, {
     title: change.title,
+    lead: brief && [brief.happens, brief.lost, brief.undo],
     steps: stepsOf(preview),
     consequences: [...(change.consequences ?? []), ...(history?.isKept === false ? [history.message] : [])],
-    findings: findingsOf(results),
-    unchecked: uncheckedOf(results),
+    ...judged,
     stakes: stakesOf(change),
     confirmByTyping: change.confirmByTyping,
     rehearse: async () => problemIn((await startChange(session, change, { ...submission, mode: 'dry-run' })).result),
@@ -249,6 +248,13 @@ export async function actOnChange(
       return { outcome, message, steps: stepsOf(preview, { ...result, comeback }) };
     },
   });
+}
+
+function asRefusal(error: unknown): Change {
+  const title = 'The change cannot be made';
+  if (error instanceof Refused) return { title, steps: [], refusal: error.message, findings: error.findings };
+  if (isFailure(error, 'conflict')) return { title, steps: [], refusal: error.message };
+  throw error;
 }
 
 function stepsOf({ change: { steps, approves }, commands }: ChangePreview, result?: ChangeResult): ActStep[] {

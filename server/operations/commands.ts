@@ -16,6 +16,7 @@ export const COMMANDS = {
   snapshot: () => import('./commands/snapshot'),
   hold: () => import('./commands/hold'),
   release: () => import('./commands/release'),
+  repair: () => import('./commands/repair'),
   'go-back': () => import('./commands/go-back'),
   install: () => import('./commands/install'),
   uninstall: () => import('./commands/uninstall'),

@@ -1,3 +1,4 @@
+import type * as z from 'zod';
 import approvals from '@/server/features/approvals/operations';
 import backup from '@/server/features/backup/operations';
 import catalogSources from '@/server/features/catalog-sources/operations';
@@ -6,6 +7,7 @@ import doctor from '@/server/features/doctor/operations';
 import extensions from '@/server/features/extensions/operations';
 import find from '@/server/features/find/operations';
 import fleet from '@/server/features/fleet/operations';
+import history from '@/server/features/history/operations';
 import hops from '@/server/features/hops/operations';
 import install from '@/server/features/install/operations';
 import lab from '@/server/features/lab/operations';
@@ -22,6 +24,7 @@ import shell from '@/server/features/shell/operations';
 import timeline from '@/server/features/timeline/operations';
 import uninstall from '@/server/features/uninstall/operations';
 import workbench from '@/server/features/workbench/operations';
+import type { CommandName, COMMANDS } from './commands';
 import joined from './joined';
 
 /** Everything that olmscope can be asked, or told to do. */
@@ -34,6 +37,7 @@ export const OPERATIONS = [
   ...extensions,
   ...find,
   ...fleet,
+  ...history,
   ...hops,
   ...install,
   ...lab,
@@ -55,6 +59,16 @@ export const OPERATIONS = [
 
 type Named<Kind> = { [Each in Extract<(typeof OPERATIONS)[number], { kind: Kind }> as Each['name']]: Each };
 
-export type Reads = Named<'read'>;
+type CommandOf<Name extends CommandName> = Awaited<ReturnType<(typeof COMMANDS)[Name]>>['default'];
+
+/** A page may read a command's route too. */
+type CommandReads = {
+  [Name in CommandName as `v1/${Name extends `${infer Group} ${infer Own}` ? `${Group}/${Own}` : Name}`]: {
+    input: z.ZodType<unknown, z.input<CommandOf<Name>['input']> & { namespace?: string }>;
+    run(): NonNullable<Awaited<ReturnType<CommandOf<Name>['run']>>['reply']> & { incomplete?: string[] };
+  };
+};
+
+export type Reads = Named<'read'> & CommandReads;
 export type Actions = Named<'action'>;
 export type Changes = Named<'change'>;

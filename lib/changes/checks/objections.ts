@@ -11,7 +11,7 @@ const objectionsOf =
 
 export default [
   changeCheck({
-    rule: 'window-closed',
+    rule: 'window',
     title: 'Outside its maintenance window',
     about:
       'The change stops or restarts an operator whose [window](changes.md#windows-and-holds) is shut, or cannot be read.',

@@ -4,6 +4,7 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { findBundle, findPackage } from '@/lib/catalog/model';
 import type { Change } from '@/lib/changes/change';
+import { Refused } from '@/lib/changes/judge';
 import { installChange, namespaceManifest } from '@/lib/features/install/change';
 import { draftInstall, type Draft } from '@/lib/features/install/draft';
 import { forecastInstall, type InstallForecast } from '@/lib/features/install/forecast';
@@ -204,6 +205,6 @@ export async function installView(session: Session, request: InstallRequest): Pr
 export async function installChangeFor(session: Session, request: InstallRequest): Promise<Change> {
   const judged = await judge(session, request, true);
   const errors = judged.findings.filter(isError);
-  if (errors.length === 0) return installChange(judged);
-  throw new Failure('invalid', errors.map(({ summary, advice }) => `${summary} ${advice}`).join('\n'));
+  if (errors.length === 0) return { ...installChange(judged), findings: judged.findings, unchecked: judged.unchecked };
+  throw new Refused(errors);
 }

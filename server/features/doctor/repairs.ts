@@ -3,6 +3,7 @@ import type { Change } from '@/lib/changes/change';
 import type { Repair, RootFinding } from '@/lib/features/doctor/finding';
 import type { Fix } from '@/lib/features/doctor/views';
 import type { ClusterState } from '@/lib/state/cluster-state';
+import { findObject } from '@/lib/state/collection';
 import { permissionFor } from '@/server/changes/preview-change';
 import { freshSession } from '@/server/preflight/reads';
 import type { Session } from '@/server/session/session';
@@ -25,7 +26,15 @@ export async function repairChange(session: Session, ids: { finding: string; rep
   // A namespace whose Subscription is gone has had no reason to read its catalogs.
   const current =
     repair.kind === 'finish-reinstall' ? await stateWithCatalogs(session, finding.subject.namespace!) : state;
-  return checkRepair(freshSession(session), current, finding, repair, true);
+  const change = await checkRepair(freshSession(session), current, finding, repair, true);
+  return { record: recordOf(state, finding), ...change };
+}
+
+/** The repair of one operator's problem is in that operator's history, whichever object it edits. */
+function recordOf(state: ClusterState, { operators }: RootFinding): Change['record'] {
+  const { namespace, name } = operators[0] ?? {};
+  const subscription = operators.length === 1 ? findObject(state.subscriptions, namespace, name) : undefined;
+  return subscription && { action: 'repair', namespace: namespace!, package: subscription.spec?.name };
 }
 
 export async function fixesOf(session: Session, input: { finding: string }): Promise<Fix[]> {

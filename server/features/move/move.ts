@@ -64,13 +64,14 @@ export async function moveViews(session: Session, only?: string): Promise<MoveVi
 export async function buildMove(session: Session, operator: OperatorName): Promise<Change> {
   const fresh = freshSession(session);
   const { view, plan } = await assess(fresh, operator);
+  const { findings, unchecked } = view;
   if (plan && view.verdict === 'ready' && view.unchecked.length === 0)
-    return warnWhereManaged(await fresh.state(), moveChange(plan, view));
+    return warnWhereManaged(await fresh.state(), { ...moveChange(plan, view), findings });
   const refusal =
     view.verdict === 'blocked'
       ? ['It cannot move.', ...view.reasons]
       : ['The move cannot be checked in full, so it is not started.', ...new Set(view.unchecked.map(({ reason }) => reason))];
-  return { title: `Move ${view.package} to OLM v1`, steps: [], refusal: refusal.join(' ') };
+  return { title: `Move ${view.package} to OLM v1`, steps: [], refusal: refusal.join(' '), findings, unchecked };
 }
 
 async function assess(session: Session, { namespace, name }: OperatorName): Promise<{ view: MoveView; plan?: MovePlan }> {

@@ -3,7 +3,7 @@ import { Failure } from '@/lib/base/errors';
 import { tableLines } from '@/lib/base/text/terminal';
 import { listOf } from '@/lib/base/text/words';
 import type { HistoryRecord } from '@/lib/state/history';
-import { describeRecord, historyAsCsv } from '@/lib/state/history-entries';
+import { acknowledgedRules, describeRecord, historyAsCsv } from '@/lib/state/history-entries';
 import { operatorOfPackage, operatorsOfPackage } from '@/lib/state/operator';
 import { HISTORY_GAPS, readRecords } from '@/server/changes/read-history';
 import { command } from '../command';
@@ -86,14 +86,9 @@ function toEntry(
 function historyLines(records: HistoryRecord[]): string[] {
   if (records.length === 0) return ['Nothing is on record.'];
   const rows = records.map((record) => {
-    const { time, namespace, by = '-', ticket = '-', outcome, reason, acknowledged = [] } = record;
-    const notes = [
-      reason,
-      acknowledged.length > 0 && `acknowledged ${listOf(acknowledged, Infinity)}`,
-      record.windowOverride && 'outside its window',
-      record.holdOverride && 'despite a hold',
-    ];
-    const note = notes.filter(Boolean).join('; ');
+    const { time, namespace, by = '-', ticket = '-', outcome, reason } = record;
+    const accepted = acknowledgedRules(record);
+    const note = [reason, accepted.length > 0 && `accepted ${listOf(accepted, Infinity)}`].filter(Boolean).join('; ');
     return [
       time.replace(/\.\d+Z$/, 'Z'),
       namespace,
