@@ -2,6 +2,7 @@ import type { Rule } from '@/lib/base/check/check';
 import { bySeverity } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import { compareText } from '@/lib/base/text/words';
+import { CAUSES } from '@/lib/features/doctor/diagnose-namespace';
 import { checks as mirrorChecks } from '@/lib/features/mirror/checks';
 import { checks as pinChecks } from '@/lib/features/pins/checks';
 import { checks as readinessChecks } from '@/lib/features/readiness/checks';
@@ -25,7 +26,7 @@ export const FAMILIES: Family[] = [
     checks: changeChecks,
   },
 
-  // doctor
+  { title: 'Problems', commands: ['doctor', 'watch'], checks: CAUSES },
 
   // install and move
 
