@@ -9,6 +9,7 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Mono } from '@/components/ui/code';
 import { Table, type Column } from '@/components/ui/table';
+import { listOf } from '@/lib/base/text/words';
 import { compareVersionText } from '@/lib/base/versions/version';
 import type { ClusterSummary, FleetCell } from '@/lib/features/fleet/cluster-summary';
 import type { FleetRow } from '@/lib/features/fleet/matrix';
@@ -37,10 +38,19 @@ export function promotedCell({ cells }: FleetRow): FleetCell | undefined {
 export function FleetTable({ clusters, rows, onPromote }: FleetTableProps): ReactNode {
   const operator: Column<FleetRow> = {
     header: 'Operator',
-    cell: ({ title, namespace }) => (
+    cell: ({ title, namespace, differences }) => (
       <>
         <div className="font-medium">{title}</div>
         <div className="text-xs text-muted">{namespace}</div>
+        {differences.length > 0 && (
+          <div className="text-xs text-warn">
+            Differs in{' '}
+            {listOf(
+              differences.map((name) => (name === 'olm' ? 'OLM' : name)),
+              Infinity,
+            )}
+          </div>
+        )}
       </>
     ),
   };

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { operatorPath, planReviewPath } from '@/components/data/paths';
+import { useNamespaceFilter } from '@/components/data/url-state';
 import { GenerationBadge } from '@/components/extensions/generation';
 import { extensionReviewPath, useWaitingExtensions } from '@/components/extensions/use-extension';
 import { PinBadge } from '@/components/pins/pin-badge';
@@ -85,6 +86,17 @@ function Risk({ headline: { text, notChecked, tone }, href }: { headline: Headli
   );
 }
 
+/** Under the namespace filter, the list also has the operators that merely watch that namespace. */
+function Home({ row }: { row: OperatorRow }): ReactNode {
+  const [filter, home] = [useNamespaceFilter(), row.copiedFrom || row.namespace];
+  return (
+    <>
+      {home}
+      {filter && filter !== home && <div className="text-xs">only watches {filter}</div>}
+    </>
+  );
+}
+
 function LastChange({ row: { lastChange, updatedAt } }: { row: OperatorRow }): ReactNode {
   const what = lastChange?.from ? `from ${lastChange.from}` : lastChange?.isFirstInstall && 'installed';
   return (
@@ -111,7 +123,7 @@ const mainColumns = (plans: PlanSummary[]): Column<OperatorRow>[] => [
       </>
     ),
   },
-  { header: 'Namespace', cell: ({ namespace }) => namespace, className: 'whitespace-nowrap text-muted' },
+  { header: 'Namespace', cell: (row) => <Home row={row} />, className: 'whitespace-nowrap text-muted' },
   {
     header: 'Version',
     cell: (row) => (

@@ -38,7 +38,14 @@ describe.skipIf(lacksCluster())('a fleet of real API servers', () => {
     expect(await runCli(['snapshot', '-o', snapshot, '--context', 'staging'], { env })).toMatchObject({ code: 0 });
     expect(await runJson(['compare', 'context:production', 'context:staging', snapshot], { env })).toEqual({
       code: 1,
-      operators: [{ namespace: 'databases', package: 'tidepool-operator', versions: ['2.1.0', '2.2.0', '2.2.0'] }],
+      operators: [
+        {
+          namespace: 'databases',
+          package: 'tidepool-operator',
+          versions: ['2.1.0', '2.2.0', '2.2.0'],
+          differences: [],
+        },
+      ],
     });
     expect(await runJson(['compare', snapshot, 'context:staging'], { env })).toMatchObject({ code: 0 });
   });

@@ -5,9 +5,11 @@ import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { memoizeAll, memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/text/words';
+import { routeOf } from '@/lib/resolver/v0/route';
+import { followExtension } from '@/lib/resolver/v1/route';
 import { csvsOfOperator } from './belonging';
 import { subscribedCatalog } from './catalogs';
-import type { CatalogId, ClusterState } from './cluster-state';
+import { catalogIdOfKey, type CatalogId, type ClusterState } from './cluster-state';
 import { isKnown, type Collection } from './collection';
 import { factsOfCsv, isCopy } from './csv';
 import { packageOfExtension } from './extension-graph';
@@ -15,6 +17,7 @@ import { EXTENSION_NAMESPACE } from './extension-objects';
 import { extensionModels, extensionsIn, installedBundle, requireExtension, type ExtensionModel } from './extensions';
 import { findOperator, requireOperator, watchedBy, type OperatorName } from './find-operator';
 import { ALL_NAMESPACES } from './install-modes';
+import { namespaceModel } from './namespace-model';
 import { isWaiting } from './plan';
 
 export type Generation = 'v0' | 'v1';
@@ -182,6 +185,36 @@ export function waitingPlanOf(
 ): InstallPlan | undefined {
   const plan = generation === 'v0' ? findOperator(state, namespace, name)?.activePlan : undefined;
   return plan && isWaiting(plan) ? plan : undefined;
+}
+
+export interface OperatorHop {
+  csv: string;
+  version: string;
+  catalog?: CatalogId;
+}
+
+/** Where it goes if every upgrade is approved. `gap` says why the route may go further than that. */
+export function routeOfOperator(state: ClusterState, operator: Operator): { hops: OperatorHop[]; gap?: string } {
+  const { generation, namespace, name } = operator;
+  if (generation === 'v1') {
+    const { filter, catalogs, installed, resolution } = requireExtension(state, name);
+    if (resolution.outcome === 'unknown') return { hops: [], gap: resolution.reason };
+    const { hops, end } = followExtension({ ...filter, version: undefined }, catalogs, installed);
+    return {
+      hops: hops.map(({ bundle, catalog }) => ({
+        csv: bundle.name,
+        version: bundle.version,
+        catalog: clusterCatalogId(catalog),
+      })),
+      gap: end.outcome === 'unknown' ? end.reason : undefined,
+    };
+  }
+  if (!subscriptionOfOperator(operator)) return { hops: [] };
+  const { hops, end, message } = routeOf(namespaceModel(state, namespace).forecast, name);
+  return {
+    hops: hops.map(({ bundle, version, catalog }) => ({ csv: bundle, version, catalog: catalogIdOfKey(catalog) })),
+    gap: end === 'unknown' || end === 'ambiguous' ? message : undefined,
+  };
 }
 
 export function csvsOf({ objects }: Operator): ClusterServiceVersion[] {

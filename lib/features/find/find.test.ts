@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { findOperators, findPackages } from './find';
+import { imagesOfOperand } from './images';
 import { parseFindQuery } from './query';
 
 const NO_RBAC = { roles: [], bindings: [] };
@@ -155,4 +156,24 @@ describe('a text', () => {
       { package: 'issuer', catalog: { name: 'main' } },
     ]);
   });
+});
+
+it.each([
+  [{ image: 'redis:7' }, 'spec.image redis:7'],
+  [{ exporter: { sidecarImage: 'redis:7' } }, 'spec.exporter.sidecarImage redis:7'],
+  [{ image: 'quay.example/argocd', version: 'v2.9' }, 'spec.image quay.example/argocd:v2.9'],
+  [{ image: 'redis:7', version: '8' }, 'spec.image redis:7'],
+  [{ image: { registry: 'quay.example', repository: 'a/b', tag: '1' } }, 'spec.image.repository quay.example/a/b:1'],
+  [{ image: { name: 'b', digest: 'sha256:0a' } }, 'spec.image.name b@sha256:0a'],
+  [{ images: { db: 'redis:7' } }, 'spec.images.db redis:7'],
+  [{ containers: [{ name: 'a', image: 'redis:7' }] }, 'spec.containers[0].image redis:7'],
+  [{ env: [{ name: 'RELATED_IMAGE_DB', value: 'redis:7' }] }, 'spec.env[0].value redis:7'],
+  [{ version: 'docker.example/grafana/grafana:10' }, 'spec.version docker.example/grafana/grafana:10'],
+  [
+    { host: 'redis:6379', url: 'https://a.example/b:c', imagePullPolicy: 'Always', imagePullSecrets: [{ name: 'a' }] },
+    '',
+  ],
+])('the images of a resource with %j', (spec, expected) => {
+  const found = imagesOfOperand({ kind: 'Kettle', metadata: { name: 'a', annotations: { image: 'old' } }, spec });
+  expect(found.map(({ field, image }) => `${field} ${image}`).join()).toBe(expected);
 });

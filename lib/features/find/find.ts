@@ -1,21 +1,25 @@
 import type { PolicyRule } from '@/lib/base/kube/builtin';
 import type { ClusterServiceVersion, CsvSummary, PackageManifest } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
-import { compareText } from '@/lib/base/text/words';
-import { deploymentImages } from '@/lib/catalog/manifests';
+import { compareText, countOf } from '@/lib/base/text/words';
 import { catalogOfManifest } from '@/lib/state/catalogs';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import { apisOf } from '@/lib/state/csv';
 import type { OperatorRow } from '@/lib/state/installed';
+import { imagesOfCsv, imageWith, isText, type OperandImage } from './images';
 import type { FindQuery } from './query';
 import { describeGrant, grantFinder, groupsOf, heldRulesIn, type Rbac } from './rights';
 
 /** An installed operator. An unfinished upgrade has two CSVs, and a stuck install none. */
 export interface Searched {
-  row: OperatorRow;
+  row: Pick<OperatorRow, 'namespace' | 'name' | 'title' | 'generation' | 'version' | 'package'>;
   csvs: ClusterServiceVersion[];
   /** What its catalog lists for the installed bundles. */
   bundleImages: string[];
+  /** Where its resources name the image that is looked for. */
+  operands?: OperandImage[];
+  /** It runs outside the namespace that is searched, so its own images do not count. */
+  onlyOperands?: boolean;
 }
 
 export interface OperatorMatch extends Pick<OperatorRow, 'namespace' | 'name' | 'title' | 'generation' | 'version'> {
@@ -23,6 +27,13 @@ export interface OperatorMatch extends Pick<OperatorRow, 'namespace' | 'name' | 
   why: string;
   /** For `can`: the rule that grants it. */
   rule?: PolicyRule;
+  /** For `image`: the first version on its route without it. `outlook` says so, or why there is none. */
+  clearedBy?: string | null;
+  outlook?: string;
+  /** For `image`: the first of its resources that name it. */
+  operands?: OperandImage[];
+  /** Where several are searched. */
+  cluster?: string;
 }
 
 export interface PackageMatch {
@@ -30,6 +41,7 @@ export interface PackageMatch {
   package: string;
   title: string;
   why: string;
+  cluster?: string;
 }
 
 export interface Found {
@@ -44,7 +56,10 @@ interface Facts {
   names: string[];
   crds: { name: string; kind: string }[];
   images: string[];
+  operands?: OperandImage[];
 }
+
+const MAX_OPERANDS = 20;
 
 export function findOperators(query: FindQuery, operators: Searched[], rbac: Rbac): Omit<Found, 'packages'> {
   const { can } = query;
@@ -53,17 +68,19 @@ export function findOperators(query: FindQuery, operators: Searched[], rbac: Rba
   const allCsvs = operators.flatMap(({ csvs }) => csvs);
   const groups = can ? groupsOf(can, allCsvs, held.flat()) : [];
   const grantIn = can && grantFinder(can, groups);
-  const matches = operators.flatMap(({ row, csvs, bundleImages }, index): OperatorMatch[] => {
+  const matches = operators.flatMap(({ row, csvs, bundleImages, operands, onlyOperands }, index): OperatorMatch[] => {
     const { namespace, name, title, generation, version } = row;
     const reasons = reasonsFor(query, {
       names: [title, name, row.package ?? '', namespace, ...csvs.map(({ metadata }) => metadata.name)],
       crds: csvs.flatMap(({ spec }) => crdsOf(spec)),
-      images: [...csvs.flatMap(imagesOf), ...bundleImages],
+      images: onlyOperands ? [] : [...csvs.flatMap(imagesOfCsv), ...bundleImages],
+      operands,
     });
     const grant = reasons && grantIn?.(held[index]!);
     if (!reasons || (can && !grant)) return [];
     const why = [...reasons, ...(can && grant ? [describeGrant(can, grant)] : [])].join(' ');
-    return [{ namespace, package: row.package ?? null, why, name, title, generation, version, rule: grant?.rule }];
+    const match = { namespace, package: row.package ?? null, why, name, title, generation, version };
+    return [{ ...match, rule: grant?.rule, operands: operands?.slice(0, MAX_OPERANDS) }];
   });
   const isUnnamed = can && groups.length === 0 && !/^[/*]/.test(can.resource);
   return {
@@ -86,13 +103,16 @@ export function findPackages(query: FindQuery, manifests: PackageManifest[]): Pa
 }
 
 /** One sentence for each part of the query, or nothing where a part is not met. */
-function reasonsFor({ text, crd, image }: FindQuery, { names, crds, images }: Facts): string[] | undefined {
+function reasonsFor(
+  { text, crd, image }: FindQuery,
+  { names, crds, images, operands = [] }: Facts,
+): string[] | undefined {
   const owns = (isMeant: (name: string, kind: string) => boolean): string | undefined => {
     const found = crds.find(({ name, kind }) => isMeant(name.toLowerCase(), kind.toLowerCase()));
     return found && `Owns the CRD ${found.name}.`;
   };
   const uses = (part: string): string | undefined => {
-    const found = images.find((each) => each.toLowerCase().includes(part));
+    const found = imageWith(part, images);
     return found && `Uses the image ${found}.`;
   };
   const isNamed = (words: string[]): string | undefined => {
@@ -104,29 +124,21 @@ function reasonsFor({ text, crd, image }: FindQuery, { names, crds, images }: Fa
       ? [isNamed(text.split(' ')) ?? owns((name, kind) => name.includes(text) || kind === text) ?? uses(text)]
       : []),
     ...(crd ? [owns((name, kind) => [name, kind, name.split('.')[0]].includes(crd))] : []),
-    ...(image ? [uses(image)] : []),
+    ...(image ? [[uses(image), describeOperands(operands)].filter(Boolean).join(' ') || undefined] : []),
   ];
   return reasons.every((reason) => reason !== undefined) ? reasons : undefined;
 }
 
-const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
+function describeOperands([first, ...rest]: OperandImage[]): string | undefined {
+  if (!first) return undefined;
+  const { kind, namespace, name, field, image } = first;
+  const more = rest.length > 0 ? `, as ${rest.length > 1 ? 'do' : 'does'} ${countOf(rest.length, 'other field')}` : '';
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name} names ${image} in ${field}${more}.`;
+}
 
 function crdsOf(summary: CsvSummary | undefined): Facts['crds'] {
   return apisOf(summary, 'owned').flatMap(({ name, kind }) => (isText(name) ? { name, kind: String(kind) } : []));
 }
-
-/** By convention an operator is told its operands' images through `RELATED_IMAGE_…` variables. */
-const imagesOf = memoize((csv: ClusterServiceVersion): string[] => {
-  const variables = (csv.spec?.install?.spec?.deployments ?? [])
-    .flatMap(({ spec }) => spec?.template?.spec?.containers ?? [])
-    .flatMap(({ env = [] }) => env.filter(({ name }) => name?.startsWith('RELATED_IMAGE_')));
-  const related = csv.spec?.relatedImages ?? [];
-  return [
-    ...deploymentImages(csv),
-    ...related.map(({ image }) => image),
-    ...variables.map(({ value }) => value),
-  ].filter(isText);
-});
 
 /** From the head of every channel. */
 const factsOfPackage = memoize(({ metadata, status }: PackageManifest): Facts => {

@@ -1,7 +1,10 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { namespaceWith, subscriptionTo } from '@/lib/state/testing/namespace';
+import { operatorOfPackage } from '@/lib/state/operator';
 import { fleetRows } from './matrix';
 import { promotionOf } from './promotion';
+import { configKeysThatDiffer, differencesAmong, settingsOf } from './settings';
 
 const cell = (name, version, more = {}) => ({ namespace: 'team', package: name, title: name, version, ...more });
 const cluster = (operators, more = {}) => ({ freshness: { status: 'ready' }, operators, ...more });
@@ -29,6 +32,42 @@ describe('the rows of Fleet', () => {
     ]);
     expect(row.cells.slice(1)).toEqual(Array(4).fill('unknown'));
     expect(row.differs).toBe(false);
+  });
+});
+
+describe('the settings of an operator', () => {
+  const settings = (spec) =>
+    settingsOf(operatorOfPackage(namespaceWith([], [subscriptionTo('kettle', spec)]).state(), { package: 'kettle' }));
+  const between = (...specs) => differencesAmong(specs.map(settings));
+  const env = [{ name: 'A', value: '1' }];
+
+  it.each([
+    [{ channel: 'fast' }, 'channel'],
+    [{ source: 'mirror' }, 'catalog'],
+    [{ installPlanApproval: 'Automatic' }, 'approval'],
+    [{ pin: '1.0.0' }, 'pin'],
+    [{ config: { env } }, 'config'],
+  ])('differ with %j', (spec, name) => expect(between({}, {}, spec)).toEqual([name]));
+
+  it('are the same where only the spelling differs', () => {
+    expect(between({ installPlanApproval: undefined }, { installPlanApproval: 'Automatic' })).toEqual([]);
+    expect(between({}, { config: { resources: {}, env: [] }, startingCSV: 'kettle.v1' })).toEqual([]);
+    fc.assert(
+      fc.property(fc.dictionary(fc.stringMatching(/^[a-z]+$/), fc.jsonValue()), (config) => {
+        const reversed = Object.fromEntries(Object.entries(config).reverse());
+        expect(between({ config }, { config: reversed })).toEqual([]);
+      }),
+    );
+  });
+
+  it('name the keys of the config that differ', () =>
+    expect(
+      configKeysThatDiffer([{ env, nodeSelector: { a: 'b' } }, { env }].map((config) => settings({ config }))),
+    ).toEqual(['nodeSelector']));
+
+  it('are compared only within one OLM', () => {
+    const objects = [{ spec: { source: { catalog: { version: '1.0.0' } } } }];
+    expect(differencesAmong([settings({}), settingsOf({ generation: 'v1', objects })])).toEqual(['olm']);
   });
 });
 

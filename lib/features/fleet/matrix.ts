@@ -2,6 +2,7 @@ import { groupBy } from '@/lib/base/group-by';
 import { compareText } from '@/lib/base/text/words';
 import { isKnown } from '@/lib/state/collection';
 import type { ClusterSummary, FleetCell } from './cluster-summary';
+import { differencesAmong, type Setting, type Settings } from './settings';
 
 /** One package in one namespace, across the clusters. */
 export interface FleetRow {
@@ -9,14 +10,19 @@ export interface FleetRow {
   package: string;
   title: string;
   cells: (FleetCell | 'absent' | 'unknown')[];
-  /** Among the clusters that could be read. */
+  /** Its version, among the clusters that could be read. */
   differs: boolean;
+  /** The settings that differ, among the clusters that have it. */
+  differences: Setting[];
 }
 
 export const versionIn = (cell: FleetRow['cells'][number]): string | undefined =>
   typeof cell === 'string' ? undefined : cell.version;
 
-/** Those at different versions come first, then those that some cluster lacks. A cluster that has not answered is `undefined`. */
+export const settingsIn = (cells: FleetRow['cells']): Settings[] =>
+  cells.flatMap((cell) => (typeof cell === 'string' ? [] : (cell.settings ?? [])));
+
+/** Those at different versions come first, then those that some cluster lacks, then those that are set up differently. A cluster that has not answered is `undefined`. */
 export function fleetRows(clusters: (ClusterSummary | undefined)[]): FleetRow[] {
   const placed = clusters.flatMap((cluster, column) => (cluster?.operators ?? []).map((cell) => ({ cell, column })));
   const rows = [...groupBy(placed, ({ cell }) => `${cell.namespace}/${cell.package}`).values()].map((found) => {
@@ -30,7 +36,14 @@ export function fleetRows(clusters: (ClusterSummary | undefined)[]): FleetRow[] 
       return cell ?? (isExtension && cluster.hidesExtensions ? 'unknown' : 'absent');
     });
     const versions = new Set(cells.filter((cell) => cell !== 'unknown').map(versionIn));
-    return { namespace, package: name, title, cells, differs: versions.size > 1 };
+    return {
+      namespace,
+      package: name,
+      title,
+      cells,
+      differs: versions.size > 1,
+      differences: differencesAmong(settingsIn(cells)),
+    };
   });
   const runsSeveral = ({ cells }: FleetRow): number =>
     Number(new Set(cells.flatMap((cell) => versionIn(cell) ?? [])).size > 1);
@@ -38,6 +51,7 @@ export function fleetRows(clusters: (ClusterSummary | undefined)[]): FleetRow[] 
     (a, b) =>
       runsSeveral(b) - runsSeveral(a) ||
       Number(b.differs) - Number(a.differs) ||
+      Number(b.differences.length > 0) - Number(a.differences.length > 0) ||
       compareText(a.namespace, b.namespace) ||
       compareText(a.package, b.package),
   );

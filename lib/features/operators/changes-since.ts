@@ -6,13 +6,23 @@ import { rulesOfCsv, type HeldRules } from '@/lib/preflight/held-rules';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';
 import { findOperator, watchedBy } from '@/lib/state/find-operator';
+import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import type { OperatorRow } from '@/lib/state/installed';
 
 export interface OperatorChange {
   namespace: string;
   name: string;
   package: string | null;
-  kind: 'appeared' | 'removed' | 'moved' | 'switched' | 'broke' | 'recovered' | 'gained-rights' | 'not-compared';
+  kind:
+    | 'appeared'
+    | 'removed'
+    | 'moved'
+    | 'migrated'
+    | 'switched'
+    | 'broke'
+    | 'recovered'
+    | 'gained-rights'
+    | 'not-compared';
   message: string;
   from?: string;
   to?: string;
@@ -31,17 +41,27 @@ const isBroken = ({ state }: OperatorRow): boolean => ['failed', 'stuck', 'depen
 const packageKey = ({ generation, namespace, name, package: packageName }: OperatorRow): string =>
   generation ? `v1 ${name}` : `${namespace}/${packageName ?? name}`;
 
-/** Each later row's earlier one. An operator whose Subscription is deleted, or made again under another name, is the same. */
+/**
+ * Each later row's earlier one. An operator is the same when its Subscription is deleted or made again under another
+ * name, and when it has moved to the other OLM, where it may run in another namespace.
+ */
 function pair(before: OperatorRow[], after: OperatorRow[]): Map<OperatorRow, OperatorRow> {
   const pairs = new Map<OperatorRow, OperatorRow>();
   const taken = new Set<OperatorRow>();
-  for (const keyOf of [(row: OperatorRow): string => `${packageKey(row)} ${row.name}`, packageKey]) {
+  // The key of a later row and of an earlier one, from the surest match to the loosest.
+  const keys: ((row: OperatorRow, isLater: boolean) => string)[] = [
+    (row) => `${packageKey(row)} ${row.name}`,
+    packageKey,
+    (row, isLater) => `${Boolean(row.generation) === isLater} ${row.package ?? row.name} ${row.namespace}`,
+    (row, isLater) => `${Boolean(row.generation) === isLater} ${row.package ?? row.name}`,
+  ];
+  for (const keyOf of keys) {
     const free = groupBy(
       before.filter((row) => !taken.has(row)),
-      keyOf,
+      (row) => keyOf(row, false),
     );
     for (const row of after.filter((each) => !pairs.has(each))) {
-      const old = free.get(keyOf(row))?.shift();
+      const old = free.get(keyOf(row, true))?.shift();
       if (!old) continue;
       pairs.set(row, old);
       taken.add(old);
@@ -86,6 +106,12 @@ function covers(state: ClusterState, { generation, namespace, version }: Operato
 }
 
 function* differencesBetween(old: OperatorRow, row: OperatorRow): Generator<Difference> {
+  const hasMigrated = old.generation !== row.generation;
+  if (hasMigrated) {
+    const [from, to] = [old.generation ?? 'v0', row.generation ?? 'v0'];
+    const place = old.namespace === row.namespace ? '' : `, and from namespace ${old.namespace}`;
+    yield { kind: 'migrated', from, to, message: `It moved from OLM ${from} to ${to}${place}.` };
+  }
   if (old.version !== row.version && old.state.kind !== 'unknown' && row.state.kind !== 'unknown') {
     const message = !old.version
       ? `It was installed, at ${row.version}.`
@@ -93,7 +119,7 @@ function* differencesBetween(old: OperatorRow, row: OperatorRow): Generator<Diff
     yield { kind: 'moved', from: old.version, to: row.version, message };
   }
   const [from, to] = [old, row].map(followedBy);
-  if (from && to && from !== to)
+  if (from && to && from !== to && !hasMigrated)
     yield { kind: 'switched', from, to, message: `It followed ${from}, and now follows ${to}.` };
   if (isBroken(row) && !isBroken(old)) yield { kind: 'broke', message: row.state.detail };
   if (isBroken(old) && !isBroken(row) && row.state.kind !== 'unknown')
@@ -108,7 +134,17 @@ function followedBy({ generation, hasSubscription, channel, catalog, state }: Op
 
 /** By the CSVs' own permissions. Watching more namespaces spreads them, and so counts as a gain. */
 function rightsGained(before: Moment, old: OperatorRow, after: Moment, row: OperatorRow): Difference[] {
-  if (row.generation) {
+  if (
+    row.generation &&
+    !old.generation &&
+    old.watches &&
+    !old.watches.includes(ALL_NAMESPACES) &&
+    row.watches?.includes(ALL_NAMESPACES)
+  ) {
+    const message = `It watched ${listOf(old.watches)}, and now has its permissions in every namespace.`;
+    return [{ kind: 'gained-rights', gained: [], message }];
+  }
+  if (row.generation || old.generation) {
     const message = 'Its permissions were not compared, because an extension does not list them.';
     return old.version && old.version !== row.version ? [{ kind: 'not-compared', message }] : [];
   }

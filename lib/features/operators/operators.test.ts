@@ -111,6 +111,21 @@ describe('the changes since a snapshot', () => {
     expect(between(before, { ...before, subscriptions: { status: 'unknown', items: [] } })).toEqual([]);
   });
 
+  it('show a move to OLM v1 as one operator, and the same package elsewhere as another', () => {
+    const [old] = listOperators(before, NOW);
+    const extension = { ...old, generation: 'v1', name: 'forge', channel: undefined, watches: [''] };
+    const state = { ...before, clusterExtensions: { status: 'ready', items: [] } };
+    const kinds = (earlier, later) =>
+      changesSince({ state, rows: earlier }, { state, rows: later }).map(({ kind, from, to }) =>
+        [kind, from, to].join(' ').trim(),
+      );
+    expect(kinds([old], [extension])).toEqual(['migrated v0 v1']);
+    expect(kinds([extension], [old])).toEqual(['migrated v1 v0']);
+    expect(kinds([{ ...old, watches: ['team'] }], [extension])).toEqual(['migrated v0 v1', 'gained-rights']);
+    expect(kinds([old], [old, extension])).toEqual(['appeared  1.0.0']);
+    expect(kinds([old], [{ ...old, namespace: 'other' }])).toEqual(['appeared  1.0.0', 'removed 1.0.0']);
+  });
+
   it('call an operator removed only where its namespace could be read', () => {
     const withNone = (status) => ({ ...before, subscriptions: { status, items: [] }, csvs: { status, items: [] } });
     expect(between(before, withNone('ready'))).toEqual(['anvil removed: It is gone, and was at 1.0.0.']);

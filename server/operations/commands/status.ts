@@ -20,6 +20,8 @@ interface OperatorStatus {
   namespace: string;
   name: string;
   generation: 'v0' | 'v1';
+  /** With `--namespace`: it is installed elsewhere, and merely watches that one. */
+  onlyWatches: boolean;
   package: string | null;
   channel: string | null;
   installed: string | null;
@@ -38,31 +40,42 @@ interface OperatorStatus {
 export default command({
   about: "list the operators, with each one's head, hops behind, next risk and last change",
   input: z.object({
-    since: flag('<snapshot>', 'also list what moved, appeared, broke or gained rights since that snapshot', { isLocal: true }),
+    since: flag('<snapshot>', 'also list what moved, appeared, broke or gained rights since that snapshot', {
+      isLocal: true,
+    }),
   }),
   reply: z.object({
-    operators: z.array(z.object({ namespace: z.string(), package: z.string().nullable(), installed: z.string().nullable(), head: z.string().nullable(), hopsBehind: z.number().nullable() })),
+    operators: z.array(
+      z.object({
+        namespace: z.string(),
+        package: z.string().nullable(),
+        installed: z.string().nullable(),
+        head: z.string().nullable(),
+        hopsBehind: z.number().nullable(),
+      }),
+    ),
   }),
   async run(caller, { namespace, since }) {
-    const before = since === undefined ? undefined : await momentOf(await caller.cluster(since, { isBare: true }), namespace);
-    const session = await caller.session();
+    const before =
+      since === undefined ? undefined : await momentOf(await caller.cluster(since, { isBare: true }), namespace);
+    const session = await caller.session({ needsPackages: false });
     const note = await requireOperatorsReadable(session, await session.state({ withCatalogs: true }), namespace);
     if (note) caller.say(note);
     const now = await momentOf(session, namespace);
     const limit = pLimit(REVIEWS_AT_ONCE);
     const extensions = now.rows.some(({ generation }) => generation)
-      ? (await waitingExtensions(session, { namespace })).extensions
+      ? (await waitingExtensions(session, {})).extensions
       : [];
     const riskOf = async ({ generation, name, ...row }: OperatorRow): Promise<Headline | undefined> => {
       if (generation) return extensions.find((extension) => extension.name === name)?.headline;
       const plan = findObject(now.state.installPlans, row.namespace, row.waitingPlan);
       return plan && (await limit(() => reviewPlan(session, now.state, plan))).verdict;
     };
-    const operators = await Promise.all(now.rows.map(async (row) => statusOf(row, await riskOf(row))));
+    const operators = await Promise.all(now.rows.map(async (row) => statusOf(row, await riskOf(row), namespace)));
     const changes = before && changesSince(before, now);
     return {
       reply: { operators, changes },
-      text: () => [...formatOperators(operators), ...(changes ? ['', ...formatChanges(changes)] : [])],
+      text: () => [...formatOperators(operators, namespace), ...(changes ? ['', ...formatChanges(changes)] : [])],
     };
   },
 });
@@ -72,11 +85,12 @@ async function momentOf(session: Session, namespace: string | undefined): Promis
   return { state, rows: await installedRows(session, state, namespace) };
 }
 
-function statusOf(row: OperatorRow, risk: Headline | undefined): OperatorStatus {
+function statusOf(row: OperatorRow, risk: Headline | undefined, namespace: string | undefined): OperatorStatus {
   return {
     namespace: row.namespace,
     name: row.name,
     generation: row.generation ?? 'v0',
+    onlyWatches: namespace !== undefined && (row.copiedFrom ?? row.namespace) !== namespace,
     package: row.package ?? null,
     channel: row.channel ?? null,
     installed: row.version ?? null,
@@ -91,8 +105,15 @@ function statusOf(row: OperatorRow, risk: Headline | undefined): OperatorStatus 
   };
 }
 
-function formatOperators(operators: OperatorStatus[]): string[] {
-  if (operators.length === 0) return ['No operator is installed.'];
+function formatOperators(operators: OperatorStatus[], namespace: string | undefined): string[] {
+  const [own, watching] = [operators.filter((each) => !each.onlyWatches), operators.filter((each) => each.onlyWatches)];
+  return [
+    ...(own.length > 0 ? tableOf(own) : [`No operator is installed${namespace ? ` in ${namespace}` : ''}.`]),
+    ...(watching.length > 0 ? ['', `Installed elsewhere, and watching ${namespace}:`, ...tableOf(watching)] : []),
+  ];
+}
+
+function tableOf(operators: OperatorStatus[]): string[] {
   return tableLines([
     ['NAMESPACE', 'OPERATOR', 'INSTALLED', 'HEAD', 'HOPS', 'STATE', 'CHANGED', 'NEXT HOP'],
     ...operators.map((operator) => [
