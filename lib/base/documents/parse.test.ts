@@ -89,6 +89,7 @@ describe('errors', () => {
     [`{"a":${'['.repeat(300)}${']'.repeat(300)}}`, /limit of 200 levels/],
     [`{\n"a":${'['.repeat(100_000)}`, /limit of 200 levels/],
     ['['.repeat(100_000), /limit of 200 levels/],
+    [`a: [${'1,'.repeat(1_000_000)}1]`, /over the limit of 1,000,000 items/],
     ['a: &a\n  b: *a', /alias refers to a value that holds it/],
     [`k0: &k0 x\n${bomb}`, /aliases expand past the limit/],
   ])('name the line and the cause (%#)', (text, message) => {

@@ -1,6 +1,6 @@
 import yaml from 'js-yaml';
 
-/** A number or boolean with the text that was typed, which stands in for it until its parent is known. */
+/** A number or boolean that was typed in another way than it prints. This stands in for it until its parent is known. */
 export class Unquoted {
   /** With a tag of its own, js-yaml calls `toString` where this is a key. */
   readonly [Symbol.toStringTag] = 'Unquoted';
@@ -30,7 +30,10 @@ function scalarType(name: string, accepts: (text: string) => boolean, read: (tex
   return new yaml.Type(`tag:yaml.org,2002:${name}`, {
     kind: 'scalar',
     resolve: (text: string | null) => text !== null && accepts(text),
-    construct: (text: string) => new Unquoted(text, read(text)),
+    construct(text: string) {
+      const value = read(text);
+      return String(value) === text ? value : new Unquoted(text, value);
+    },
   });
 }
 
@@ -53,7 +56,6 @@ const typedTexts = new WeakMap<object, Map<string, string>>();
 /** Puts the plain value in its place, and remembers how it was typed. */
 export function settleUnquoted(parent: Record<string, unknown>, key: string, { text, value }: Unquoted): void {
   parent[key] = value;
-  if (text === String(value)) return;
   typedTexts.set(parent, (typedTexts.get(parent) ?? new Map<string, string>()).set(key, text));
 }
 

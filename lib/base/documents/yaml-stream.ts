@@ -1,10 +1,14 @@
 import yaml from 'js-yaml';
+import { Failure, isFailure } from '@/lib/base/errors';
 import { lineCounter, MAX_NESTING, tooDeep, type DocumentProblem, type SourceDocument } from './document';
 import { KUBERNETES_SCHEMA, settleUnquoted, Unquoted } from './yaml-scalars';
 
 /** With its aliases written out, a file may be this many times its size, plus the allowance. */
 const MAX_ALIAS_GROWTH = 20;
 const ALIAS_ALLOWANCE = 2 ** 22;
+
+/** In one list or mapping. Each item costs far more memory than the few bytes that spell it. */
+const MAX_ITEMS = 1_000_000;
 
 /** What is left of a file's limit, in characters. */
 interface Budget {
@@ -39,8 +43,10 @@ function readChunk(text: string, line: number, budget: Budget, repeatedKeyLine?:
   let values: unknown[];
   try {
     const limits = { maxDepth: MAX_NESTING + 2, maxTotalMergeKeys: text.length * MAX_ALIAS_GROWTH };
-    values = yaml.loadAll(text, null, { schema: KUBERNETES_SCHEMA, json: repeatedKeyLine !== undefined, ...limits });
+    const listener = text.length > MAX_ITEMS ? itemCounter() : undefined;
+    values = yaml.loadAll(text, null, { schema: KUBERNETES_SCHEMA, json: repeatedKeyLine !== undefined, listener, ...limits });
   } catch (error) {
+    if (isFailure(error, 'too-large')) return [{ problem: { kind: 'too-large', message: error.message, line }, text, line }];
     if (!(error instanceof yaml.YAMLException)) throw error;
     const at = line + error.mark.line;
     if (error.reason === 'duplicated mapping key' && !repeatedKeyLine) return readChunk(text, line, budget, at);
@@ -49,6 +55,16 @@ function readChunk(text: string, line: number, budget: Budget, repeatedKeyLine?:
   const problem = settle(values, new Set(), budget, line);
   if (problem) return [{ problem, text, line }];
   return (values.length > 0 ? values : [null]).map((value) => ({ value, repeatedKeyLine, text, line }));
+}
+
+/** Stops the parser as soon as one node has too many children. A mapping's keys count beside its values. */
+function itemCounter(): (event: yaml.EventType) => void {
+  const counts = [0];
+  return (event) => {
+    if (event === 'close') counts.pop();
+    else if (++counts[counts.length - 1]! <= MAX_ITEMS) counts.push(0);
+    else throw new Failure('too-large', `a YAML list or mapping is over the limit of ${MAX_ITEMS.toLocaleString('en')} items`);
+  };
 }
 
 /** Text that was copied from a web page fails far from its cause, with a message that does not name it. */
@@ -75,11 +91,11 @@ function settle(node: object, ancestors: Set<object>, budget: Budget, line: numb
   if (ancestors.size > MAX_NESTING) return tooDeep(line);
   ancestors.add(node);
   const parent = node as Record<string, unknown>;
-  for (const key of Object.keys(parent)) {
+  for (const key of Array.isArray(node) ? node.keys() : Object.keys(parent)) {
     const value = parent[key];
-    budget.left -= key.length + (typeof value === 'string' ? value.length : 4);
+    budget.left -= (typeof key === 'string' ? key.length : 1) + (typeof value === 'string' ? value.length : 4);
     if (budget.left < 0) return tooManyAliases(line);
-    if (value instanceof Unquoted) settleUnquoted(parent, key, value);
+    if (value instanceof Unquoted) settleUnquoted(parent, String(key), value);
     else if (typeof value === 'object' && value !== null) {
       const problem = settle(value, ancestors, budget, line);
       if (problem) return problem;
