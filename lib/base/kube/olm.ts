@@ -97,6 +97,7 @@ export interface ApiDescriptions {
 export interface WebhookDefinition {
   type?: string;
   generateName?: string;
+  deploymentName?: string;
   failurePolicy?: string;
   rules?: { apiGroups?: string[]; resources?: string[]; operations?: string[] }[];
   conversionCRDs?: string[];

@@ -8,10 +8,14 @@ const ADMISSION_KINDS = ['*', 'MutatingWebhookConfiguration', 'ValidatingWebhook
 /** Why OLM refuses a CSV's webhooks. Mirrors `ValidWebhookRules` and `createOrUpdateConversionWebhook`. */
 export function webhookFaults(csv: ClusterServiceVersion): string[] {
   const webhooks = csv.spec?.webhookdefinitions ?? [];
+  const deployments = csv.spec?.install?.spec?.deployments?.map(({ name }) => name);
   const names = webhooks.map(({ generateName }) => generateName ?? '');
   const faults = webhooks.flatMap((webhook, index) =>
     [
       ...(names.indexOf(names[index]!) < index ? ['has the name of another webhook'] : []),
+      ...(deployments?.includes(webhook.deploymentName ?? '') === false
+        ? [`names the Deployment "${webhook.deploymentName ?? ''}", which the CSV does not have`]
+        : []),
       ...ruleFaults(webhook),
       ...(webhook.type === 'ConversionWebhook' ? conversionFaults(webhook, csv) : []),
     ].map((fault) => `The webhook ${names[index] || `at position ${index + 1}`} ${fault}.`),

@@ -139,6 +139,7 @@ describe('a bundle by itself', () => {
     ['warning invalid-deployment', { spec: deploying({ selector: { matchLabels: { app: 'stove' } } }) }],
     ['warning invalid-deployment', { spec: deploying({ containers: [] }) }],
     ['warning invalid-deployment', { spec: deploying({ containers: [{ name: 'a' }] }) }],
+    ['warning invalid-webhook', { spec: { webhookdefinitions: [{ ...hook, deploymentName: 'stove' }] } }],
     ['', { spec: { webhookdefinitions: [{ ...hook, deploymentName: 'kettle' }] } }],
     ['error malformed-manifest', { spec: { install: { spec: { deployments: 'none' } } } }],
   ])('gives "%s" with %j', async (expected, bundle, files = {}) => {
