@@ -134,19 +134,19 @@ test('an operator folder is shown for one OpenShift release, from the command li
   await page.goto(app.url('/catalog/olmscope-files/kettle/kettle'));
   await expectNewestThenChoose();
   await link(page, 'Open in the workbench').click();
-  await expect(page.getByText('No errors or warnings.')).toBeVisible();
+  await expect(page.getByText('No problems found')).toBeVisible();
   await expect(release).toHaveValue('v4.16');
   await release.selectOption('v4.12');
   await expect(page.getByText(/v0.9.0 was not found/)).toBeVisible();
   await expect(release).toHaveValue('v4.19');
-  await expect(findings).toContainText('immutable-selector');
+  await expect(findings).toContainText('Deployment selector changed');
   await expectAccessible(page);
 
   await page.goto(app.url('/workbench'));
   await expect(findings).toBeVisible();
   await page.locator('input[webkitdirectory]').setInputFiles(folder);
   await expect(page).toHaveURL(/catalog=dropped/);
-  await expect(findings).toContainText('immutable-selector');
+  await expect(findings).toContainText('Deployment selector changed');
   await expectNewestThenChoose();
 
   await page.locator('input[multiple]').setInputFiles(writeScratch('next.yaml', basicTemplate(['1.1.0'])));

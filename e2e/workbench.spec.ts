@@ -11,8 +11,26 @@ test('a saved file updates the graph and the findings', async ({ page, launch })
   await expect(page.getByText('Passes the rules of opm validate')).toBeVisible();
   writeScratch('kettle.json', catalogText({ ...LINE, '2.0.0': {} }), path.dirname(file));
   await expect(version(page, '2.0.0')).toHaveAccessibleName(/no upgrade/);
-  await expect(version(page, '1.2.0')).toHaveAccessibleName(/multiple-heads/);
-  await expect(page.getByRole('region', { name: 'Findings' })).toContainText(/multiple-heads.*kettle\.json:2/s);
+  await expect(version(page, '1.2.0')).toHaveAccessibleName(/several heads/);
+  await expect(page.getByRole('region', { name: 'Findings' })).toContainText(/Channel has several heads.*kettle\.json:2/s);
+  await expectAccessible(page);
+});
+
+test('a dropped folder is followed, and its first reading stays to compare with', async ({ page, launch }) => {
+  const folder = path.dirname(writeScratch('kettle.json', catalogText(LINE)));
+  await page.goto((await launch(['--sandbox'])).url('/workbench'));
+  await expect(button(page, 'Compare')).toBeVisible();
+  // Only the browser's own protocol can drop a real folder.
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await browser.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+  await expect(page.getByText('It is read again when you save.')).toBeVisible();
+  writeScratch('kettle.json', catalogText({ '1.2.0': { replaces: '1.1.0' } }), folder);
+  await expect(version(page, '1.0.0')).toHaveCount(0);
+  await button(page, 'Compare').click();
+  await page.getByLabel('Old catalog').selectOption({ label: `${path.basename(folder)} (as first read)` });
+  await expect(page.getByText('1 version is stranded')).toBeVisible();
   await expectAccessible(page);
 });
 
@@ -23,9 +41,7 @@ test('routes and findings follow a what-if as it is typed', async ({ page, launc
   await expect(page.getByText('In stable, 1 hop added and 0 removed.')).toBeVisible();
   await page.getByRole('textbox', { name: 'skipRange' }).pressSequentially('>=1.0.0 <2.0.0');
   await expect(page.getByText('In stable, 3 hops added and 2 removed.')).toBeVisible();
-  await expect(page.getByRole('group', { name: 'the YAML of channel stable' })).toContainText(
-    /name: kettle\.v2\.0\.0\s+replaces: kettle\.v1\.2\.0\s+skipRange: '>=1\.0\.0 <2\.0\.0'/,
-  );
+  await expect(page.getByRole('group', { name: 'Changes to kettle.json' })).toContainText('{"name":"kettle.v2.0.0","replaces":"kettle.v1.2.0","skipRange":">=1.0.0 <2.0.0"}');
   await expectAccessible(page);
   await button(page, 'Routes').click();
   await page.getByLabel('To', { exact: true }).fill('1.1.0');
@@ -86,7 +102,7 @@ test('a mirror is planned for the cluster, and an edit that cuts a route is caug
     (await launch(['--sandbox'])).url('/workbench?tool=mirror&catalog=olm/curated-operators&namespace=delivery'),
   );
   await expect(page.getByRole('list', { name: 'Packages to mirror' })).toContainText(
-    /sextant-operator.*1\.1\.0 to 1\.2\.0/s,
+    /sextant-operator.*1\.1\.0 → 1\.2\.0/s,
   );
   await button(page, 'Image set').click();
   await button(page, 'Edit and check it').click();
@@ -94,7 +110,7 @@ test('a mirror is planned for the cluster, and an edit that cuts a route is caug
   const editor = page.getByLabel('ImageSetConfiguration');
   await editor.fill((await editor.inputValue()).replace('minVersion: 1.1.0', 'minVersion: 1.2.0'));
   await expect(page.getByRole('list', { name: 'Findings of the image set' })).toContainText(
-    /pin-unreachable.*delivery\/sextant-operator/s,
+    /Pin cannot be reached.*delivery\/sextant-operator/s,
   );
   await expectAccessible(page);
 });

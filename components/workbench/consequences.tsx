@@ -10,8 +10,8 @@ import { Empty, ErrorNotice, Loading } from '@/components/ui/query-view';
 import type { Catalog } from '@/lib/catalog/model';
 import type { CatalogDiff } from '@/lib/features/workbench/diff/diff';
 import { impactsOnExtensions, type ExtensionImpact } from '@/lib/features/workbench/diff/extensions';
-import { describeImpact, groupStranded, verdictOf } from '@/lib/features/workbench/diff/report';
-import { stuckAfter } from '@/lib/features/workbench/diff/stranded';
+import { describeImpact, describeStuck, groupStranded, verdictOf } from '@/lib/features/workbench/diff/report';
+import { stuckAfter, type Stranded } from '@/lib/features/workbench/diff/stranded';
 import { impactsOn, type Impact } from '@/lib/features/workbench/diff/subscribers';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
@@ -30,20 +30,33 @@ export function StrandedCard({ bench, diff }: { bench: Bench; diff: CatalogDiff 
       </Notice>
     );
   }
+  const rows = (label: string, some: Stranded[]): ReactNode => (
+    <Rows label={label} items={groupStranded(some)}>
+      {({ package: name, channel, versions, reason }) => (
+        <>
+          <p>
+            {!packageName && <LinkButton onClick={() => showOnGraph(bench, name)}>{name}</LinkButton>}{' '}
+            <span className="font-medium">{versions}</span> in {channel}
+          </p>
+          <p className="text-muted">{reason}</p>
+        </>
+      )}
+    </Rows>
+  );
   return (
     <Card flush>
-      <Notice tone={diff.stranded.length > 0 ? 'bad' : 'warn'} title={verdictOf(diff, stuck)} className="rounded-none" />
-      <Rows label="Stranded versions" items={[...groupStranded(diff.stranded), ...groupStranded(stuck)]}>
-        {({ package: name, channel, versions, reason }) => (
-          <>
-            <p>
-              {!packageName && <LinkButton onClick={() => showOnGraph(bench, name)}>{name}</LinkButton>}{' '}
-              <span className="font-medium">{versions}</span> in {channel}
-            </p>
-            <p className="text-muted">{reason}</p>
-          </>
-        )}
-      </Rows>
+      {diff.stranded.length > 0 && (
+        <>
+          <Notice tone="bad" title={verdictOf(diff, [])} className="rounded-none" />
+          {rows('Stranded versions', diff.stranded)}
+        </>
+      )}
+      {stuck.length > 0 && (
+        <>
+          <Notice tone="warn" title={describeStuck(stuck)} className="rounded-none" />
+          {rows('Stuck versions', stuck)}
+        </>
+      )}
     </Card>
   );
 }

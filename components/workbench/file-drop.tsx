@@ -29,7 +29,11 @@ export function FileDrop({ shown, onOpen }: { shown?: Catalog; onOpen: (key: str
     return () => listening.abort();
   }, [mutate]);
 
-  const onPick = onPicked(mutate);
+  const onPick = ({ target }: ChangeEvent<HTMLInputElement>): void => {
+    if (target.files?.length) mutate(filesOfPicker(target.files));
+    // Otherwise picking the same file again, after an edit, raises no event.
+    target.value = '';
+  };
   return (
     <>
       <div className="flex gap-2">
@@ -57,7 +61,6 @@ const FOLLOW_MS = 1500;
 /** Says when dropped files were read, and follows them while they are shown, or else offers to read them again. */
 export function DroppedStatus({ catalogKey: key }: { catalogKey: string }): ReactNode {
   const entry = useDroppedCatalogs().get(key);
-  const picker = useRef<HTMLInputElement>(null);
   const queryClient = useQueryClient();
   const { mutate, isPending, error } = useMutation({
     mutationFn: (opened: OpenedFiles) => replaceDroppedCatalog(key, opened),
@@ -81,37 +84,37 @@ export function DroppedStatus({ catalogKey: key }: { catalogKey: string }): Reac
 
   // What was worked out from the files is kept by the catalog's key, which stays the same.
   const catalog = entry?.catalog;
+  const judged = useRef(catalog);
   useEffect(() => {
+    if (judged.current === catalog) return;
+    const isOfIt = (url: unknown): boolean => new URLSearchParams(String(url).split('?')[1]).get('catalog') === key;
+    // It waits for the other components, whose queries must have the new catalog before they run again.
     const timer = setTimeout(() => {
-      const isOfIt = (url: unknown): boolean => new URLSearchParams(String(url).split('?')[1]).get('catalog') === key;
-      void queryClient.resetQueries({ predicate: ({ queryKey, state }) => isOfIt(queryKey[0]) && state.dataUpdatedAt > 0 });
+      judged.current = catalog;
+      void queryClient.resetQueries({ predicate: ({ queryKey }) => isOfIt(queryKey[0]) });
     });
     return () => clearTimeout(timer);
   }, [queryClient, key, catalog]);
 
   if (!entry) return null;
-  const isFolder = [...entry.files.keys()].some((path) => path.includes('/'));
+  const pickAgain = (): void => {
+    const webkitdirectory = [...entry.files.keys()].some((path) => path.includes('/'));
+    const picker = Object.assign(document.createElement('input'), { type: 'file', multiple: true, webkitdirectory });
+    picker.onchange = () => picker.files?.length && mutate(filesOfPicker(picker.files));
+    picker.click();
+  };
   const time = entry.readAt.toLocaleTimeString([], { timeStyle: 'medium' });
   return (
     <>
       <div className="flex flex-wrap items-center gap-2 text-muted">
         Read at {time}. {isFollowed ? 'It is read again when you save.' : 'Later edits are not seen. Files that you drop on the page are followed.'}
         {!isFollowed && (
-          <Button small icon={RefreshCw} busy={isPending} onClick={() => picker.current!.click()}>
+          <Button small icon={RefreshCw} busy={isPending} onClick={pickAgain}>
             Read again
           </Button>
         )}
-        <input ref={picker} type="file" multiple hidden onChange={onPicked(mutate)} {...(isFolder && { webkitdirectory: '' })} />
       </div>
       {error && <ErrorNotice error={error} />}
     </>
   );
-}
-
-function onPicked(open: (opened: OpenedFiles) => void): (event: ChangeEvent<HTMLInputElement>) => void {
-  return ({ target }) => {
-    if (target.files?.length) open(filesOfPicker(target.files));
-    // Otherwise picking the same file again, after an edit, raises no event.
-    target.value = '';
-  };
 }

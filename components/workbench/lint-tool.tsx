@@ -42,7 +42,13 @@ export function LintTool({ bench }: { bench: Bench }): ReactNode {
   );
 }
 
-function Verdict({ bench: { report, manifestsNote }, findings }: { bench: Bench; findings: LintFinding[] }): ReactNode {
+function Verdict({
+  bench: { pkg, report, manifestsNote },
+  findings,
+}: {
+  bench: Bench;
+  findings: LintFinding[];
+}): ReactNode {
   const gaps = new Set(gapsIn(report.unchecked).map(({ rule }) => rule));
   const errors = findings.filter(isError).length;
   const warnings = findings.filter(({ rule, severity }) => severity === 'warning' && !gaps.has(rule)).length;
@@ -50,8 +56,8 @@ function Verdict({ bench: { report, manifestsNote }, findings }: { bench: Bench;
   const detail = unchecked && <p className="text-muted">{unchecked}</p>;
   if (errors > 0) {
     return (
-      <Notice tone="bad" title={`${countOf(errors, 'error')} to fix before publishing`}>
-        opm would refuse this{warnings > 0 && `, and there ${warnings === 1 ? 'is' : 'are'} ${countOf(warnings, 'warning')}`}.
+      <Notice tone="bad" title={`${countOf(errors, 'error')} to fix`}>
+        This cannot be published as it is.{warnings > 0 && ` It also has ${countOf(warnings, 'warning')}.`}
         {detail}
       </Notice>
     );
@@ -63,9 +69,17 @@ function Verdict({ bench: { report, manifestsNote }, findings }: { bench: Bench;
       </Notice>
     );
   }
+  if (warnings > 0) {
+    return (
+      <Notice tone="warn" title={`${countOf(warnings, 'warning')} to look at`}>
+        Passes the rules of opm validate, but OLM may not do what you meant.{detail}
+      </Notice>
+    );
+  }
+  const isWaiting = Boolean(pkg && manifestsNote);
   return (
-    <Notice tone={warnings > 0 ? 'warn' : 'ok'} title={warnings > 0 ? `${countOf(warnings, 'warning')} to look at` : 'No problems found'}>
-      Passes the rules of opm validate{warnings > 0 && ', but OLM may not do what you meant'}.{detail}
+    <Notice tone={isWaiting ? 'neutral' : 'ok'} title={isWaiting ? 'No problems so far' : 'No problems found'}>
+      Passes the rules of opm validate.{detail}
     </Notice>
   );
 }

@@ -59,6 +59,8 @@ function bundlesAround(folder: string): FileTree | undefined {
 function renderedAround(folder: string): FileTree['rendered'] {
   return (packageName, release) => {
     const folders: string[] = [];
+    // An operator's folder is not always named as its package is.
+    const names = [packageName];
     for (let root = folder, height = 0; height <= REPOSITORY_HEIGHT; root = path.join(root, '..'), height++) {
       for (const top of RENDERED_FOLDERS.map((name) => path.join(root, name))) {
         const releases = subfoldersOf(top).filter((name) => releaseInPath(name) === name);
@@ -66,11 +68,13 @@ function renderedAround(folder: string): FileTree['rendered'] {
         for (const parent of [...releases.map((name) => path.join(top, name)), top]) {
           // The name comes from a file, so it is looked for in a listing and never joined blindly.
           const inside = subfoldersOf(parent);
-          if (inside.includes(packageName)) folders.push(path.join(parent, packageName));
+          const own = names.find((name) => inside.includes(name));
+          if (own) folders.push(path.join(parent, own));
           else if (inside.length === 0 && existsSync(parent)) folders.push(parent);
         }
       }
       if (existsSync(path.join(root, '.git'))) break;
+      names.push(path.basename(path.resolve(root)));
     }
     return folders.flatMap((each) => readableTree(each) ?? []);
   };

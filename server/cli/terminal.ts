@@ -64,9 +64,11 @@ export class Terminal implements Caller {
     for (const [index, location] of locations.entries()) {
       const id = catalogSourceAt(location);
       const toLint = Boolean(needs.lint) && index === 0;
+      // A template that is compared with its published catalog finds its bundles there.
+      const others = [...bundles.others, ...catalogs];
       const { catalog, problems } = id
         ? { catalog: await requireCatalog(session!, id), problems: [] }
-        : await readCatalogAt(location, { ...settings, others: bundles.others, pull: bundles.pullIfAllowed, toLint });
+        : await readCatalogAt(location, { ...settings, others, pull: bundles.pullIfAllowed, toLint });
       [...(toLint ? [] : passedOver(problems)), ...catalogNotes(catalog)].forEach(printMessage);
       catalogs.push(catalog);
     }

@@ -71,7 +71,9 @@ export async function findTemplateBundles(
   const wanted = [...groupBy(images, ({ image }) => image).values()].map(([first]) => first!);
   const atHand = new Map(wanted.map((each) => [each.image, findAtHand(each, packages, sources)]));
   // What was rendered of a semver template also shows how its opm links versions.
-  const sought = wanted.map(({ image }) => image).filter((image) => channelKinds || typeof atHand.get(image) === 'string');
+  const sought = wanted
+    .map(({ image }) => image)
+    .filter((image) => channelKinds || typeof atHand.get(image) === 'string');
   const repository = nameOf(splitImageReference(sought[0] ?? '').name);
   const names = packages.length > 0 ? packages : [...new Set([repository, repository.replace(/-bundle$/, '')])];
   const catalogs = [...sources.others, ...(await sources.rendered(names, sought, release))];
@@ -120,7 +122,11 @@ async function pullBundle(image: string, pull: NonNullable<BundleSources['pull']
 }
 
 /** The bundle that a channel's entry names. Nothing says which image it has. */
-export function findNamedBundle(packageName: string, name: string, { folders, others }: BundleSources): ReadBundle | undefined {
+export function findNamedBundle(
+  packageName: string,
+  name: string,
+  { folders, others }: BundleSources,
+): ReadBundle | undefined {
   const folder = folderNamed(packageName, name, folders);
   if (folder) return folder.read();
   const [elsewhere] = others.flatMap((catalog) => inCatalog(catalog, [packageName], { name }));
@@ -137,15 +143,21 @@ function folderNamed(packageName: string, name: string, folders: FolderBundle[])
 function inFolders(bundles: FolderBundle[], { name }: { name?: string }, version = ''): FolderBundle[] {
   const { byFolder, byVersion, byName } = indexed(bundles);
   const tagged = version ? (byFolder.get(version) ?? byVersion.get(version)) : undefined;
-  return (name ? byName.get(name) : undefined) ?? tagged ?? [];
+  // opm ignores a name beside the image, so one that is out of date must not win over the tag.
+  return tagged ?? (name ? byName.get(name) : undefined) ?? [];
 }
 
-function inCatalog(catalog: Catalog, packages: string[], { name }: { name?: string }, version?: string): CatalogBundle[] {
+function inCatalog(
+  catalog: Catalog,
+  packages: string[],
+  { name }: { name?: string },
+  version?: string,
+): CatalogBundle[] {
   return packages
     .flatMap((packageName) => findPackage(catalog, packageName) ?? [])
     .flatMap((pkg) => {
       const named = findBundle(pkg, name);
-      const bundles = named ? [named] : (version && bundlesByVersion(pkg).get(version)) || [];
+      const bundles = (version && bundlesByVersion(pkg).get(version)) || (named ? [named] : []);
       return bundles.filter(({ isUnread }) => !isUnread).map((bundle) => ({ catalog, pkg, bundle }));
     });
 }

@@ -36,7 +36,13 @@ const MAX_SEMVER_BUNDLES = 3000;
 
 const WITH_ENTRIES = struct({ entries: list(anything) });
 const WITH_SUBSTITUTIONS = struct({ substitutions: list(struct({ name: text, base: text })) });
-const ENTRY = struct({ name: text, image: text, package: text, properties: list(anything), relatedImages: list(anything) });
+const ENTRY = struct({
+  name: text,
+  image: text,
+  package: text,
+  properties: list(anything),
+  relatedImages: list(anything),
+});
 const TIER = struct({ bundles: list(struct({ image: text })) });
 const SEMVER_FIELDS = {
   schema: text,
@@ -103,7 +109,7 @@ function* readEntries(
 function readBasic(template: TemplateFile, document: SourceDocument, mismatches: Mismatch[]): void {
   for (const { entry, place, bundle } of readEntries(template, document, mismatches)) {
     const { name, image, properties } = bundle ?? {};
-    if (image && !properties?.length) template.images.push({ image, name, place });
+    if (image && !(name && properties?.length)) template.images.push({ image, name, place });
     else template.blobs.push(entry);
     if (!bundle) continue;
     const spare = (['package', 'properties', 'relatedImages'] as const).filter((field) => bundle[field]?.length);
@@ -158,7 +164,8 @@ function entryDocuments({ text, line }: SourceDocument, entries: unknown[]): Sou
 
 function readSemver(template: TemplateFile, document: SourceDocument, mismatches: Mismatch[]): void {
   const { place } = template;
-  const fault = (summary: string, advice: string): void => void template.faults.push(templateFault(place, summary, advice));
+  const fault = (summary: string, advice: string): void =>
+    void template.faults.push(templateFault(place, summary, advice));
   const refuseUnknown = (fields: object, known: string[]): void => {
     const unknown = Object.keys(fields).filter(
       (key) => !known.some((name) => name.toLowerCase() === key.toLowerCase()),

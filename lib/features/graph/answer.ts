@@ -134,13 +134,16 @@ function aboutComparison(scene: Scene): Answer {
   );
   const where = `In ${scene.channel.name},`;
   const who = listOf([...stranded].map((name) => labelIn(scene, name)));
+  // A loop or an old dead end strands nobody anew, and is no reason to reassure.
+  const channel = scene.channel.entries.length > 0 ? aboutChannel(scene) : undefined;
+  const fault = channel?.tone === 'bad' ? channel.text : undefined;
   return {
     text:
       added + removed === 0
         ? `${where} the hops are the same.`
         : `${where} ${countOf(added, 'hop')} added and ${removed} removed.`,
-    more: stranded.size > 0 ? `Stranded: ${who}.` : 'No version is stranded in this channel.',
-    tone: stranded.size > 0 ? 'bad' : 'accent',
+    more: stranded.size > 0 ? `Stranded: ${who}.` : (fault ?? 'No version is stranded in this channel.'),
+    tone: stranded.size > 0 ? 'bad' : fault ? 'warn' : 'accent',
   };
 }
 

@@ -23,7 +23,7 @@ export default [
   }),
   packageCheck({
     rule: 'missing-default-channel',
-    title: 'Default channel missing',
+    title: 'Default channel is missing',
     about: '`defaultChannel` is not set, or names a channel that does not exist.',
     severity: 'error',
     advice: "Set it to one of the package's channels.",

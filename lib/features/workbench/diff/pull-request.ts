@@ -1,13 +1,31 @@
 import type { Finding } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
-import { bullets, codeBlock, heading, markdown, paragraph, strong, table, type Block, type Inline } from '@/lib/base/text/markdown';
+import {
+  bullets,
+  codeBlock,
+  heading,
+  markdown,
+  paragraph,
+  strong,
+  table,
+  type Block,
+  type Inline,
+} from '@/lib/base/text/markdown';
 import { mermaidLabel } from '@/lib/base/text/mermaid';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { headOf } from '@/lib/catalog/arrivals';
 import { findChannel, findPackage, type Bundle, type CatalogPackage } from '@/lib/catalog/model';
 import { describeLeftOut } from './diff';
 import { broughtBy, changedHops, type ChannelHops } from './hops';
-import { describeDifferences, describeImpact, groupStranded, verdictOf, type Comparison, type DiffLine } from './report';
+import {
+  describeDifferences,
+  describeImpact,
+  describeStuck,
+  groupStranded,
+  verdictOf,
+  type Comparison,
+  type DiffLine,
+} from './report';
 import type { Stranded } from './stranded';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
@@ -29,18 +47,26 @@ export async function pullRequestComment(comparison: Comparison, review: ReviewH
   const { before, after, isComplete } = compared;
   const packages = [...groupBy(describeDifferences(diff, before, after), (line) => line.package)];
   const affected = [
-    ...subscriptions.map((impact): Inline => [strong(`${impact.namespace}/${impact.name}`), ` ${describeImpact(impact)}`]),
+    ...subscriptions.map((impact): Inline => [
+      strong(`${impact.namespace}/${impact.name}`),
+      ` ${describeImpact(impact)}`,
+    ]),
     ...extensions.map((impact): Inline => [strong(`ClusterExtension ${impact.name}`), ` ${describeImpact(impact)}`]),
   ];
-  const rows = [...groupStranded(diff.stranded), ...groupStranded(stuck)];
-  const isClean = rows.length === 0;
-  const verdict = !isComplete && isClean ? 'The comparison is incomplete' : packages.length === 0 && isClean ? 'No differences' : verdictOf(diff, stuck);
+  const isClean = diff.stranded.length + stuck.length === 0;
+  const verdict =
+    !isComplete && isClean
+      ? 'The comparison is incomplete'
+      : packages.length === 0 && isClean
+        ? 'No differences'
+        : verdictOf(diff, stuck);
   let comment = markdown(
     heading(2, verdict),
     paragraph(describeLeftOut(compared)),
     bullets(some(compared.unreadable, 'file')),
-    table(['Package', 'Channel', 'Versions', 'Why'], rows.slice(0, MOST_ROWS).map((row) => [row.package, row.channel, row.versions, row.reason])),
-    paragraph(rows.length > MOST_ROWS && `${countOf(rows.length - MOST_ROWS, 'more row is', 'more rows are')} left out.`),
+    versionTable(diff.stranded),
+    diff.stranded.length > 0 && stuck.length > 0 && heading(3, describeStuck(stuck)),
+    versionTable(stuck),
     affected.length > 0 && [heading(3, 'On the cluster'), bullets(some(affected, 'operator'))],
   );
   const stranded = groupBy(diff.stranded, (each) => each.package);
@@ -57,11 +83,28 @@ export async function pullRequestComment(comparison: Comparison, review: ReviewH
   return comment;
 }
 
-function some(items: Inline[], noun: string): Inline[] {
-  return [...items.slice(0, MOST_ROWS), items.length > MOST_ROWS && `${countOf(items.length - MOST_ROWS, `more ${noun}`)}.`];
+function shortTable(header: string[], rows: string[][]): Block {
+  const more = rows.length - MOST_ROWS;
+  return [
+    table(header, rows.slice(0, MOST_ROWS)),
+    paragraph(more > 0 && `${countOf(more, 'more row is', 'more rows are')} left out.`),
+  ];
 }
 
-const versionOf = ({ name, version, release }: Bundle): string => (version ? [version, release].filter(Boolean).join('-') : name);
+function versionTable(versions: Stranded[]): Block {
+  const rows = groupStranded(versions).map((row) => [row.package, row.channel, row.versions, row.reason]);
+  return shortTable(['Package', 'Channel', 'Versions', 'Why'], rows);
+}
+
+function some(items: Inline[], noun: string): Inline[] {
+  return [
+    ...items.slice(0, MOST_ROWS),
+    items.length > MOST_ROWS && `${countOf(items.length - MOST_ROWS, `more ${noun}`)}.`,
+  ];
+}
+
+const versionOf = ({ name, version, release }: Bundle): string =>
+  version ? [version, release].filter(Boolean).join('-') : name;
 
 async function describePackage(
   old: CatalogPackage | undefined,
@@ -70,12 +113,22 @@ async function describePackage(
   stranded: Stranded[],
   review: ReviewHops,
 ): Promise<Block> {
-  const changes = bullets(some(lines.map(({ change, text }) => `${change[0]!.toUpperCase()}${change.slice(1)} ${text}`), 'change'));
+  const changes = bullets(
+    some(
+      lines.map(({ change, text }) => `${change[0]!.toUpperCase()}${change.slice(1)} ${text}`),
+      'change',
+    ),
+  );
   if (!pkg) return changes;
   const channels = changedHops(old, pkg);
-  const hops = channels.flatMap(({ channel, added }) => added.map((hop) => ({ ...hop, channel, brings: broughtBy(hop) })));
-  const predecessors = [...groupBy(hops, ({ to }) => to.name)].map(([to, same]) => [to, new Set(same.map(({ from }) => from.name))] as const);
-  const { findings, unchecked } = hops.length > 0 ? await review(pkg, new Map(predecessors)) : { findings: [], unchecked: [] };
+  const hops = channels.flatMap(({ channel, added }) =>
+    added.map((hop) => ({ ...hop, channel, brings: broughtBy(hop) })),
+  );
+  const predecessors = [...groupBy(hops, ({ to }) => to.name)].map(
+    ([to, same]) => [to, new Set(same.map(({ from }) => from.name))] as const,
+  );
+  const { findings, unchecked } =
+    hops.length > 0 ? await review(pkg, new Map(predecessors)) : { findings: [], unchecked: [] };
   const rows = [...groupBy(hops, ({ to, brings }) => JSON.stringify([to.name, brings])).values()].map((same) => [
     listOf([...new Set(same.map(({ from }) => versionOf(from)))], MOST_VERSIONS_NAMED),
     versionOf(same[0]!.to),
@@ -85,17 +138,24 @@ async function describePackage(
   const targets = new Set(predecessors.map(([to]) => to));
   const remarks = findings
     .filter(({ subject }) => targets.has(subject.bundle ?? ''))
-    .map(({ severity, summary }): Inline => [severity !== 'info' && strong(severity === 'error' ? 'Error:' : 'Warning:'), ` ${summary}`]);
+    .map(({ severity, summary }): Inline => [
+      severity !== 'info' && strong(severity === 'error' ? 'Error:' : 'Warning:'),
+      ` ${summary}`,
+    ]);
   const cutOff = groupBy(stranded, ({ channel }) => channel);
-  const drawn = channels.toSorted((a, b) => Number(cutOff.has(b.channel)) - Number(cutOff.has(a.channel))).slice(0, MOST_PICTURES);
+  const drawn = channels
+    .toSorted((a, b) => Number(cutOff.has(b.channel)) - Number(cutOff.has(a.channel)))
+    .slice(0, MOST_PICTURES);
   return [
     changes,
-    table(['New hop from', 'To', 'Channel', 'What it brings'], rows.slice(0, MOST_ROWS)),
-    paragraph(rows.length > MOST_ROWS && `${countOf(rows.length - MOST_ROWS, 'more row is', 'more rows are')} left out.`),
+    shortTable(['New hop from', 'To', 'Channel', 'What it brings'], rows),
     bullets(some(remarks, 'finding')),
     paragraph(unchecked.length > 0 && 'Permissions and CRDs were not compared where the manifests are not at hand.'),
     drawn.length > 0 && codeBlock(picture(pkg, drawn, cutOff), 'mermaid'),
-    paragraph(channels.length > drawn.length && `${countOf(channels.length - drawn.length, 'more channel is', 'more channels are')} not drawn.`),
+    paragraph(
+      channels.length > drawn.length &&
+        `${countOf(channels.length - drawn.length, 'more channel is', 'more channels are')} not drawn.`,
+    ),
   ];
 }
 
@@ -104,12 +164,19 @@ function picture(pkg: CatalogPackage, channels: ChannelHops[], cutOff: Map<strin
   const lines = channels.flatMap(({ channel, added, removed }, index) => {
     const stranded = new Set(cutOff.get(channel)?.map(({ bundle }) => bundle));
     const head = headOf(pkg, findChannel(pkg, channel)!);
-    const hops = [...added.map((hop) => ({ ...hop, isNew: true })), ...removed.map((hop) => ({ ...hop, isNew: false }))];
+    const hops = [
+      ...added.map((hop) => ({ ...hop, isNew: true })),
+      ...removed.map((hop) => ({ ...hop, isNew: false })),
+    ];
     const targets = new Set(hops.map(({ to }) => to.name));
     const byStart = [...groupBy(hops, ({ from }) => from.name).values()];
     const boxes = groupBy(byStart, (own) => {
       const { name } = own[0]!.from;
-      return JSON.stringify([targets.has(name) && name, stranded.has(name), own.map(({ to, via, isNew }) => [to.name, via, isNew])]);
+      return JSON.stringify([
+        targets.has(name) && name,
+        stranded.has(name),
+        own.map(({ to, via, isNew }) => [to.name, via, isNew]),
+      ]);
     });
     const ids = new Map<string, string>();
     const node = (bundles: Bundle[]): string => {
@@ -130,6 +197,9 @@ function picture(pkg: CatalogPackage, channels: ChannelHops[], cutOff: Map<strin
     const title = shown.length < boxes.size ? `${channel} (part of the change)` : channel;
     return [`  subgraph c${index}[${mermaidLabel([title])}]`, '    direction LR', ...arrows, '  end'];
   });
-  const styles = ['  classDef stranded stroke:#cf222e,stroke-width:3px', '  classDef head stroke:#1a7f37,stroke-width:3px'];
+  const styles = [
+    '  classDef stranded stroke:#cf222e,stroke-width:3px',
+    '  classDef head stroke:#1a7f37,stroke-width:3px',
+  ];
   return ['graph LR', ...lines, ...styles].join('\n');
 }

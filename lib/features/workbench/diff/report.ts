@@ -37,24 +37,33 @@ export function describeDifferences(diff: CatalogDiff, before: Catalog, after: C
   const lines = (['removed', 'added', 'changed'] as const).flatMap((change) =>
     [...groupBy(diff[change], (item) => item.package)].flatMap(([name, items]): DiffLine[] => {
       const sides = [after, before].flatMap((side) => findPackage(side, name) ?? []);
-      const label = (bundle: string): string => labelOf(sides.find((pkg) => findBundle(pkg, bundle)) ?? sides[0]!, bundle);
+      const label = (bundle: string): string =>
+        labelOf(sides.find((pkg) => findBundle(pkg, bundle)) ?? sides[0]!, bundle);
       const labels: Labels = (bundles) => listOf(bundles.map(label).sort(byVersion), MOST_VERSIONS_NAMED);
       if (change !== 'changed') return describeWhole(items, labels).map((text) => ({ package: name, change, text }));
-      const ordered = items.toSorted((a, b) => (a.bundle && b.bundle ? byVersion(label(a.bundle), label(b.bundle)) : Number(Boolean(a.bundle)) - Number(Boolean(b.bundle))));
+      const ordered = items.toSorted((a, b) =>
+        a.bundle && b.bundle
+          ? byVersion(label(a.bundle), label(b.bundle))
+          : Number(Boolean(a.bundle)) - Number(Boolean(b.bundle)),
+      );
       return describeChanged(ordered, labels).map((line) => ({ package: name, change, ...line }));
     }),
   );
   return lines.sort((a, b) => compareText(a.package, b.package));
 }
 
-const byVersion = (a: string, b: string): number => compareVersionText(versionInName(`.${a}`) ?? a, versionInName(`.${b}`) ?? b);
+const byVersion = (a: string, b: string): number =>
+  compareVersionText(versionInName(`.${a}`) ?? a, versionInName(`.${b}`) ?? b);
 
 /** Entries and bundles that change alike share a line. */
 function describeChanged(items: Difference[], labels: Labels): Pick<DiffLine, 'text' | 'isDetail'>[] {
   const all = items.flatMap((item) => item.fields!.map((field) => ({ ...item, what: describeField(field, labels) })));
   return [...groupBy(all, ({ kind, channel, what }) => JSON.stringify([kind, channel, what])).values()].map((same) => {
     const { bundle, channel, what } = same[0]!;
-    const subject = [bundle !== null && labels(same.map((each) => each.bundle!)), channel !== null && `channel ${channel}`];
+    const subject = [
+      bundle !== null && labels(same.map((each) => each.bundle!)),
+      channel !== null && `channel ${channel}`,
+    ];
     return { text: [subject.filter(Boolean).join(' in '), what].filter(Boolean).join(', '), isDetail: bundle !== null };
   });
 }
@@ -62,7 +71,8 @@ function describeChanged(items: Difference[], labels: Labels): Pick<DiffLine, 't
 function describeField(change: FieldChange, labels: Labels): string {
   const { field } = change;
   const [before = [], after = []] = [change.before, change.after].map((text) => (text ? text.split(', ') : []));
-  if (field === 'head' || field === 'replaces') return describeFieldChange({ field, before: labels(before), after: labels(after) });
+  if (field === 'head' || field === 'replaces')
+    return describeFieldChange({ field, before: labels(before), after: labels(after) });
   if (field !== 'skips') return describeFieldChange(change);
   const only = (own: string[], other: Set<string>): string => labels(own.filter((name) => !other.has(name)));
   const [gained, lost] = [only(after, new Set(before)), only(before, new Set(after))];
@@ -87,14 +97,22 @@ function describeWhole(items: Difference[], labels: Labels): string[] {
   // Versions that come or go with their entries are named once.
   const [, along] = alike.find(([text]) => text === named(bundles)) ?? [];
   return [
-    ...(bundles.length > 0 ? [[bundles.length === 1 ? 'version' : 'versions', named(bundles), along && inChannels(along)].filter(Boolean).join(' ')] : []),
+    ...(bundles.length > 0
+      ? [
+          [bundles.length === 1 ? 'version' : 'versions', named(bundles), along && inChannels(along)]
+            .filter(Boolean)
+            .join(' '),
+        ]
+      : []),
     ...[...whole].map((name) => `channel ${name}, with ${named(byChannel.get(name) ?? []) || 'no entry'}`),
     ...alike.filter(([, same]) => same !== along).map(([text, same]) => `${text} ${inChannels(same)}`),
   ];
 }
 
 /** Versions that share a package, channel and reason, as one item. */
-export function groupStranded(stranded: Stranded[]): { package: string; channel: string; versions: string; reason: string }[] {
+export function groupStranded(
+  stranded: Stranded[],
+): { package: string; channel: string; versions: string; reason: string }[] {
   return [...groupBy(stranded, (item) => JSON.stringify([item.package, item.channel, item.reason])).values()].map(
     (same) => {
       const versions = same.map(({ version, bundle }) => version || bundle).sort(byVersion);
@@ -104,12 +122,16 @@ export function groupStranded(stranded: Stranded[]): { package: string; channel:
   );
 }
 
+const countVersions = (some: Stranded[]): number => new Set(some.map((each) => `${each.package} ${each.bundle}`)).size;
+
+export function describeStuck(stuck: Stranded[]): string {
+  return `${countOf(countVersions(stuck), 'version is', 'versions are')} stuck or in a loop`;
+}
+
 /** With no full stop, since it heads a card or a comment. */
 export function verdictOf({ stranded }: CatalogDiff, stuck: Stranded[]): string {
-  const count = (some: Stranded[]): number => new Set(some.map((each) => `${each.package} ${each.bundle}`)).size;
-  if (stranded.length > 0) return `${countOf(count(stranded), 'version is', 'versions are')} stranded`;
-  if (stuck.length === 0) return 'Nobody is stranded';
-  return `${countOf(count(stuck), 'version does', 'versions do')} not come to rest at the head`;
+  if (stranded.length > 0) return `${countOf(countVersions(stranded), 'version is', 'versions are')} stranded`;
+  return stuck.length > 0 ? describeStuck(stuck) : 'Nobody is stranded';
 }
 
 export function describeImpact(impact: Impact | ExtensionImpact): string {
@@ -125,8 +147,7 @@ export function describeImpact(impact: Impact | ExtensionImpact): string {
 const SIGNS = { added: '+', removed: '-', changed: '~' };
 
 /** Who is stranded comes first: a cluster's operators, and then versions. The totals come last, where a CI log ends. */
-export function diffLines(
-{ diff, compared, stuck, subscriptions: impacts, extensions }: Comparison): string[] {
+export function diffLines({ diff, compared, stuck, subscriptions: impacts, extensions }: Comparison): string[] {
   const { before, after, isComplete } = compared;
   const byPackage = groupBy(describeDifferences(diff, before, after), (line) => line.package);
   const section = (title: string, items: string[]): string[] =>
@@ -149,7 +170,7 @@ export function diffLines(
     ...section('ClusterExtensions', moved?.length && !extended?.length ? [] : orNone(extended)),
     ...section('Subscriptions', extended?.length && !moved?.length ? [] : orNone(moved)),
     ...section("Stranded: these reached their channel's head before, and no longer do", rows(diff.stranded)),
-    ...section('Not stranded by this change, but OLM does not come to rest at the head from these', rows(stuck)),
+    ...section('Stuck: these are not newly stranded, but OLM does not end at the head from them', rows(stuck)),
     ...[...byPackage].flatMap(([name, lines]) =>
       section(
         name,
@@ -157,7 +178,7 @@ export function diffLines(
       ),
     ),
     isComplete ? `${totals}.` : `Incomplete. Among the packages that could be read: ${totals.toLowerCase()}.`,
-    ...(stuck.length > 0 ? [`${verdictOf({ ...diff, stranded: [] }, stuck)}.`] : []),
+    ...(stuck.length > 0 ? [`${describeStuck(stuck)}.`] : []),
     ...(victims?.length ? [`${countOf(victims.length, 'Subscription')} would be stranded: ${listOf(victims)}.`] : []),
     ...(cutOff?.length ? [`${countOf(cutOff.length, 'ClusterExtension')} would be stranded: ${listOf(cutOff)}.`] : []),
   ];
