@@ -6,6 +6,9 @@ import { CAUSES } from '@/lib/features/doctor/diagnose-namespace';
 import { checks as mirrorChecks } from '@/lib/features/mirror/checks';
 import { checks as pinChecks } from '@/lib/features/pins/checks';
 import { checks as readinessChecks } from '@/lib/features/readiness/checks';
+import { checks as installChecks } from '@/lib/features/install/checks';
+import { checks as moveChecks } from '@/lib/features/move/checks';
+import { notInstalled } from '@/lib/features/move/checks/not-installed';
 import { checks as upgradeChecks } from '@/lib/preflight/checks';
 import { checks as changeChecks } from '@/lib/changes/checks';
 
@@ -28,7 +31,8 @@ export const FAMILIES: Family[] = [
 
   { title: 'Problems', commands: ['doctor', 'watch'], checks: CAUSES },
 
-  // install and move
+  { title: 'Installs under OLM v0', commands: ['install'], checks: installChecks },
+  { title: 'Moves to OLM v1', commands: ['migrate check', 'migrate apply'], checks: [notInstalled, ...moveChecks] },
 
   { title: 'Before a cluster upgrade', commands: ['readiness'], checks: readinessChecks },
 
