@@ -114,6 +114,11 @@ export interface ChangeResult {
   comeback?: Comeback;
 }
 
+/** How a change has ended, once olmscope has followed it. */
+export interface Ended extends Comeback {
+  outcome: 'done' | 'failed' | 'uncertain';
+}
+
 export interface Comeback {
   outcome: 'done' | 'pending' | 'failed' | 'uncertain';
   message: string;

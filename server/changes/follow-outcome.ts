@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Comeback } from '@/lib/changes/change';
+import type { Ended } from '@/lib/changes/change';
 import { overallStatus, sinceChange, type Expectation, type Observation } from '@/lib/changes/expectation';
 import { FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 import { patienceSeconds } from '@/server/sources/cluster';
@@ -21,7 +21,7 @@ export async function followOutcome(
   expected: Expectation[],
   { observe, patienceMs = FOLLOW_LIMIT_MS, endsAtApproval, onProgress }: Following,
   before: Observation[] = [],
-): Promise<Comeback> {
+): Promise<Ended> {
   const lastingMs = Math.min(patienceSeconds() * 1000, patienceMs);
   let last = { status: '', since: 0, happened: '', changedAt: 0 };
   for (let pause = POLL_MS; ; pause = Math.min(pause * 1.2, MAX_POLL_MS)) {

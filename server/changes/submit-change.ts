@@ -3,7 +3,7 @@ import { gapsIn } from '@/lib/base/check/check';
 import { Failure, messageOf } from '@/lib/base/errors';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { stakesOf } from '@/lib/changes/backup';
-import type { Change, ChangeResult, Comeback, Objection } from '@/lib/changes/change';
+import type { Change, ChangeResult, Comeback, Ended, Objection } from '@/lib/changes/change';
 import { judgeChange } from '@/lib/changes/judge';
 import type { Session } from '@/server/session/session';
 import { applySteps, dryRunChange, rehearse } from './apply-change';
@@ -26,7 +26,7 @@ export interface Submission extends Omit<ChangeNote, 'title'> {
 export interface StartedChange {
   result: ChangeResult;
   /** How it ends, once its steps are done. It goes on whether or not anyone waits for it, and then updates the history. */
-  ending?: Promise<Comeback>;
+  ending?: Promise<Ended>;
 }
 
 /** Answers once the steps are done. Where an operator must come back, it waits a little for that. */
@@ -117,8 +117,9 @@ async function carryOut(
     : followOutcome(expected, following!, before);
   const ending = followed
     .catch((error): Comeback => ({ outcome: 'uncertain', message: messageOf(error) }))
-    .then(async (end) => {
-      await endRecord(end.outcome === 'pending' ? 'uncertain' : end.outcome);
+    .then(async ({ outcome, message }) => {
+      const end = { outcome: outcome === 'pending' ? 'uncertain' : outcome, message } as const;
+      await endRecord(end.outcome);
       return end;
     });
   return { result, ending };

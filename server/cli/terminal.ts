@@ -1,5 +1,6 @@
 import { Failure } from '@/lib/base/errors';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
+import { harmless } from '@/lib/base/text/terminal';
 import type { Catalog } from '@/lib/catalog/model';
 import { catalogKey } from '@/lib/state/cluster-state';
 import type { ReadSettings } from '@/server/catalogs/read-catalog';
@@ -16,11 +17,21 @@ import { startProgress, stopProgress } from './progress';
 
 const NO_CLUSTER = 'This command needs a cluster. Give it a kubeconfig, --snapshot or --sandbox.';
 
+/** Ctrl-C and Ctrl-D answer with nothing. */
+async function askInTerminal(question: string): Promise<string> {
+  const { createInterface } = await import('node:readline/promises');
+  stopProgress();
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((resolve) => lines.once('close', () => resolve('')));
+  return Promise.race([lines.question(`${harmless(question)} `).catch(() => ''), closed]).finally(() => lines.close());
+}
+
 /** A person or a script at the command line. It loads a source's code only when a command asks for that source. */
 export class Terminal implements Caller {
   readonly isLocal = true;
   readonly say = printMessage;
   readonly print = printLines;
+  readonly ask = process.stdin.isTTY && process.stderr.isTTY ? askInTerminal : undefined;
   private readonly opened: { session: CachedSession; failedReads: () => FailedRead[] }[] = [];
   // The cache's own timers are no reason to keep running, but a command that waits for a change is.
   private readonly keepRunning = setInterval(() => undefined, 2 ** 30);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { gapsIn, type Unchecked } from '@/lib/base/check/check';
+import { findingOf, gapsIn, type Unchecked } from '@/lib/base/check/check';
 import { isError, type Finding } from '@/lib/base/check/finding';
 import { isFailure } from '@/lib/base/errors';
 import { reasonText } from '@/lib/base/inputs';
@@ -7,6 +7,7 @@ import { formatAge } from '@/lib/base/text/age';
 import { listOf } from '@/lib/base/text/words';
 import { stakesOf, type Stake } from '@/lib/changes/backup';
 import type { Change, ChangePreview, ChangeResult } from '@/lib/changes/change';
+import { changeRefused } from '@/lib/changes/checks/refusals';
 import { judgeChange, Refused } from '@/lib/changes/judge';
 import { backUp } from '@/server/changes/backup';
 import type { Following } from '@/server/changes/follow-outcome';
@@ -18,12 +19,7 @@ import { duration, findingReply, flag, requiredFlag, toggle } from './fields';
 import { observe } from './observe';
 import { saveBackup } from './save-backup';
 
-export const noteFields = {
-  ticket: flag('<id>', 'the change ticket, for the history', { schema: reasonText.optional() }),
-  reason: flag('<text>', 'why, for the history; needed to override a window or a hold', {
-    schema: reasonText.optional(),
-  }),
-};
+const NOTHING_TO_CHANGE = 'There is nothing to change.';
 
 /** The flags of every command that changes an operator. */
 export const actInput = z.object({
@@ -33,7 +29,10 @@ export const actInput = z.object({
   acknowledge: flag('<rule>', 'go on in spite of the findings of this rule that are shown; may be repeated', {
     schema: z.array(z.string()).default([]),
   }),
-  ...noteFields,
+  ticket: flag('<id>', 'the change ticket, for the history', { schema: reasonText.optional() }),
+  reason: flag('<text>', 'why, for the history; needed to override a window or a hold', {
+    schema: reasonText.optional(),
+  }),
   timeout: flag('<duration>', 'stop waiting for the outcome after this long with no progress', {
     schema: duration.prefault('10m'),
   }),
@@ -57,12 +56,20 @@ export const actReply = z.object({
   outcome: z.enum(['previewed', 'done', 'refused', 'failed', 'uncertain']),
   message: z.string(),
   findings: z.array(findingReply),
+  unchecked: z.array(z.object({ rule: z.string(), reason: z.string() })),
   steps: z.array(stepReply),
 });
 
 type ActReply = z.output<typeof actReply>;
 export type ActStep = z.output<typeof stepReply>;
-export type Ending = Pick<ActReply, 'outcome' | 'message'> & { steps?: ActStep[] };
+
+export interface Ending {
+  outcome: ActReply['outcome'];
+  message: string;
+  steps?: ActStep[];
+  /** What came up on the way, and stopped it. */
+  findings?: ActFinding[];
+}
 
 export interface ActFinding extends Finding {
   /** What acknowledges this finding alone. */
@@ -101,7 +108,6 @@ export async function act(
 ): Promise<Answer<ActReply>> {
   const { dryRun, json, reason } = input;
   const { steps, unchecked } = proposal;
-  const findings = proposal.findings.map(({ repairs, ...finding }) => finding);
   const accepted = input.acknowledge.flatMap((each) => each.split(','));
   const isAccepted = ({ rule, id }: ActFinding): boolean => accepted.some((each) => each === rule || each === id);
   const open = proposal.findings.filter((finding) => !isAccepted(finding));
@@ -109,14 +115,18 @@ export async function act(
   const end = ({ outcome, message, ...ending }: Ending, more: Partial<Answer> = {}): Answer<ActReply> => ({
     fails: outcome === 'refused' || outcome === 'failed',
     incomplete: outcome === 'uncertain' ? message : undefined,
-    notes: outcome === 'uncertain' ? [] : [message],
-    text: () => (ending.steps?.some((step) => step.outcome !== 'done') ? ['', ...stepLines(ending.steps, true)] : []),
+    notes: outcome === 'uncertain' ? [] : [outcome === 'done' ? `Done. ${message}`.trim() : message],
+    text: () => [
+      ...(ending.steps?.some((step) => step.outcome !== 'done') ? stepLines(ending.steps, true) : []),
+      ...(ending.findings ?? []).flatMap(findingLines),
+    ],
     ...more,
     reply: {
       ...{ title: proposal.title, consequences: proposal.consequences },
       outcome,
       message,
-      findings,
+      findings: [...(ending.findings ?? []), ...proposal.findings].map(({ repairs, ...finding }) => finding),
+      unchecked,
       steps: ending.steps ?? steps,
     },
   });
@@ -129,12 +139,12 @@ export async function act(
 
   const refusals = proposal.findings.filter(({ isRefusal }) => isRefusal);
   if (refusals.length > 0) return refuse(json ? refusals.map(({ summary }) => summary).join(' ') : 'It is refused.');
-  if (steps.length === 0)
-    return end({ outcome: dryRun ? 'previewed' : 'done', message: 'There is nothing to change.' });
+  if (steps.length === 0 && dryRun) return end({ outcome: 'previewed', message: NOTHING_TO_CHANGE });
+  if (steps.length === 0) return end(await proposal.carryOut(followingOf(caller, session, input)));
   const flags = [...new Set([...open, ...gaps].map(({ rule }) => `--acknowledge ${rule}`))].join(' ');
   if (dryRun) {
     const objection = session.info.readOnlyReason ? undefined : await proposal.rehearse?.();
-    if (objection) return refuse(`The API server would refuse it. ${objection}`);
+    if (objection) return refuse(`It would be refused. ${objection}`);
     const message = `This was a dry run, and nothing was changed.${flags && ` To go on, it needs ${flags}.`}`;
     return end({ outcome: 'previewed', message }, { fails: open.some(isError), unchecked: gaps });
   }
@@ -153,7 +163,10 @@ export async function act(
     if (word === undefined ? !/^y(es)?$/i.test(answer) : answer !== word) return refuse('It was not confirmed.');
   } else if (flags) {
     // Where it only could not look, the status says that.
-    return refuse(`To go on in spite of what is shown, give ${flags}.`, { fails: open.length > 0, unchecked: gaps });
+    return refuse(`To go on in spite of what is shown, give ${flags}${input.yes || !caller.isLocal ? '' : ' --yes'}.`, {
+      fails: open.length > 0,
+      unchecked: gaps,
+    });
   } else if (!input.yes && caller.isLocal)
     return refuse('There is no terminal to ask in. To go on unasked, give --yes.');
 
@@ -161,28 +174,43 @@ export async function act(
     caller.say('No custom resource is at stake, so no backup is written.');
   else if (input.backup !== undefined)
     caller.say(await saveBackup(input.backup, await backUp(session, proposal.stakes)));
+  return end(await proposal.carryOut(followingOf(caller, session, input)));
+}
+
+/** What cannot even be proposed. */
+export function refusalOf(title: string, summary: string): Proposal {
+  const finding = { ...findingOf(changeRefused, { subject: {}, summary }), isRefusal: true };
+  return {
+    ...{ title, steps: [], consequences: [], findings: [finding], unchecked: [], stakes: [] },
+    carryOut: async () => ({ outcome: 'refused', message: summary }),
+  };
+}
+
+function followingOf(caller: Caller, session: Session, input: ActInput): Following {
   const startedAt = Date.now();
-  const following: Following = {
+  return {
     observe: (expected) => observe(session, expected),
     onProgress: (happened) => caller.say(`${formatAge(Date.now() - startedAt).padStart(4)}  ${happened}`),
     patienceMs: input.timeout,
     endsAtApproval: true,
   };
-  return end(await proposal.carryOut(following));
 }
 
 function previewLines({ title, lead = [], steps, consequences, findings, unchecked }: Proposal): string[] {
   const blocks = [
     lead.map((line) => `  ${line}`),
     stepLines(steps, false),
-    consequences.filter((consequence) => !findings.some(({ summary }) => consequence.includes(summary))).map((consequence) => `  - ${consequence}`),
-    ...findings.map(({ severity, rule, summary, advice }) => [
-      `${severity}  ${rule}`,
-      ...[...summary.split('\n'), advice].map((line) => `  ${line}`),
-    ]),
+    consequences
+      .filter((consequence) => !findings.some(({ summary }) => consequence.includes(summary)))
+      .map((consequence) => `  - ${consequence}`),
+    ...findings.map(findingLines),
     unchecked.map(({ rule, reason }) => `not checked  ${rule}: ${reason}`),
   ];
   return [title, ...blocks.flatMap((block) => (block.length > 0 ? ['', ...block] : [])), ''];
+}
+
+function findingLines({ severity, rule, summary, advice }: Finding): string[] {
+  return [`${severity}  ${rule}`, ...[...summary.split('\n'), advice].map((line) => `  ${line}`)];
 }
 
 function stepLines(steps: ActStep[], withOutcome: boolean): string[] {
@@ -224,6 +252,7 @@ export async function actOnChange(
     confirmByTyping: change.confirmByTyping,
     rehearse: async () => problemIn((await startChange(session, change, { ...submission, mode: 'dry-run' })).result),
     async carryOut(following) {
+      if (change.steps.length === 0) return { outcome: 'done', message: NOTHING_TO_CHANGE };
       let started;
       try {
         started = await startChange(session, await build(), { ...submission, mode: 'apply' }, following);
@@ -242,10 +271,8 @@ export async function actOnChange(
         };
       }
       if (change.approves) following.onProgress?.(change.approves.words);
-      const comeback = (await ending) ?? { outcome: 'done', message: '' };
-      const outcome = comeback.outcome === 'pending' ? 'uncertain' : comeback.outcome;
-      const message = outcome === 'done' ? `Done. ${comeback.message}`.trim() : comeback.message;
-      return { outcome, message, steps: stepsOf(preview, { ...result, comeback }) };
+      const comeback = (await ending) ?? ({ outcome: 'done', message: '' } as const);
+      return { ...comeback, steps: stepsOf(preview, { ...result, comeback }) };
     },
   });
 }

@@ -1,14 +1,16 @@
 import { changeCheck } from '../change-check';
 
+export const changeRefused = changeCheck({
+  rule: 'change-refused',
+  title: 'olmscope will not apply this change',
+  about: 'The change would fail, or would harm something that it does not name.',
+  severity: 'error',
+  advice: 'Remove the cause, and try again.',
+  run: ({ change: { refusal } }) => (refusal ? [{ subject: {}, summary: refusal, isRefusal: true }] : []),
+});
+
 export default [
-  changeCheck({
-    rule: 'change-refused',
-    title: 'olmscope will not apply this change',
-    about: 'The change would fail, or would harm something that it does not name.',
-    severity: 'error',
-    advice: 'Remove the cause, and try again.',
-    run: ({ change: { refusal } }) => (refusal ? [{ subject: {}, summary: refusal, isRefusal: true }] : []),
-  }),
+  changeRefused,
   changeCheck({
     rule: 'change-not-allowed',
     title: 'You may not make this change',
