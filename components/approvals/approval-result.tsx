@@ -1,22 +1,26 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Comparison } from '@/components/backup/comparison';
 import { FollowedOutcome } from '@/components/changes/followed-outcome';
-import { operatorPath } from '@/components/data/paths';
+import { useOperation } from '@/components/data/api';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Link } from '@/components/ui/link';
 import type { Tone } from '@/components/ui/tone';
 import { operatorRuns } from '@/lib/changes/expectation';
+import { extensionRuns } from '@/lib/changes/v1/extension';
 import type { ApprovalResult as Result, PlanSummary } from '@/lib/features/approvals/view';
-import { describeMove } from '@/lib/state/plan';
+import { addressOf } from '@/lib/state/operator';
+import { pathOfMoved } from './moves';
 import type { Approver, Attempt } from './use-approver';
 
 /** An approval is never green by itself: only what comes of it can be. */
 const OUTCOMES: Record<Result['outcome'], [Tone, string]> = {
   approved: ['info', 'Approved'],
   'already-approved': ['info', 'Already approved'],
+  previewed: ['info', 'Not approved'],
+  unavailable: ['warn', 'Not approved'],
   'needs-confirmation': ['warn', 'Not approved'],
   changed: ['warn', 'Not approved'],
   held: ['warn', 'Not approved'],
@@ -34,7 +38,11 @@ const mayBeApproved = (attempt: Attempt): boolean => isApproved(attempt) || atte
 export function ApprovalResult({ attempt, approver }: { attempt: Attempt; approver: Approver }): ReactNode {
   const { plan, result } = attempt;
   const [tone, label] = OUTCOMES[result.outcome];
-  const followed = plan.moves.find(({ subscription }) => subscription)?.subscription;
+  const followed = plan.moves.map((move) => pathOfMoved(plan, move)).find(Boolean);
+  const isUncertain = result.outcome === 'uncertain';
+  const now = useOperation('plans/summary', addressOf(plan), { enabled: isUncertain }).data;
+  const isSeen = isUncertain && now?.uid === plan.uid && now.to === plan.to && now.isApproved;
+  useEffect(() => void (isSeen && approver.confirm(attempt)), [isSeen, approver, attempt]);
   return (
     <ul aria-label="Results" aria-live="polite" className="min-w-0 flex-1">
       <li className="flex flex-col gap-1.5">
@@ -42,7 +50,7 @@ export function ApprovalResult({ attempt, approver }: { attempt: Attempt; approv
           <Badge tone={tone} icon>
             {label}
           </Badge>
-          <span className="font-medium">{plan.moves.map(describeMove).join(', ')}</span>
+          <span className="font-medium">{plan.title}</span>
           <span className="text-muted">in {plan.namespace}.</span>
           {result.outcome !== 'approved' && <span>{result.message}</span>}
           {result.outcome === 'needs-confirmation' && (
@@ -57,7 +65,7 @@ export function ApprovalResult({ attempt, approver }: { attempt: Attempt; approv
           <Button small variant="quiet" className="-ml-2" onClick={() => approver.dismiss(plan)}>
             Dismiss
           </Button>
-          {isApproved(attempt) && followed && <Link href={operatorPath(plan.namespace, followed)}>Follow it</Link>}
+          {isApproved(attempt) && followed && <Link href={followed}>Follow it</Link>}
         </div>
       </li>
     </ul>
@@ -65,6 +73,7 @@ export function ApprovalResult({ attempt, approver }: { attempt: Attempt; approv
 }
 
 /** Every CSV of the plan must come to run, its dependencies' too. */
-export function PlanOutcome({ plan: { namespace, moves } }: { plan: PlanSummary }): ReactNode {
-  return <FollowedOutcome expected={moves.map(({ csv }) => operatorRuns(namespace, csv))} />;
+export function PlanOutcome({ plan: { generation, namespace, name, to, moves } }: { plan: PlanSummary }): ReactNode {
+  const expected = generation === 'v1' ? [extensionRuns(name, to)] : moves.map(({ csv }) => operatorRuns(namespace, csv));
+  return <FollowedOutcome expected={expected} />;
 }

@@ -1,35 +1,37 @@
 'use client';
 
-import { CheckCheck } from 'lucide-react';
+import { CheckCheck, History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useLostSince } from '@/components/data/providers';
-import { WithV0 } from '@/components/extensions/generation';
-import { WaitingExtensions } from '@/components/extensions/waiting-extensions';
+import { useNamespaceFilter, useUrlParam } from '@/components/data/url-state';
 import { ExportPinsButton } from '@/components/pins/export-pins-button';
-import { Button } from '@/components/ui/button';
+import { UpgradeRuns } from '@/components/pins/upgrade-to-here';
+import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Choice } from '@/components/ui/form';
 import { PageHeader } from '@/components/ui/page-header';
+import { Pages } from '@/components/ui/pages';
 import { QueryView } from '@/components/ui/query-view';
 import type { PlanSummary } from '@/lib/features/approvals/view';
 import { isApproved } from './approval-result';
 import { ConfirmApproval } from './confirm-approval';
-import { InboxState } from './inbox-state';
 import { NoteFields } from './note-fields';
 import { PlanList } from './plan-list';
 import { PlanRow } from './plan-row';
 import { planKey, useApprover, type ApprovalInput } from './use-approver';
-import { useInbox } from './use-inbox';
+import { InboxState, listedIn, useInbox } from './waiting-list';
+
+const PAGE_SIZE = 25;
 
 export function ApprovalsPage(): ReactNode {
-  const query = useInbox();
+  const query = useInbox(PAGE_SIZE, Math.max(1, Math.trunc(Number(useUrlParam('page')[0])) || 1));
   const approver = useApprover();
   const isLost = Boolean(useLostSince());
   // Each plan is kept as it was when ticked, so the server refuses one that has changed since.
   const [ticked, setTicked] = useState(new Map<string, PlanSummary>());
   const [note, setNote] = useState<ApprovalInput>({});
 
-  const plans = query.data?.plans ?? [];
+  const plans = listedIn(query.data);
   const waiting = plans.filter(({ hold }) => !hold);
   const held = plans.filter(({ hold }) => hold);
   const selectable = waiting.filter(({ permission }) => permission.allowed && !isLost);
@@ -38,14 +40,19 @@ export function ApprovalsPage(): ReactNode {
   const approveSelected = (): void => {
     void approver.approve(selected, note);
     select([]);
+    setNote({});
   };
 
   // Each result shows in its own row, which after a bulk approval may be off screen.
-  const approved = [...approver.attempts.values()].filter(isApproved).length;
-  const setbacks = approver.attempts.size - approved;
+  const attempts = [...approver.attempts].flatMap(([key, attempt]) => (held.map(planKey).includes(key) ? [] : attempt));
+  const approved = attempts.filter(isApproved).length;
+  const uncertain = attempts.filter(({ result }) => result.outcome === 'uncertain').length;
+  const setbacks = attempts.length - approved - uncertain;
+  const { waiting: waitingInAll = 0, held: heldInAll = 0 } = query.data?.counts ?? {};
   const tally = [
-    waiting.length > 0 && `${waiting.length}, oldest first`,
+    waitingInAll > 0 && `${waitingInAll.toLocaleString('en')}, oldest first`,
     approved > 0 && `${approved} approved`,
+    uncertain > 0 && `${uncertain} uncertain`,
     setbacks > 0 && `${setbacks} not approved`,
   ]
     .filter(Boolean)
@@ -86,17 +93,25 @@ export function ApprovalsPage(): ReactNode {
   );
   return (
     <>
-      <PageHeader title="Approvals" actions={<ExportPinsButton />}>
-        What each waiting plan will change, and whether it will work. OLM cannot roll back.
+      <PageHeader
+        title="Approvals"
+        actions={
+          <>
+            <ButtonLink href="/approvals/history" icon={History}>
+              History
+            </ButtonLink>
+            <ExportPinsButton />
+          </>
+        }
+      >
+        What each waiting upgrade will change, and whether it will work. OLM cannot roll back.
       </PageHeader>
       <ConfirmApproval approver={approver} />
-      <WithV0>
-        <Card title="Waiting" note={<span aria-live="polite">{tally}</span>} actions={actions} flush>
-          <PlanList plans={waiting} approver={approver} lead={bulk ? checkbox : undefined} />
-          <QueryView query={query}>{(inbox) => <InboxState inbox={inbox} />}</QueryView>
-        </Card>
-      </WithV0>
-      <WaitingExtensions />
+      <UpgradeRuns namespace={useNamespaceFilter()} />
+      <Card title="Waiting" note={<span aria-live="polite">{tally}</span>} actions={actions} flush>
+        <PlanList plans={waiting} held={held} approver={approver} lead={bulk ? checkbox : undefined} />
+        <QueryView query={query}>{(inbox) => <InboxState inbox={inbox} />}</QueryView>
+      </Card>
       {held.length > 0 && (
         <Card title="Held" note="Unapproved, and left out of the count" flush>
           <ul className="divide-y">
@@ -108,6 +123,7 @@ export function ApprovalsPage(): ReactNode {
           </ul>
         </Card>
       )}
+      {query.data && <Pages page={query.data.page} size={PAGE_SIZE} total={waitingInAll + heldInAll} noun="upgrade" />}
     </>
   );
 }

@@ -6,73 +6,91 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Choice, Field, Input } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
-import { listOf } from '@/lib/base/text/words';
-import { Moves } from './moves';
-import { planKey, type Approver, type Attempt } from './use-approver';
+import { countOf } from '@/lib/base/text/words';
+import type { DataLoss } from '@/lib/preflight/data-loss';
+import type { Concern } from '@/lib/preflight/gate';
+import { FindingNotices, Reasons } from './review/findings';
+import { planKey, type ApprovalInput, type Approver } from './use-approver';
 
-/** The question that a doubtful plan asks, while there is one. */
+/** The question that a doubtful approval asks, while there is one. */
 export function ConfirmApproval({ approver }: { approver: Approver }): ReactNode {
   const { question } = approver;
-  return question && <ConfirmDialog key={planKey(question.plan)} attempt={question} approver={approver} />;
+  if (!question) return null;
+  const { plan, input, result } = question;
+  return (
+    <ConcernsDialog
+      key={planKey(plan)}
+      title={`Approve ${plan.title} anyway?`}
+      concerns={result.concerns ?? []}
+      dataLoss={result.dataLoss}
+      note={input}
+      onClose={() => approver.ask(undefined)}
+      onAccept={(accepted) => void approver.approve([plan], accepted)}
+    />
+  );
 }
 
-function ConfirmDialog({ attempt, approver }: { attempt: Attempt; approver: Approver }): ReactNode {
-  const { concerns = [], window } = attempt.result;
-  const [reason, setReason] = useState(attempt.input.reason ?? '');
-  const [ticket, setTicket] = useState(attempt.input.ticket ?? '');
-  const [acceptsHarm, setAcceptsHarm] = useState(false);
-  const harmed = concerns.flatMap(({ harms }) => harms ?? []);
-  const losesData = concerns.some(({ dataLoss }) => dataLoss?.losses.length);
-  const accepted = [
-    ...(harmed.length > 0 ? [`what this does to ${listOf(harmed)}`] : []),
-    ...(losesData ? ['that this data is lost'] : []),
-  ];
-  const close = (): void => approver.ask(undefined);
+/** What OLM does without complaint, and nobody can undo, takes a tick of its own. */
+function acceptanceOf({ rule, subject, harms, causedBy, isUnchecked }: Concern): string | undefined {
+  if (isUnchecked || causedBy) return undefined;
+  if (harms) return `I accept what this does to ${subject.namespace ?? countOf(harms, 'more namespace')}.`;
+  if (rule === 'crd-deleted') return `I accept that ${subject.name} is deleted.`;
+  return rule === 'data-loss' ? 'I accept that this data is lost.' : undefined;
+}
+
+interface ConcernsDialogProps {
+  title: string;
+  concerns: Concern[];
+  dataLoss?: DataLoss;
+  note: ApprovalInput;
+  onClose: () => void;
+  onAccept: (input: ApprovalInput) => void;
+}
+
+/** It acknowledges exactly the concerns that it shows. */
+export function ConcernsDialog({ title, concerns, dataLoss, note, onClose, onAccept }: ConcernsDialogProps): ReactNode {
+  const [reason, setReason] = useState(note.reason ?? '');
+  const [ticket, setTicket] = useState(note.ticket ?? '');
+  const [ticked, setTicked] = useState<string[]>([]);
+  const grave = concerns.filter(acceptanceOf);
+  const gaps = concerns.filter(({ isUnchecked }) => isUnchecked);
+  const needsReason = concerns.some(({ override }) => override === 'reason');
   const confirm = (): void => {
-    close();
+    onClose();
     const acknowledged = concerns.map(({ id }) => id);
-    void approver.approve([attempt.plan], { reason, ticket, acknowledged, windowOverride: window && reason });
+    onAccept({ reason, ticket, acknowledged, windowOverride: needsReason ? reason : undefined });
   };
-  const isIncomplete = (window && !reason.trim()) || (accepted.length > 0 && !acceptsHarm);
+  const isIncomplete = (needsReason && !reason.trim()) || grave.some(({ id }) => !ticked.includes(id));
   const footer = (
     <>
-      <Button onClick={close}>Cancel</Button>
+      <Button onClick={onClose}>Cancel</Button>
       <Button variant="danger" disabled={isIncomplete} onClick={confirm}>
         Approve anyway
       </Button>
     </>
   );
-  const need = window ? 'Required, to override the window.' : 'Optional.';
+  const need = needsReason ? 'Required, to override the maintenance window.' : 'Optional.';
   return (
-    <Dialog title={`Approve ${attempt.plan.name} anyway?`} onClose={close} footer={footer}>
-      <Moves plan={attempt.plan} />
-      {concerns
-        .filter(({ isRepeat }) => !isRepeat)
-        .map(({ title, message, harms, dataLoss }, index) =>
-          dataLoss ? (
-            <DataLossNotice key={index} dataLoss={dataLoss} />
-          ) : (
-            <Notice key={index} tone={harms ? 'bad' : 'warn'} title={title}>
-              {message}
-            </Notice>
-          ),
-        )}
-      {window && (
-        <Notice
-          tone="warn"
-          title={
-            window.state === 'closed' ? 'Outside its maintenance window' : 'Its maintenance window counts as closed'
-          }
-        >
-          {window.summary}
+    <Dialog title={title} onClose={onClose} footer={footer}>
+      <FindingNotices findings={concerns.filter(({ isUnchecked }) => !isUnchecked)} dataLoss={dataLoss} />
+      {gaps.length > 0 && (
+        <Notice tone="warn" title="Not everything could be checked">
+          <Reasons reasons={gaps.map(({ summary }) => summary)} />
         </Notice>
       )}
-      {accepted.length > 0 && (
-        <Choice checked={acceptsHarm} onChange={({ target }) => setAcceptsHarm(target.checked)}>
-          I accept {accepted.join(', and ')}.
+      {dataLoss?.losses.length === 0 && <DataLossNotice dataLoss={{ ...dataLoss, gaps: [] }} />}
+      {grave.map((concern) => (
+        <Choice
+          key={concern.id}
+          checked={ticked.includes(concern.id)}
+          onChange={({ target }) =>
+            setTicked(target.checked ? [...ticked, concern.id] : ticked.filter((id) => id !== concern.id))
+          }
+        >
+          {acceptanceOf(concern)}
         </Choice>
-      )}
-      <Field label="Reason" hint={`${need} It is written on the plan, with your name.`}>
+      ))}
+      <Field label="Reason" hint={`${need} It is recorded with your name.`}>
         <Input value={reason} maxLength={500} onChange={(event) => setReason(event.target.value)} />
       </Field>
       <Field label="Ticket" hint="Optional. The change ticket that this approval belongs to.">

@@ -14,13 +14,17 @@ interface PlanListProps {
   plans: PlanSummary[];
   approver: Approver;
   compact?: boolean;
+  /** Those that have been held since, and are listed elsewhere. */
+  held?: PlanSummary[];
   /** What stands before a waiting plan, such as a checkbox. */
   lead?: (plan: PlanSummary) => ReactNode;
 }
 
 /** A plan that was acted on keeps its place and shows its result there, so that no other Approve slides under the pointer. */
-export function PlanList({ plans, approver, compact, lead }: PlanListProps): ReactNode {
-  const actedOn = [...approver.busy.values(), ...[...approver.attempts.values()].map(({ plan }) => plan)];
+export function PlanList({ plans, approver, compact, held = [], lead }: PlanListProps): ReactNode {
+  const actedOn = [...approver.busy.values(), ...[...approver.attempts.values()].map(({ plan }) => plan)].filter(
+    (plan) => !held.some((each) => planKey(each) === planKey(plan)),
+  );
   const rows = [...new Map([...actedOn, ...plans].map((plan) => [planKey(plan), plan])).values()].sort(
     (a, b) => compareText(a.createdAt ?? '', b.createdAt ?? '') || compareText(planKey(a), planKey(b)),
   );
@@ -43,11 +47,12 @@ function Entry(
   const attempt = approver.attempts.get(planKey(plan));
   // A dialog that closes uncovers whichever row lies under the pointer.
   const justMoved = useJustChanged(`${position} ${approver.question !== undefined}`);
-  const isOver = attempt && (isApproved(attempt) || !isListed);
+  // An extension keeps its name when its next version comes to wait.
+  const isOver = attempt && ((isApproved(attempt) && attempt.plan.to === plan.to) || !isListed);
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-1.5">
       {!isOver && <PlanRow plan={plan} approver={approver} compact={compact} justMoved={justMoved} />}
-      {attempt && <ApprovalResult attempt={attempt} approver={approver} />}
+      {attempt && !plan.hold && <ApprovalResult attempt={attempt} approver={approver} />}
     </div>
   );
 }

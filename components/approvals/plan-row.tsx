@@ -2,7 +2,7 @@
 
 import clsx from 'clsx';
 import { CalendarClock, Check, Lock, Pause, Pin } from 'lucide-react';
-import { useId, useState, type ReactNode } from 'react';
+import { Fragment, useId, useState, type ReactNode } from 'react';
 import { planReviewPath } from '@/components/data/paths';
 import { useKubectlContext, usePermission } from '@/components/data/use-shell';
 import { GenerationBadge } from '@/components/extensions/generation';
@@ -10,15 +10,16 @@ import { Age, useClock } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/code';
-import { ObjectLink } from '@/components/ui/link';
+import { Link, ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { kubectl } from '@/lib/changes/kubectl';
 import type { PlanSummary } from '@/lib/features/approvals/view';
 import { formatAge } from '@/lib/base/text/age';
+import { addressOf } from '@/lib/state/operator';
 import { needsOverride, type WindowStatus } from '@/lib/state/window';
 import { HoldButton } from './hold-button';
-import { Moves } from './moves';
+import { Moves, pathOfMoved } from './moves';
 import { NoteFields } from './note-fields';
 import { planKey, type ApprovalInput, type Approver } from './use-approver';
 import { VerdictLine } from './verdict-line';
@@ -34,44 +35,87 @@ interface PlanRowProps {
   justMoved?: boolean;
 }
 
-/** A waiting plan: what it moves, its verdict, and the button with its command beside it. */
-export function PlanRow({ plan, approver, isReview, compact, justMoved }: PlanRowProps): ReactNode {
-  const { namespace, name, hold } = plan;
+/** Something that waits, under either OLM: what it moves, its verdict, and its buttons. */
+export function PlanRow(props: PlanRowProps): ReactNode {
+  const { plan } = props;
+  const passesPin = plan.concerns.find(({ rule, isUnchecked }) => rule === 'past-pin' && !isUnchecked);
+  return (
+    <PlanActions {...props}>
+      <div className="flex min-w-0 flex-1 basis-64 flex-col gap-1">
+        <div className="flex flex-wrap items-baseline gap-x-3 gap-y-0.5">
+          <Moves plan={plan} />
+          <span className="text-xs text-muted">
+            <PlanPlace plan={plan} />
+          </span>
+          {passesPin && (
+            <Badge tone="warn" icon={Pin} title={passesPin.summary}>
+              Past the pin
+            </Badge>
+          )}
+        </div>
+        <VerdictLine verdict={plan.verdict} />
+      </div>
+    </PlanActions>
+  );
+}
+
+/** Where it waits, and since when. `withLinks` adds its operators' pages and its InstallPlan. */
+export function PlanPlace({ plan, withLinks }: { plan: PlanSummary; withLinks?: boolean }): ReactNode {
+  const { generation, namespace, name, createdAt, waiting, moves } = plan;
+  const operators = new Map(withLinks ? moves.map((move) => [pathOfMoved(plan, move), move.package]) : []);
+  return (
+    <>
+      <GenerationBadge generation={generation} /> {namespace}
+      {createdAt && waiting && (
+        <>
+          {' '}
+          · waiting <Age of={createdAt} />
+        </>
+      )}
+      {[...operators].map(
+        ([path, label]) =>
+          path && (
+            <Fragment key={path}>
+              {' '}
+              · <Link href={path}>{label}</Link>
+            </Fragment>
+          ),
+      )}
+      {withLinks && generation === 'v0' && (
+        <>
+          {' '}
+          · InstallPlan <ObjectLink id={{ kind: 'InstallPlan', namespace, name }} />
+        </>
+      )}
+    </>
+  );
+}
+
+/** Approve and Hold, and whatever keeps a person from them. */
+export function PlanActions(props: PlanRowProps & { children?: ReactNode }): ReactNode {
+  const { plan, approver, isReview, compact, justMoved, children } = props;
+  const { generation, hold } = plan;
+  const address = addressOf(plan);
   const permission = usePermission(plan.permission);
   const [note, setNote] = useState<ApprovalInput>({});
-  const version = plan.uid + plan.fingerprint;
+  const version = [plan.uid, plan.fingerprint, plan.to].join();
   const [seen, setSeen] = useState(version);
   const whyNot = useId();
-  // The page is live, so a plan can be rewritten between the look and the click.
+  // The page is live, so a plan can be rewritten, or a catalog move on, between the look and the click.
   const hasChanged = seen !== version;
   const shut = plan.window && needsOverride(plan.window) ? plan.window : undefined;
-  const passesPin = plan.concerns.find(({ id }) => id.startsWith('past-pin'));
+  const label = generation === 'v1' ? `Extension ${plan.name}` : `Plan ${planKey(plan)}`;
   return (
-    <div role="group" aria-label={`Plan ${planKey(plan)}`} className="flex min-w-0 flex-1 flex-col gap-1.5">
+    <div role="group" aria-label={label} className="flex min-w-0 flex-1 flex-col gap-1.5">
       <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
-        <div className="flex min-w-0 flex-1 basis-64 flex-col gap-1">
-          <div className="flex flex-wrap items-baseline gap-x-3 gap-y-0.5">
-            <Moves plan={plan} />
-            <GenerationBadge generation="v0" />
-            <span className="text-xs text-muted">
-              {namespace} · <ObjectLink id={{ kind: 'InstallPlan', namespace, name }} /> · waiting{' '}
-              <Age of={plan.createdAt} />
-            </span>
-            {passesPin && (
-              <Badge tone="warn" icon={Pin} title={passesPin.message}>
-                Past the pin
-              </Badge>
-            )}
-          </div>
-          <VerdictLine verdict={plan.verdict} />
-        </div>
+        {children}
         <div className="flex max-w-full flex-wrap items-center gap-2">
           {isReview && !hold && permission.allowed && <NoteFields note={note} onChange={setNote} />}
-          {!isReview && <ButtonLink href={planReviewPath(namespace, name)}>Review</ButtonLink>}
+          {!isReview && <ButtonLink href={planReviewPath(address.namespace, address.name)}>Review</ButtonLink>}
           {(hold || !compact) && <HoldButton plan={plan} disabled={!permission.allowed} />}
           {!hold && (
             <Button
-              variant={plan.concerns.length > 0 || shut ? 'default' : 'primary'}
+              variant={plan.concerns.length > 0 ? 'default' : 'primary'}
               icon={Check}
               busy={approver.busy.has(planKey(plan))}
               disabled={!permission.allowed || hasChanged || justMoved}
@@ -84,7 +128,7 @@ export function PlanRow({ plan, approver, isReview, compact, justMoved }: PlanRo
           )}
         </div>
       </div>
-      {plan.window && plan.window.state !== 'none' && (
+      {plan.window && plan.window.state !== 'none' && !(isReview && shut) && (
         <p className={clsx('flex gap-1.5 text-xs wrap-anywhere', shut ? 'text-warn' : 'text-muted')}>
           <CalendarClock aria-hidden className="mt-0.5 size-3 shrink-0" />
           {plan.window.summary}
@@ -99,7 +143,7 @@ export function PlanRow({ plan, approver, isReview, compact, justMoved }: PlanRo
             </Button>
           }
         >
-          This plan changed while it was on screen. What you see now is its new content.
+          This changed while it was on screen. What you see now is its new content.
         </Notice>
       )}
       {hold ? (
@@ -117,7 +161,7 @@ export function PlanRow({ plan, approver, isReview, compact, justMoved }: PlanRo
           {hold.reason || 'no reason given'}
         </Notice>
       ) : (
-        <ApproveCommand plan={plan} />
+        isReview && generation === 'v0' && <ApproveCommand plan={plan} />
       )}
       {!permission.allowed && (
         <p id={whyNot} className="flex gap-1.5 text-xs text-muted">

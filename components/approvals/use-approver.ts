@@ -4,6 +4,7 @@ import { useRef, useState } from 'react';
 import { useAction } from '@/components/data/api';
 import { isFailure, messageOf } from '@/lib/base/errors';
 import type { ApprovalResult, PlanSummary } from '@/lib/features/approvals/view';
+import { addressOf } from '@/lib/state/operator';
 
 export interface ApprovalInput {
   reason?: string;
@@ -25,12 +26,17 @@ export interface Approver {
   /** The latest attempt on each plan, by `planKey`. It stays after the plan has stopped waiting. */
   attempts: Map<string, Attempt>;
   dismiss: (plan: PlanSummary) => void;
+  /** Settles an attempt whose reply was lost, once the cluster shows the approval. */
+  confirm: (attempt: Attempt) => void;
   /** The attempt that the server has asked about. */
   question?: Attempt;
   ask: (attempt: Attempt | undefined) => void;
 }
 
-export const planKey = ({ namespace, name }: PlanSummary): string => `${namespace}/${name}`;
+export function planKey(plan: PlanSummary): string {
+  const { namespace, name } = addressOf(plan);
+  return `${namespace}/${name}`;
+}
 
 export function useApprover(): Approver {
   const { mutateAsync } = useAction('plans/approve');
@@ -44,8 +50,8 @@ export function useApprover(): Approver {
     plans.forEach((plan) => inFlight.current.set(planKey(plan), plan));
     setBusy(new Map(inFlight.current));
     for (const plan of plans) {
-      const { namespace, name, uid, fingerprint } = plan;
-      const result = await mutateAsync({ namespace, name, uid, fingerprint, ...input }).catch(resultOfError);
+      const { uid, fingerprint, to } = plan;
+      const result = await mutateAsync({ ...addressOf(plan), uid, fingerprint, to, ...input }).catch(resultOfError);
       const attempt = { plan, input, result };
       if (chosen.length === 1 && result.outcome === 'needs-confirmation') ask(attempt);
       else setAttempts((earlier) => new Map(earlier).set(planKey(plan), attempt));
@@ -55,12 +61,16 @@ export function useApprover(): Approver {
   };
   const dismiss = (plan: PlanSummary): void =>
     setAttempts((earlier) => new Map([...earlier].filter(([key]) => key !== planKey(plan))));
-  return { approve, busy, attempts, dismiss, question, ask };
+  const confirm = (attempt: Attempt): void => {
+    const result = { ...attempt.result, outcome: 'approved' } as const;
+    setAttempts((earlier) => new Map(earlier).set(planKey(attempt.plan), { ...attempt, result }));
+  };
+  return { approve, busy, attempts, dismiss, confirm, question, ask };
 }
 
 function resultOfError(error: unknown): ApprovalResult {
   if (!isFailure(error, 'unreachable')) return { outcome: 'refused', message: messageOf(error) };
   const message =
-    'No reply came, so the plan may or may not be approved. Its state will show once the page is live again.';
+    'No reply came, so it may or may not be approved. Its state will show once the page is live again.';
   return { outcome: 'uncertain', message };
 }

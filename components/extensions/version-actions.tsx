@@ -1,14 +1,12 @@
 'use client';
 
-import { ArrowUpToLine } from 'lucide-react';
+import { FastForward } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePackage } from '@/components/catalog/use-package';
 import { useOperation } from '@/components/data/api';
 import { ButtonLink } from '@/components/ui/button';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { findBundle } from '@/lib/catalog/model';
-import type { ExtensionView } from '@/lib/features/extensions/views';
-import { UpgradeButton } from './upgrade-button';
 import { extensionReviewPath } from './use-extension';
 
 /** What can be done about one version on the graph, for one extension. */
@@ -21,26 +19,9 @@ export function ExtensionVersionActions({ name, bundle }: { name: string; bundle
   if (!view.reachable.includes(version))
     return <p className="text-xs text-muted">No edges lead here from {view.installed}.</p>;
   return (
-    <div className="flex flex-wrap gap-2">
-      <UpgradeToVersion view={view} version={version} />
-      <ButtonLink small href={extensionReviewPath(name, version)}>
-        Review
-      </ButtonLink>
-    </div>
-  );
-}
-
-export function UpgradeToVersion({
-  view: { extension, window },
-  version,
-}: {
-  view: ExtensionView;
-  version: string;
-}): ReactNode {
-  const { name, uid = '' } = extension.metadata;
-  return (
-    <UpgradeButton small variant="primary" icon={ArrowUpToLine} upgrade={{ name, uid, version }} window={window}>
-      Upgrade to here
-    </UpgradeButton>
+    <div>
+<ButtonLink small icon={FastForward} href={extensionReviewPath(name, version)}>
+Upgrade to here
+</ButtonLink></div>
   );
 }

@@ -64,7 +64,7 @@ function Badge({ setting, hop }: { setting: HopSetting; hop: HopEnds }): ReactNo
   const { pkg, installs } = setting;
   const takers = takersOf(setting, hop);
   const near = takers.filter((install) => pathOf(install).indexOf(hop.to) <= HOPS_REVIEWED_AHEAD);
-  const onCluster = useClusterReviews(setting, installs.length <= MOST_INSTALLS ? near : [], hop);
+  const onCluster = useClusterReviews(installs.length <= MOST_INSTALLS ? near : [], hop);
   const isWaiting = onCluster.some(({ isPending }) => isPending);
   const isCovered = onCluster.length > 0 && onCluster.every(({ data, error }) => data && !error);
   const atHand = useCatalogReview(setting, hop, { enabled: !isWaiting && !isCovered });

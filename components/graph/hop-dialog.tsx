@@ -2,11 +2,10 @@
 
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Fragment, useMemo, useState, type ReactNode } from 'react';
-import { PlanApproval } from '@/components/approvals/plan-approval';
+import { ExtensionApproval, PlanApproval } from '@/components/approvals/plan-approval';
 import { BundleCards } from '@/components/approvals/review/bundle-cards';
 import { VerdictLine } from '@/components/approvals/verdict-line';
 import { useUrlParam } from '@/components/data/url-state';
-import { WaitingExtensions } from '@/components/extensions/waiting-extensions';
 import { Dialog } from '@/components/ui/dialog';
 import { Field, Select } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
@@ -109,7 +108,7 @@ function HopDialog({ setting, hop }: HopProps): ReactNode {
           <PlanApproval namespace={waited.namespace} name={waited.waiting.plan} />
         </div>
       )}
-      {waited?.generation && <WaitingExtensions only={waited.subscription} />}
+      {waited?.generation && <ExtensionApproval name={waited.subscription} />}
       {live && takersOf(setting, hop).includes(live) ? (
         <OnCluster setting={setting} hop={hop} install={live} hasVerdict={waited !== undefined} />
       ) : (
@@ -125,7 +124,7 @@ function OnCluster({
   install,
   hasVerdict,
 }: HopProps & { install: Install; hasVerdict: boolean }): ReactNode {
-  const [{ data, error, isPending }] = useClusterReviews(setting, [install], hop) as [
+  const [{ data, error, isPending }] = useClusterReviews([install], hop) as [
     UseQueryResult<ReviewedHop | undefined>,
   ];
   if (isPending) return <Loading>Reviewing…</Loading>;
@@ -147,7 +146,7 @@ function InCatalog({ setting, hop }: { setting: HopSetting; hop: HopEnds }): Rea
   return (
     <QueryView query={useCatalogReview(setting, hop, { thorough: true })}>
       {(review) => (
-        <Review review={withoutUnchecked(review)} basis={basis}>
+        <Review review={review} basis={basis}>
           {needs && (
             <p className="flex items-center gap-1.5">
               <BroughtIcon {...needs} /> It {needs.text}.
@@ -157,14 +156,6 @@ function InCatalog({ setting, hop }: { setting: HopSetting; hop: HopEnds }): Rea
       )}
     </QueryView>
   );
-}
-
-/** With no cluster half the checks cannot run. The verdict names them, and a row for each would bury the changes. */
-function withoutUnchecked(review: ReviewedHop): ReviewedHop {
-  const bundles = review.bundles.map((bundle) =>
-    bundle.unread ? bundle : { ...bundle, checks: bundle.checks.filter(({ outcome }) => outcome !== 'not-checked') },
-  );
-  return { ...review, bundles };
 }
 
 function Review({ review, basis, children }: { review: ReviewedHop; basis: string; children?: ReactNode }): ReactNode {
@@ -180,11 +171,7 @@ function Review({ review, basis, children }: { review: ReviewedHop; basis: strin
   );
 }
 
-function Cards({ review: { bundles, headline } }: { review: ReviewedHop }): ReactNode {
-  const [{ workloads }] = bundles as [ReviewedHop['bundles'][0]];
-  // Four cards that each say "not checked" would tell less than the one reason.
-  if (!workloads.known && headline.tone !== 'error' && bundles.length === 1)
-    return <Notice tone="neutral">{workloads.reason}</Notice>;
+function Cards({ review: { bundles } }: { review: ReviewedHop }): ReactNode {
   return bundles.map((bundle, at) => (
     <Fragment key={bundle.move.csv}>
       {at > 0 && (

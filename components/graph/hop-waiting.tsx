@@ -5,11 +5,11 @@ import { Clock } from 'lucide-react';
 import { useContext, type ReactNode } from 'react';
 import { useReviewed } from '@/components/approvals/use-reviewed';
 import { VERDICT_TONES } from '@/components/approvals/verdict-line';
-import { useWaitingExtensions } from '@/components/extensions/use-extension';
 import { TONE_ICON, TONE_TEXT } from '@/components/ui/tone';
 import { labelOf } from '@/lib/catalog/labels';
 import type { Install } from '@/lib/features/catalog/installs';
 import type { Headline } from '@/lib/preflight/headline';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { HopContext, openHop, waitsFor } from './hop-context';
 
 interface Waiter {
@@ -29,23 +29,16 @@ export function WaitingHop({ bundle, children }: { bundle: string; children: Rea
   const waiter = { install, bundle, version: labelOf(setting.pkg, bundle) };
   // One namespace's verdict says nothing of another's.
   if (others.length > 0) return <Verdict {...waiter} text={`${others.length + 1} waiting`} />;
-  return install.waiting ? <WaitingPlan {...waiter} /> : <WaitingExtension {...waiter} />;
+  return <WaitingPlan {...waiter} />;
 }
 
 function WaitingPlan(waiter: Waiter): ReactNode {
-  const { namespace, waiting } = waiter.install;
-  const { data, error } = useReviewed('plans/summary', { namespace, name: waiting!.plan }, (plan) => [plan]);
+  const { namespace, subscription, waiting } = waiter.install;
+  const address = waiting ? { namespace, name: waiting.plan } : { namespace: EXTENSION_NAMESPACE, name: subscription };
+  const { data, error } = useReviewed('plans/summary', address, (plan) => [plan]);
   const plan = error ? undefined : data;
   return (
     <Verdict {...waiter} verdict={plan?.verdict} isHeld={Boolean(plan?.hold)} mayApprove={plan?.permission.allowed} />
-  );
-}
-
-function WaitingExtension(waiter: Waiter): ReactNode {
-  const { data, error } = useWaitingExtensions();
-  const own = error ? undefined : data?.extensions.find(({ name }) => name === waiter.install.subscription);
-  return (
-    <Verdict {...waiter} verdict={own?.headline} isHeld={Boolean(own?.hold)} mayApprove={own?.permission.allowed} />
   );
 }
 

@@ -2,12 +2,10 @@
 
 import { useQueries, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { request, useApiUrl, type ApiUrl } from '@/components/data/api';
-import { findBundle } from '@/lib/catalog/model';
 import type { RouteReview } from '@/lib/features/approvals/route-review';
 import type { Install } from '@/lib/features/catalog/installs';
-import type { ExtensionReviewView } from '@/lib/features/extensions/views';
 import { MAX_HOPS_ASKED, type HopEnds, type ReviewedHop } from '@/lib/features/hops/review';
-import { headlineOf } from '@/lib/preflight/headline';
+import { addressOf } from '@/lib/state/operator';
 import { pathOf, type ChosenHop, type HopSetting } from './hop-context';
 
 /** A review on the cluster dry-runs every hop up to its own, so the picture asks for only so many. */
@@ -18,7 +16,6 @@ const loadReview = (): Promise<typeof import('@/lib/features/hops/review')> => i
 
 /** The hop as each of these installs would take it. The first hops of a route share one request. */
 export function useClusterReviews(
-  { pkg }: HopSetting,
   installs: Install[],
   hop: ChosenHop,
 ): UseQueryResult<ReviewedHop | undefined>[] {
@@ -27,11 +24,10 @@ export function useClusterReviews(
     const { namespace, subscription: name, generation } = install;
     const path = pathOf(install);
     const last = path[Math.min(Math.max(path.indexOf(hop.to), HOPS_REVIEWED_AHEAD), path.length - 1)];
-    const route = apiUrl('plans/route-review', { namespace, name, to: last });
-    const extension = apiUrl('extension/review', { name, version: findBundle(pkg, last)?.version });
+    const route = apiUrl('plans/route-review', { ...addressOf({ generation, namespace, name }), to: last });
     return {
-      queryKey: [generation ? extension : route, 'hops'],
-      queryFn: () => (generation ? hopsOfExtension(extension) : hopsOfRoute(route)),
+      queryKey: [route, 'hops'],
+      queryFn: () => hopsOfRoute(route),
       select: (hops: ReviewedHop[]) => hops.find(({ bundles }) => bundles[0]?.move.csv === hop.to),
       meta: { live: 'all' },
     };
@@ -41,11 +37,6 @@ export function useClusterReviews(
 
 async function hopsOfRoute(url: ApiUrl<RouteReview>): Promise<ReviewedHop[]> {
   return (await request(url)).hops;
-}
-
-async function hopsOfExtension(url: ApiUrl<ExtensionReviewView>): Promise<ReviewedHop[]> {
-  const { hops } = await request(url);
-  return hops.map((hop) => ({ headline: headlineOf({ bundles: [hop], checks: hop.checks }), bundles: [hop] }));
 }
 
 /** The hop from its two bundles alone. */

@@ -3,12 +3,12 @@
 import { Download } from 'lucide-react';
 import { useRouter, useSearchParams } from 'next/navigation';
 import { useId, type ComponentProps, type ReactNode } from 'react';
+import { HopCards } from '@/components/approvals/review/bundle-cards';
 import { ChangeButton } from '@/components/changes/change-button';
 import { useOperation } from '@/components/data/api';
 import { operatorPath, packagePath } from '@/components/data/paths';
 import { setUrlParams, useHref } from '@/components/data/url-state';
 import { GenerationBadge } from '@/components/extensions/generation';
-import { HopCards } from '@/components/extensions/review-tab';
 import { Card } from '@/components/ui/card';
 import { Choice, Field, Input, Select } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';

@@ -3,14 +3,13 @@
 import type { ReactNode } from 'react';
 import { setUrlParams, useNamespaceFilter, useUrlParam } from '@/components/data/url-state';
 import { ExportPinsButton } from '@/components/pins/export-pins-button';
-import { Button, ButtonLink } from '@/components/ui/button';
+import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Select } from '@/components/ui/form';
 import { PageHeader } from '@/components/ui/page-header';
+import { Pages } from '@/components/ui/pages';
 import { QueryView } from '@/components/ui/query-view';
 import { UrlSearch } from '@/components/ui/url-search';
-import { countOf } from '@/lib/base/text/words';
-import type { OperatorListView } from '@/lib/features/operators/views';
 import { OPERATOR_STATES } from '@/lib/state/operator-state';
 import { OperatorTable } from './operator-table';
 import { STATE_LOOKS } from './state-badge';
@@ -74,33 +73,11 @@ export function InstalledPage(): ReactNode {
           {(view) => (
             <>
               <OperatorTable view={view} plans={plans} />
-              {view.matching > PAGE_SIZE && <Pages view={view} />}
+              <Pages page={view.page} size={PAGE_SIZE} total={view.matching} noun="operator" className="border-t" />
             </>
           )}
         </QueryView>
       </Card>
     </>
-  );
-}
-
-function Pages({ view: { page, matching, operators } }: { view: OperatorListView }): ReactNode {
-  const first = (page - 1) * PAGE_SIZE + 1;
-  const last = first + operators.length - 1;
-  const turnTo = (next: number): void => {
-    setUrlParams({ page: next > 1 ? next : undefined });
-    document.querySelector('h1')?.scrollIntoView({ block: 'end' });
-  };
-  return (
-    <nav aria-label="Pages" className="flex items-center justify-end gap-2 border-t px-4 py-2">
-      <span role="status" className="mr-auto text-xs text-muted">
-        {first.toLocaleString('en')} to {last.toLocaleString('en')} of {countOf(matching, 'operator')}
-      </span>
-      <Button small disabled={page === 1} onClick={() => turnTo(page - 1)}>
-        Previous
-      </Button>
-      <Button small disabled={last === matching} onClick={() => turnTo(page + 1)}>
-        Next
-      </Button>
-    </nav>
   );
 }

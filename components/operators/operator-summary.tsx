@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { PlanApproval } from '@/components/approvals/plan-approval';
+import { ExtensionApproval, PlanApproval } from '@/components/approvals/plan-approval';
 import { routeReviewPath } from '@/components/approvals/route/path';
 import { GoBack } from '@/components/approvals/route/way-back-card';
 import { usePackage } from '@/components/catalog/use-package';
@@ -10,11 +10,11 @@ import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { Findings } from '@/components/doctor/findings';
 import { ExtensionVersionActions } from '@/components/extensions/version-actions';
-import { WaitingExtensions } from '@/components/extensions/waiting-extensions';
 import { OperatorGraph } from '@/components/graph/operator-graph';
 import { PackageGraph } from '@/components/graph/package-graph';
 import { useGraphUrlState } from '@/components/graph/use-graph-url-state';
 import { SubscriptionSettings } from '@/components/pins/subscription-settings';
+import { UpgradeRuns } from '@/components/pins/upgrade-to-here';
 import { RecentMoments } from '@/components/timeline/moments';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
@@ -41,7 +41,7 @@ function Summary({ view }: { view: OperatorView }): ReactNode {
   return (
     <>
       <Findings namespace={address.namespace} operator={name} />
-      {generation && <WaitingExtensions only={name} />}
+      {generation ? <ExtensionApproval name={name} /> : <UpgradeRuns namespace={namespace} subscription={name} />}
       {waitingPlan && (
         <Card title="Waiting for approval">
           <PlanApproval namespace={namespace} name={waitingPlan} />

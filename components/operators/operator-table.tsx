@@ -1,9 +1,10 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { useReviewed } from '@/components/approvals/use-reviewed';
 import { operatorPath, planReviewPath } from '@/components/data/paths';
 import { useNamespaceFilter } from '@/components/data/url-state';
 import { GenerationBadge } from '@/components/extensions/generation';
-import { extensionReviewPath, useWaitingExtensions } from '@/components/extensions/use-extension';
+import { extensionReviewPath } from '@/components/extensions/use-extension';
 import { PinBadge } from '@/components/pins/pin-badge';
 import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
@@ -64,13 +65,13 @@ function NextHop({ row, plans }: { row: OperatorRow; plans: PlanSummary[] }): Re
 }
 
 function ExtensionRisk({ name }: { name: string }): ReactNode {
-  const waiting = useWaitingExtensions().data?.extensions.find((extension) => extension.name === name);
-  return waiting && <Risk headline={waiting.headline} href={extensionReviewPath(name)} />;
+  const { data } = useReviewed('plans/summary', { namespace: EXTENSION_NAMESPACE, name }, (plan) => [plan]);
+  return data?.verdict && <Risk headline={data.verdict} href={extensionReviewPath(name)} />;
 }
 
 function Risk({ headline: { text, notChecked, tone }, href }: { headline: Headline; href: string }): ReactNode {
   const Icon = TONE_ICON[RISK_TONES[tone]];
-  const gaps = notChecked.length > 0 ? `; not checked: ${notChecked.join(', ')}` : '';
+  const gaps = notChecked.length > 0 ? '; not fully checked' : '';
   return (
     <Link
       href={href}

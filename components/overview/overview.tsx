@@ -3,14 +3,12 @@
 import { useRouter } from 'next/navigation';
 import { useEffect, type ReactNode } from 'react';
 import { useWaitingCount } from '@/components/approvals/use-waiting-count';
-import { WaitingPlans } from '@/components/approvals/waiting-plans';
+import { WaitingPlans } from '@/components/approvals/waiting-list';
 import { CatalogHealth } from '@/components/catalog-sources/catalog-health';
 import { useHref, useNamespaceFilter } from '@/components/data/url-state';
 import { useShell } from '@/components/data/use-shell';
 import { Findings } from '@/components/doctor/findings';
 import { useProblems } from '@/components/doctor/use-problems';
-import { WithV0 } from '@/components/extensions/generation';
-import { WaitingExtensions } from '@/components/extensions/waiting-extensions';
 import { PageHeader } from '@/components/ui/page-header';
 import { Loading } from '@/components/ui/query-view';
 import { countOf, listOf } from '@/lib/base/text/words';
@@ -49,10 +47,7 @@ export function Overview(): ReactNode {
         <Answer namespace={namespace} />
         {kind === 'sandbox' && ' This cluster is simulated, so try anything.'}
       </PageHeader>
-      <WithV0>
-        <WaitingPlans />
-      </WithV0>
-      <WaitingExtensions limit={3} />
+      <WaitingPlans />
       <Findings namespace={namespace} limit={PROBLEMS_SHOWN} />
       <div className="grid items-start gap-4 lg:grid-cols-[2fr_1fr]">
         <OperatorsCard />

@@ -1,64 +1,88 @@
-import type { ReactNode } from 'react';
-import { planReviewPath } from '@/components/data/paths';
-import { Badge } from '@/components/ui/badge';
-import { Mono } from '@/components/ui/code';
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import { ConcernsDialog } from '@/components/approvals/confirm-approval';
+import { useAction, useOperation } from '@/components/data/api';
+import { operatorPath, planReviewPath } from '@/components/data/paths';
+import { Button } from '@/components/ui/button';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
-import type { Hop } from '@/lib/catalog/next-hop';
-import type { UpgradeRun } from './use-upgrade-run';
+import { ErrorNotice } from '@/components/ui/query-view';
+import type { Tone } from '@/components/ui/tone';
+import { countOf } from '@/lib/base/text/words';
+import type { UpgradeRun } from '@/lib/features/pins/view';
 
-const LOOKS = {
-  running: ['neutral', 'Upgrading'],
-  asking: ['warn', 'The next hop gains something that the review did not show'],
+const LOOKS: Record<UpgradeRun['status'], [Tone, string]> = {
+  running: ['info', 'Upgrading'],
+  asking: ['warn', 'Waiting for you to go on with upgrading'],
   done: ['ok', 'Upgraded'],
-  stopped: ['bad', 'Stopped'],
-} as const;
+  stopped: ['bad', 'Stopped upgrading'],
+  interrupted: ['warn', 'Interrupted while upgrading'],
+};
 
-export function UpgradeProgress({
-  namespace,
-  hops,
-  run,
-}: {
-  namespace: string;
-  hops: Hop[];
-  run: UpgradeRun;
-}): ReactNode {
-  const { status, message, ahead, plan, notShown } = run;
-  const [tone, title] = LOOKS[status];
-  const applied = hops.filter(({ bundle }) => ahead && !ahead.includes(bundle));
-  return (
+/** Another of this person's sessions may run it, and then no event tells of its progress. */
+const POLL_MS = 5000;
+
+/** The upgrades that the server runs for this person. */
+export function useUpgradeRuns(namespace?: string): UpgradeRun[] {
+  return useOperation('pins/upgrades', { namespace }, { pollMs: POLL_MS }).data ?? [];
+}
+
+/** `resume` is the button for an upgrade whose route must be reviewed again. */
+export function UpgradeProgress({ run, resume }: { run: UpgradeRun; resume?: ReactNode }): ReactNode {
+  const { namespace, subscription, version, status, reason, hops, plan, concerns, request } = run;
+  const [start, stop] = [useAction('pins/upgrade'), useAction('pins/upgrades/stop')];
+  const [isDeciding, setDeciding] = useState(false);
+  const [tone, label] = LOOKS[status];
+  const isGoing = status === 'running' || status === 'asking';
+  const actions = (
+    <div className="flex flex-wrap gap-2">
+      {status === 'asking' && (
+        <Button small variant="primary" onClick={() => setDeciding(true)}>
+          Decide…
+        </Button>
+      )}
+      {(status === 'interrupted' || status === 'stopped') && hops.length > 0 && resume}
+      <Button small busy={stop.isPending} onClick={() => stop.mutate({ namespace, subscription })}>
+        {isGoing ? 'Stop' : 'Dismiss'}
+      </Button>
+    </div>
+  );
+  const title = (
     <>
-      <ol aria-label="Hops" className="list-decimal space-y-1.5 pl-6 marker:text-muted">
-        {hops.map((hop) => {
-          const hasSucceeded = hop !== applied.at(-1) || status === 'done' || status === 'asking';
-          return (
-            <li key={hop.bundle}>
-              <Mono>{hop.version}</Mono>{' '}
-              <span className="text-muted">{hop.via.length > 0 ? `by ${hop.via.join(', ')}` : 'first install'}</span>{' '}
-              {applied.includes(hop) && (
-                <Badge tone={hasSucceeded ? 'ok' : 'info'} icon>
-                  {hasSucceeded ? 'Succeeded' : 'Applied'}
-                </Badge>
-              )}
-            </li>
-          );
-        })}
-      </ol>
-      <Notice tone={tone} title={title}>
-        {notShown ? (
-          <ul aria-label="Not shown before" tabIndex={0} className="my-1 max-h-56 list-disc overflow-y-auto pl-5">
-            {notShown.map((gain) => (
-              <li key={gain}>{gain}</li>
-            ))}
-          </ul>
-        ) : (
-          <p>{message}</p>
-        )}
-        {!plan && status === 'stopped' && <Link href="/problems">See Problems</Link>}
-        {plan && status !== 'running' && status !== 'done' && (
-          <Link href={planReviewPath(namespace, plan)}>Review plan {plan}</Link>
-        )}
-      </Notice>
+      {label}{' '}
+      <Link href={operatorPath(namespace, subscription)} className="underline">
+        {subscription}
+      </Link>{' '}
+      to {version}
     </>
+  );
+  return (
+    <Notice tone={tone} title={title} action={actions}>
+      <p>{reason}</p>
+      {hops.length > 0 && (
+        <p className="text-muted">
+          {countOf(hops.length, 'hop')} to go: {hops.map((hop) => hop.version).join(' → ')}
+        </p>
+      )}
+      {status !== 'running' && plan && <Link href={planReviewPath(namespace, plan)}>Review the plan</Link>}
+      {[start.error, stop.error].map((error, at) => error && <ErrorNotice key={at} error={error} className="mt-1" />)}
+      {isDeciding && request && (
+        <ConcernsDialog
+          key={concerns.map(({ id }) => id).join()}
+          title={`Go on with ${subscription} anyway?`}
+          concerns={concerns}
+          note={request}
+          onClose={() => setDeciding(false)}
+          onAccept={({ acknowledged = [], windowOverride = request.windowOverride, ...note }) =>
+            start.mutate({
+              ...{ ...request, ...note, windowOverride },
+              allowUnchecked: request.allowUnchecked === true,
+              acknowledged: [...(request.acknowledged ?? []), ...acknowledged],
+            })
+          }
+        />
+      )}
+    </Notice>
   );
 }

@@ -5,19 +5,21 @@ import { useState, type ReactNode } from 'react';
 import { useOperation } from '@/components/data/api';
 import { usePermission } from '@/components/data/use-shell';
 import { Button } from '@/components/ui/button';
+import { ErrorNotice } from '@/components/ui/query-view';
 import { countOf } from '@/lib/base/text/words';
-import type { UpgradeOffer } from '@/lib/features/pins/view';
+import type { UpgradeOffer, UpgradeRun } from '@/lib/features/pins/view';
 import { UpgradeDialog } from './upgrade-dialog';
+import { UpgradeProgress, useUpgradeRuns } from './upgrade-progress';
 
 interface UpgradeProps {
   namespace: string;
   subscription: string;
   bundle: string;
-  /** Off where the version's own plan stands beside it. A run that has begun goes on. */
+  /** Off where the version's own plan stands beside it. */
   isOffered: boolean;
 }
 
-/** For a version on the graph. It shows nothing for one that is installed or behind. Keep it mounted while it runs. */
+/** For a version on the graph. It shows nothing for one that is installed or behind. */
 export function UpgradeToHere({ namespace, subscription, bundle, isOffered }: UpgradeProps): ReactNode {
   const { data } = useOperation('pins/upgrade', { namespace, subscription, bundle });
   const permission = usePermission(data?.permission ?? { allowed: true });
@@ -45,4 +47,34 @@ export function UpgradeToHere({ namespace, subscription, bundle, isOffered }: Up
       )}
     </>
   );
+}
+
+/** This person's upgrades in a namespace or, with `subscription`, of one operator. */
+export function UpgradeRuns({ namespace, subscription }: Partial<Omit<UpgradeProps, 'bundle'>>): ReactNode {
+  const [resumed, setResumed] = useState<UpgradeRun>();
+  const runs = useUpgradeRuns(namespace).filter((run) => run.subscription === (subscription ?? run.subscription));
+  return (
+    <>
+      {runs.map((run) => (
+        <UpgradeProgress
+          key={`${run.namespace}/${run.subscription}`}
+          run={run}
+          resume={
+            <Button small variant="primary" onClick={() => setResumed(run)}>
+              Resume…
+            </Button>
+          }
+        />
+      ))}
+      {resumed && <Resume run={resumed} onClose={() => setResumed(undefined)} />}
+    </>
+  );
+}
+
+/** What is left of the route is reviewed again, since nothing in the cluster can say what was agreed to. */
+function Resume({ run, onClose }: { run: UpgradeRun; onClose: () => void }): ReactNode {
+  const { namespace, subscription, version, ticket } = run;
+  const { data: offer, error } = useOperation('pins/upgrade', { namespace, subscription, bundle: version });
+  if (error) return <ErrorNotice error={error} />;
+  return offer && <UpgradeDialog {...{ namespace, subscription, offer, ticket, onClose }} />;
 }

@@ -1,14 +1,15 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { operatorRuns } from '@/lib/changes/expectation';
+import { affectsOf } from '@/lib/features/approvals/report';
 import { observeOutcome } from '@/server/changes/observe-outcome';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
-import { approvePlan } from '@/server/features/approvals/approve';
+import { approve as approvePlan } from '@/server/gate/approve';
 import { buildHold } from '@/server/features/approvals/hold';
-import { readPlanReview } from '@/server/features/approvals/inbox';
+import { readPlanReview } from '@/server/features/approvals/review';
 import { openTestSession } from '@/server/testing/sessions';
-import { lacksCluster, startCluster, until } from '../cluster';
+import { lacksCluster, startCluster } from '../cluster';
 import { startFaultProxy } from '../support/fault-proxy';
 import { homeOf, kettle, kettleBundle, waitingPlan } from '../support/plans';
 
@@ -35,14 +36,18 @@ describe.skipIf(lacksCluster())('approving, on a real API server', () => {
       return beforeWrite().then(() => forward());
     };
     const session = await openTestSession({ kubeconfig: proxy.kubeconfig({ user }) });
-    const { plan } = await readPlanReview(session, namespace, 'install');
+    const { plan } = await readPlanReview(session, { namespace, name: 'install' });
     const holdFor = (reason) => buildHold(session, { ...plan, reason, at: '2026-01-01T00:00:00Z' });
     return {
       session,
       plan,
       // No Subscription asks for these plans, so each is stale.
       approve: ({ accepting = [], ...input } = {}) =>
-        approvePlan(session, { ...plan, ...input, acknowledged: ['stale', ...accepting] }),
+        approvePlan(session, {
+          ...plan,
+          ...input,
+          acknowledged: [plan.concerns.find(({ rule }) => rule === 'stale-plan').id, ...accepting],
+        }),
       /** The preview of a hold, and the function that applies it. */
       async previewHold(reason) {
         const change = await holdFor(reason);
@@ -68,9 +73,9 @@ describe.skipIf(lacksCluster())('approving, on a real API server', () => {
     expect(first).toMatchObject({
       outcome: 'needs-confirmation',
       concerns: [
-        { message: 'Kettle neighbour/tea loses spec.zone.' },
-        { harms: 'neighbour', message: 'The API server drops spec.zone from Kettle tea.' },
-        { id: 'stale' },
+        { subject: { namespace: 'neighbour' }, summary: 'The API server drops spec.zone from Kettle tea.' },
+        { summary: 'Kettle neighbour/tea loses spec.zone.' },
+        { rule: 'stale-plan' },
       ],
     });
     await cluster.kubectl([
@@ -82,9 +87,6 @@ describe.skipIf(lacksCluster())('approving, on a real API server', () => {
       '-p',
       '{"spec":{"lid":"on"}}',
     ]);
-    await until('the edit to be seen', async () =>
-      (await readPlanReview(session, 'shared', 'install')).review.affects[0].reason.includes('spec.lid'),
-    );
     const second = await approve({ accepting: first.concerns.map(({ id }) => id) });
     expect(second.outcome).toBe('needs-confirmation');
     expect(await written('shared')).toEqual({ approved: false });
@@ -98,9 +100,9 @@ describe.skipIf(lacksCluster())('approving, on a real API server', () => {
     await cluster.load([placed(newerCsv, 'ahead'), placed(kettleBundle('twins')[0], 'level')]);
     await addPlan('twins');
     const { session } = await personAt('twins');
-    expect((await readPlanReview(session, 'twins', 'install')).review.affects).toEqual([
-      { namespace: 'ahead', reason: expect.stringMatching(/loses .*spec\.lid.*v1\.1\.0 may rely on/) },
-    ]);
+    expect(
+      affectsOf((await readPlanReview(session, { namespace: 'twins', name: 'install' })).review.checks).affects,
+    ).toEqual([{ namespace: 'ahead', reason: expect.stringMatching(/loses .*spec\.lid.*v1\.1\.0 may rely on/) }]);
   });
 
   describe('a hold', () => {

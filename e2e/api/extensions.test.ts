@@ -7,16 +7,12 @@ import { applyChange } from '@/server/changes/apply-change';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
 import { buildExtensionInstall } from '@/server/engines/v1/install';
+import { readPlanReview } from '@/server/features/approvals/review';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
-import {
-  approve,
-  buildHold,
-  buildRelease,
-  buildUpgrade,
-  waitingExtensions,
-} from '@/server/features/extensions/approvals';
+import { buildHold, buildRelease } from '@/server/features/extensions/hold';
 import { buildMove, moveView } from '@/server/features/move/move';
 import { uninstallChangeFor } from '@/server/features/uninstall/uninstall';
+import { approve } from '@/server/gate/approve';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { renderBundle } from '@/server/sources/olm-model/extension-rendering';
 import { addExtension } from '@/server/sources/sandbox/extension-scenes';
@@ -54,7 +50,6 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
   const open = (options = {}) => openTestSession({ kubeconfig: cluster.kubeconfig(), ...options });
   const find = (type, name, namespace?) => cluster.admin.get({ type, name, namespace }).catch(() => undefined);
   const installed = async (name) => (await find(CLUSTER_EXTENSIONS, name))?.status?.install?.bundle.version;
-  const shown = async (name) => ({ name, uid: (await find(CLUSTER_EXTENSIONS, name)).metadata.uid });
 
   async function apply(build, input) {
     const session = await open();
@@ -80,13 +75,10 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
     return change;
   }
 
-  async function waiting(name) {
+  async function waiting(name, to?) {
     const session = await open();
     await stateWithClusterCatalogs(session);
-    const { uid, generation, to, ...row } = (await waitingExtensions(session, {})).extensions.find(
-      (each) => each.name === name,
-    );
-    return { ...row, request: { name, uid, generation, version: to } };
+    return (await readPlanReview(session, { namespace: '-', name, to })).plan;
   }
 
   describe('catalogd', () => {
@@ -125,35 +117,34 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
   it('approves in one click, unless the extension is held or has been edited', async () => {
     await addExtension(cluster.admin, 'semaphore', 'alerts', '1.0.0');
     await cluster.settle();
-    const { headline, needsPreview, request } = await waiting('semaphore');
-    expect([headline.text, needsPreview, request.version]).toEqual(['2 new cluster permissions', false, '1.1.0']);
+    const request = await waiting('semaphore');
+    expect([request.verdict.text, request.concerns, request.to]).toEqual(['2 new cluster permissions', [], '1.1.0']);
 
     await apply(buildHold, { ...request, reason: 'Freeze', at: AT });
     expect((await approve(await open(), request)).message).toMatch(/held by admin \(Freeze\)/);
     await apply(buildRelease, request);
-    const edited = { ...request, generation: request.generation - 1 };
+    const edited = { ...request, fingerprint: '0' };
     expect((await approve(await open(), edited)).message).toMatch(/edited since it was shown/);
     expect((await approve(await open({ readOnly: true }), request)).outcome).toBe('refused');
     expect(await installed('semaphore')).toBe('1.0.0');
 
     const outcomes = await Promise.all([await open(), await open()].map((session) => approve(session, request)));
-    expect(outcomes.map(({ outcome }) => outcome).sort()).toEqual(['approved', 'refused']);
+    expect(outcomes.filter(({ outcome }) => outcome === 'approved')).toHaveLength(1);
     await cluster.settle();
     expect(await installed('semaphore')).toBe('1.1.0');
     const { annotations } = (await find(CLUSTER_EXTENSIONS, 'semaphore')).metadata;
     expect(annotations).toMatchObject({ 'olmscope/approved-by': 'admin', 'olmscope/approved-version': '1.1.0' });
   });
 
-  it('predicts the hop that fails the CRD safety check, and gives GitOps the YAML to commit', async () => {
+  it('predicts the hop that fails the CRD safety check, and says that GitOps would revert it', async () => {
     const labels = { 'argocd.argoproj.io/instance': 'alerts' };
     await cluster.admin.patch({ type: CLUSTER_EXTENSIONS, name: 'semaphore' }, { metadata: { labels } });
-    const { request } = await waiting('semaphore');
-    expect((await approve(await open(), request)).message).toMatch(/must be previewed first, since GitOps manages it/);
-    const { consequences, attachments } = await buildUpgrade(await open(), { ...request, version: '2.0.0', at: AT });
-    expect(consequences.join('\n')).toMatch(
-      /Argo CD manages.*\n2\.0\.0 is predicted to fail.*spec\.pager: the field is removed/,
-    );
-    expect(attachments[0].object.spec.source.catalog.version).toBe('>=1.1.0 <=2.0.0');
+    expect((await approve(await open(), await waiting('semaphore'))).message).toMatch(/Argo CD manages/);
+    const { outcome, message } = await approve(await open(), await waiting('semaphore', '2.0.0'));
+    expect([outcome, message]).toEqual([
+      'needs-confirmation',
+      expect.stringContaining('spec.pager: the field is removed'),
+    ]);
   });
 
   it('uninstalls and leaves the resources, adopts them again, and then deletes them', async () => {
@@ -240,7 +231,10 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
       version: '1.0.0',
       adopt: false,
     });
-    await apply(buildUpgrade, { ...(await shown('alerts')), version: '1.2.0', at: AT });
+    const upgrade = await waiting('alerts', '1.2.0');
+    expect(upgrade.concerns).toMatchObject([{ rule: 'grants-installer' }]);
+    await approve(await open(), { ...upgrade, acknowledged: [upgrade.concerns[0].id] });
+    await cluster.settle();
     expect(await installed('alerts')).toBe('1.2.0');
   });
 

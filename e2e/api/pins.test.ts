@@ -5,7 +5,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { matchesSelector } from '@/lib/base/kube/selectors';
 import { isWaiting } from '@/lib/state/plan';
 import { subscriptionTo } from '@/lib/state/testing/namespace';
-import { passOver } from '@/server/features/pins/pass';
+import { followPins } from '@/server/features/pins/approver';
 import { addGroup, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { openTestSession, recordingOptions } from '@/server/testing/sessions';
 import { projectRoot, sharedPath } from '@/server/testing/shared';
@@ -148,7 +148,7 @@ describe.skipIf(lacksCluster())('pins, on a real API server and under the RBAC o
     await session.state({ withCatalogs: true });
     const decideAt = async (now) => {
       vi.setSystemTime(now);
-      const pass = passOver(session, 'spring', { allowUnchecked: [], reasonFor: String });
+      const pass = followPins(session, 'spring', { allowUnchecked: [] });
       return (await pass.finally(() => vi.useRealTimers())).decisions;
     };
     expect(await decideAt('2027-03-28T01:30Z')).toMatchObject([

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { failuresIn, rulesIn } from '@/lib/preflight/review';
-import { readPlanReview } from '@/server/features/approvals/inbox';
+import { readPlanReview } from '@/server/features/approvals/review';
 import { preflight } from '@/server/preflight/preflight';
 import { manifest } from '@/server/sources/olm-model/ownership';
 import { openTestSession } from '@/server/testing/sessions';
@@ -146,7 +146,7 @@ describe.skipIf(lacksCluster())('predictions, on a real API server', () => {
 
   async function review(namespace, options = {}) {
     const session = await openTestSession({ kubeconfig: cluster.kubeconfig(), ...options });
-    const { checks } = (await readPlanReview(session, namespace, 'install')).review.operators[0];
+    const { checks } = (await readPlanReview(session, { namespace, name: 'install' })).review.bundles[0];
     return Object.fromEntries(
       checks.flatMap((check) => (check.outcome === 'passes' ? [] : [[check.rule, check.outcome]])),
     );

@@ -34,6 +34,11 @@ export function isFailure(error: unknown, ...kinds: FailureKind[]): error is Fai
   return kinds.length === 0 || kinds.includes((error as Failure).kind);
 }
 
+/** The server could not answer just now, so trying again may help. */
+export function isOutage(error: unknown): boolean {
+  return isFailure(error, 'unreachable', 'unavailable', 'rate-limited');
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

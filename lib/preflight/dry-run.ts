@@ -1,7 +1,10 @@
-import { isFailure, messageOf } from '@/lib/base/errors';
+import { isFailure, isOutage, messageOf } from '@/lib/base/errors';
 
-/** What the API server said of one object. `not-run` covers every answer that says nothing of what OLM will meet. */
-export type DryRun = { outcome: 'accepted' } | { outcome: 'rejected' | 'not-run'; message: string };
+/**
+ * What the API server said of one object. `not-run` covers every answer that says nothing of what OLM will meet, and
+ * `unanswered` an outage.
+ */
+export type DryRun = { outcome: 'accepted' } | { outcome: 'rejected' | 'not-run' | 'unanswered'; message: string };
 
 export function dryRunKey(csv: string, kind: string, name: string): string {
   return `${csv} ${kind} ${name}`;
@@ -31,7 +34,7 @@ export function readRefusal(error: unknown): DryRun {
   // An admission webhook chooses its own status code.
   return isOfTheObject || /admission webhook ".*" denied the request/.test(message)
     ? { outcome: 'rejected', message }
-    : notRun(message);
+    : { outcome: isOutage(error) ? 'unanswered' : 'not-run', message };
 }
 
 /** The sentence that says why a check fell back on rules. */

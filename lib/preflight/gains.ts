@@ -1,6 +1,6 @@
 import { OPERATOR } from './held-rules';
 import type { PermissionChange } from './permissions';
-import type { BundleChanges, Review } from './review';
+import type { BundleChanges } from './review';
 
 export function permissionKey({ verb, resource, group, resourceNames, namespaces, holder }: PermissionChange): string {
   const what = `${verb} ${resource}${group ? `.${group}` : ''}${resourceNames ? ` named ${resourceNames.join(', ')}` : ''}`;
@@ -8,7 +8,7 @@ export function permissionKey({ verb, resource, group, resourceNames, namespaces
 }
 
 /** All that a rollout adds, one phrase each. A plan with a phrase that an earlier review lacked gains something unseen. */
-export function gainKeys({ bundles }: Review): string[] {
+export function gainKeys({ bundles }: { bundles: BundleChanges[] }): string[] {
   return [...new Set(bundles.flatMap(gainsOf))];
 }
 

@@ -1,11 +1,10 @@
 import { findingsOf } from '@/lib/base/check/check';
-import { isError } from '@/lib/base/check/finding';
+import { bySeverity, isError } from '@/lib/base/check/finding';
 import { countOf, listOf } from '@/lib/base/text/words';
-import type { PlanValidity } from '@/lib/state/plan-validity';
 import { lossesIn, summarizeLosses } from './data-loss';
 import {
   failuresIn,
-  harmsIn,
+  harmsIn, mergeResults,
   notCheckedIn,
   reasonsNotChecked,
   type BundleChanges,
@@ -17,6 +16,10 @@ import {
 export interface Headline {
   tone: 'error' | 'warning' | 'info' | 'calm';
   text: string;
+  /** The verdict alone, as a sentence. */
+  sentence: string;
+  /** Every check ran, and none found anything. */
+  isClear: boolean;
   /** What the line cannot vouch for. */
   notChecked: string[];
 }
@@ -30,7 +33,6 @@ export function uncheckedRules(checks: Review['checks']): string[] {
 
 export function headlineOf(
   { bundles: operators, checks }: Pick<Review, 'bundles' | 'checks'>,
-  standing?: PlanValidity,
 ): Headline {
   const crds = operators.flatMap((operator) => operator.crds);
   const uncompared = [
@@ -45,10 +47,16 @@ export function headlineOf(
   ];
   const notChecked = [
     ...uncompared,
-    ...uncheckedRules(checks),
+    ...uncheckedRules(mergeResults(operators.flatMap((bundle) => bundle.checks))),
     ...(reasonsNotChecked(checks, 'affects-others').length > 0 ? ['other namespaces'] : []),
   ];
-  const headline = (tone: Headline['tone'], text: string): Headline => ({ tone, text, notChecked });
+  const doubts = findingsOf(checks).filter(({ severity }) => severity !== 'info');
+  const isBlind = notChecked.length > 0 || notCheckedIn(checks).length > 0;
+  const expectation = isBlind ? 'No check found a failure, but not everything could be checked' : 'It is expected to work';
+  const headline = (tone: Headline['tone'], text: string, sentence = expectation): Headline => ({
+    ...{ tone, text, sentence: `${sentence}.`, notChecked },
+    isClear: !isBlind && sentence === expectation,
+  });
 
   const failures = [...new Set(failuresIn(checks).flatMap(({ brief }) => brief ?? []))];
   const losses = lossesIn(operators);
@@ -58,11 +66,9 @@ export function headlineOf(
     ...(losses.length > 0 ? [summarizeLosses(losses)] : []),
     ...(harmed.length > 0 ? [`harms ${nameHarmed(harmed)}`] : []),
   ];
-  if (errors.length > 0) return headline('error', errors.join('; '));
-  const other = findingsOf(checks).find((finding) => finding.brief && isError(finding));
-  if (other) return headline('error', other.brief!);
-  if (standing?.kind === 'superseded') return headline('warning', `superseded by ${standing.by}`);
-  if (standing?.kind === 'stale') return headline('warning', 'stale: OLM would not write this plan today');
+  if (errors.length > 0) return headline('error', errors.join('; '), `It ${errors.join(', and it ')}`);
+  const other = doubts.filter(({ brief }) => brief).sort(bySeverity)[0];
+  if (other) return headline(isError(other) ? 'error' : 'warning', other.brief!, `It ${isError(other) ? '' : 'is '}${other.brief}`);
 
   const changes = changesOf(operators);
   const isRisky =

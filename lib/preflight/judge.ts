@@ -5,11 +5,13 @@ import type { ClusterFacts } from './cluster-facts';
 import { reviewCrds } from './crds';
 import type { Loss } from './data-loss';
 import { reviewPermissions } from './permissions';
-import { mergeResults, reviewOf, type BundleChanges, type BundleReview, type Review, type StepSummary } from './review';
+import { mergeResults, reviewOf, type BundleChanges, type BundleReview, type Review, type StepSummary, type UpgradeResult } from './review';
 import type { PlannedBundle, ResolvedStep, Rollout } from './rollout';
+import type { ApprovalFacts } from './upgrade-check';
 import { reviewWorkloads } from './workloads';
 
 export const UPGRADE_RULES = checks.map(({ rule }) => rule);
+export const BUNDLE_RULES = checks.filter(({ of }) => of === 'bundle').map(({ rule }) => rule);
 
 /** A rollout, the cluster as it finds it, and the review of the two. */
 export interface JudgedHop {
@@ -30,6 +32,11 @@ export function judge(rollout: Rollout, cluster: ClusterFacts, skips: readonly s
   const reviewed = new Set(rollout.bundles.map(({ move }) => move.csv));
   const otherSteps = rollout.steps.filter(({ csv }) => !reviewed.has(csv)).map(summarizeStep);
   return reviewOf(rollout.bundles.some(({ extension }) => extension) ? 'v1' : 'v0', bundles, otherSteps);
+}
+
+/** The checks of approving it now: holds, pins, windows and the like. */
+export function judgeApproval(facts: ApprovalFacts): UpgradeResult[] {
+  return runChecks(checks, facts);
 }
 
 export function reviewChanges(bundle: PlannedBundle, cluster: ClusterFacts, losses: Loss[]): BundleChanges {

@@ -26,6 +26,8 @@ export interface UpgradeFinding extends Finding<never> {
   harms?: number;
   /** What lets it pass, where an acknowledgement does not. */
   override?: 'reason' | 'none';
+  /** It ends by itself, so an approval with no person at hand waits. */
+  isPassing?: true;
   /** It stands for what the summary only counts, so that more of the same asks again. */
   digest?: string;
 }

@@ -1,10 +1,48 @@
-import { countOf } from '@/lib/base/text/words';
+import { countOf, listOf } from '@/lib/base/text/words';
 import type { CrdReview, CrdVersions, FieldChange } from './crds';
-import type { UpgradeResult } from './review';
+import { rowsOf } from './grant-rows';
+import { unreadIn, type BundleChanges } from './review';
 
-export function labelOf({ outcome, findings }: UpgradeResult): string {
-  const failure = findings.some(({ stopsOlm }) => stopsOlm) ? 'Will fail' : 'Found';
-  return { fails: failure, 'not-checked': 'Not checked', passes: 'Passed' }[outcome];
+/** What some bundles change, in a few lines. */
+export function describeChanges(bundles: BundleChanges[]): string[] {
+  const [gained, lost] = [bundles.flatMap((each) => each.permissions.gained), bundles.flatMap((each) => each.permissions.lost)];
+  const crds = bundles.flatMap((each) => each.crds);
+  const workloads = bundles.flatMap((each) => (each.workloads.known ? each.workloads.value : []));
+  const kinds = (verb: string, wanted: CrdReview['change']): string | false => {
+    const names = [...new Set(crds.flatMap(({ change, kind, name }) => (change === wanted ? (kind ?? name) : [])))];
+    return names.length > 0 && `${verb} the ${names.length > 1 ? 'CRDs' : 'CRD'} ${listOf(names, 4)}.`;
+  };
+  const added = (topics: string[], word: string, words?: string): string[] => {
+    const count = workloads.filter(({ topic, after }) => topics.includes(topic) && after !== undefined).length;
+    return count > 0 ? [countOf(count, word, words)] : [];
+  };
+  const resources = listOf([...new Set(rowsOf(gained).flatMap((row) => row.resources))], 4);
+  const risks = listOf([...new Set(gained.flatMap(({ dangers }) => dangers))], Infinity);
+  const brought = [
+    ...added(['Image', 'Related image'], 'new image'),
+    ...added(['Webhook'], 'new or changed webhook'),
+    ...added(['API service'], 'new API service'),
+    ...added(['Dependency'], 'new dependency', 'new dependencies'),
+  ];
+  const lines = [
+    gained.length > 0 && `It gains ${countOf(gained.length, 'permission')}, on ${resources}.${risks && ` Dangerous: ${risks}.`}`,
+    lost.length > 0 && `It gives up ${countOf(lost.length, 'permission')}.`,
+    kinds('It adds', 'added'),
+    kinds('It changes', 'changed'),
+    kinds('It drops', 'removed'),
+  ].filter((line) => line !== false);
+  const isWhole = bundles.every(({ permissions }) => permissions.notChecked.length === 0) && !crds.some(({ change }) => change === 'not-checked');
+  const rest = bundles.some(unreadIn)
+    ? [`${lines.length + brought.length > 0 ? 'What else' : 'What'} it changes is unknown, since not all its manifests were read.`]
+    : lines.length === 0 && isWhole && bundles.length > 0
+      ? ['It changes no permission and no CRD.']
+      : [];
+  return [...lines, ...(brought.length > 0 ? [`It brings ${listOf(brought)}.`] : []), ...rest];
+}
+
+/** A digest, cut to the twelve digits that tell it apart. */
+export function shortenDigests(text: string): string {
+  return text.replace(/(sha256:[0-9a-f]{12})[0-9a-f]{52}/g, '$1…');
 }
 
 export function describeVersions({ before, after }: CrdReview): string | undefined {
@@ -15,10 +53,10 @@ export function describeVersions({ before, after }: CrdReview): string | undefin
   return old && now && old !== now ? `${old} → ${now}` : (now ?? old);
 }
 
-export function describeImpact({ change, isDeleted, resources, affected, notChecked }: CrdReview): string | undefined {
+export function describeImpact({ change, isDeleted, resources, affected }: CrdReview): string | undefined {
   if (change === 'added' || change === 'unchanged') return undefined;
   if (resources === undefined)
-    return `${change === 'not-checked' ? 'Not checked' : 'Resources not counted'}. ${notChecked}`;
+    return change === 'not-checked' ? 'Not checked.' : 'Its resources could not be counted.';
   if (isDeleted) return `OLM v1 deletes the CRD and ${countOf(resources, 'resource')}.`;
   if (change === 'removed') return `The CRD and ${countOf(resources, 'resource')} stay, with no operator behind them.`;
   return resources === 0
@@ -38,10 +76,6 @@ export function describeFieldChange({ change, detail, affected }: FieldChange): 
     ? `; ${change === 'required' ? 'missing from' : 'used by'} ${countOf(affected, 'resource')}`
     : '';
   return `${what}${detail ? ` (${detail})` : ''}${users}`;
-}
-
-export function describePredecessor(csv: string | undefined, phase: string): string {
-  return `${csv} is ${phase}. OLM starts its successor only once it has Succeeded.`;
 }
 
 const MOST_ADDED_FIELDS = 10;

@@ -38,9 +38,39 @@ export function reviewWorkloads({ current, next, requires }: PlannedBundle): Fac
   const willRequire = (requires ?? factsOfCsv(next.value).requires).map(describeRequirement);
   const asEntries = (names: string[]): Entries => names.map((name) => [name, 'required']);
   return known([
-    ...TOPICS.flatMap(([topic, entriesOf]) => differences(topic, old ? entriesOf(old) : [], entriesOf(next.value))),
+    ...TOPICS.flatMap(([topic, entriesOf]) => {
+      const [before, after] = [old ? entriesOf(old) : [], entriesOf(next.value)];
+      return differences(topic, topic === 'Image' ? underNewNames(before, after) : before, after);
+    }),
     ...differences('Dependency', asEntries(required), asEntries(willRequire)),
   ]);
+}
+
+/** Pairs each container that goes with the one that takes its place, as when its Deployment is renamed. */
+function underNewNames(before: Entries, after: Entries): Entries {
+  const only = (entries: Entries, others: Entries): Set<Entries[0]> => new Set(entries.filter(([name]) => !others.some(([other]) => other === name)));
+  const [gone, come] = [only(before, after), only(after, before)];
+  const renamed = new Map<Entries[0], string>();
+  const likenesses: ((entry: Entries[0]) => unknown)[] = [
+    ([, image]) => image,
+    ([, image = '']) => repositoryOf(image),
+    ([name]) => name.slice(name.indexOf('/')),
+    (entry) => (gone.size === 1 && come.size === 1 ? 'the only one' : entry),
+  ];
+  for (const likeness of likenesses) {
+    for (const old of gone) {
+      const successor = [...come].find((entry) => likeness(entry) === likeness(old));
+      if (!successor) continue;
+      renamed.set(old, successor[0]);
+      gone.delete(old);
+      come.delete(successor);
+    }
+  }
+  return before.map((entry) => [renamed.get(entry) ?? entry[0], entry[1]]);
+}
+
+function repositoryOf(image: string): string {
+  return image.split('@')[0]!.replace(/:[^:/]*$/, '');
 }
 
 function differences(topic: WorkloadTopic, beforeEntries: Entries, afterEntries: Entries): WorkloadChange[] {
@@ -66,7 +96,7 @@ function relatedImagesOf(csv: Csv): Entries {
   const byRepository = new Map<string, Set<string>>();
   for (const { image } of csv.spec?.relatedImages ?? []) {
     if (!image || own.has(image)) continue;
-    const repository = image.split('@')[0]!.replace(/:[^:/]*$/, '');
+    const repository = repositoryOf(image);
     byRepository.set(repository, (byRepository.get(repository) ?? new Set<string>()).add(image));
   }
   return [...byRepository].map(([repository, images]) => [repository, [...images].sort().join(', ')]);

@@ -23,6 +23,8 @@ export const ANNOTATIONS = {
   approvedFrom: 'olmscope/approved-from',
   /** On a ClusterExtension: the version for which its CRD safety check was turned off. */
   crdSafetyOffFor: 'olmscope/crd-safety-off-for',
+  /** On a plan, while a server upgrades its operator hop by hop: where to, so that a later one can offer to resume. */
+  upgradingTo: 'olmscope/upgrading-to',
   movingToV1: 'olmscope/moving-to-v1',
   /** On a Subscription: the CSV that a reinstall created it to bring back. */
   reinstalls: 'olmscope/reinstalls',

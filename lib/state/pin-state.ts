@@ -4,9 +4,10 @@ import { pinOf } from './annotations';
 import type { ClusterState } from './cluster-state';
 import { inNamespace, isKnown } from './collection';
 import { operatorOf } from './namespace-model';
-import { decideByPins, type Decision } from './pin-decision';
+import { pinObstacles } from './pin-obstacles';
 import { routeToPin, toHop } from './pin-route';
-import { isWaiting } from './plan';
+import { holdOnPlan, isWaiting } from './plan';
+import { validityOf } from './plan-validity';
 import { isManual } from './approval-mode';
 
 export interface PinState {
@@ -18,14 +19,34 @@ export interface PinState {
   hops: Hop[];
 }
 
-/** Absent for a Subscription with no pin. `decide` lets a caller that has reviewed the plans add what it predicts. */
-export function pinStateOf(
-  state: ClusterState,
-  subscription: Subscription,
-  decide: (plan: InstallPlan) => Decision = (plan) => decideByPins(state, plan),
-): PinState | undefined {
+/** What becomes of a waiting plan with no person at hand. */
+export interface PlanFate {
+  action: 'approve' | 'wait' | 'refuse';
+  /** Of a refusal. */
+  cause?: string;
+  reason: string;
+}
+
+/** Lets a caller that has put the plans to the gate say what it decided. */
+type FateOf = (plan: InstallPlan) => PlanFate | undefined;
+
+/** Absent for a Subscription with no pin. */
+export function pinStateOf(state: ClusterState, subscription: Subscription, fateOf?: FateOf): PinState | undefined {
   const pin = pinOf(subscription);
-  if (pin === undefined) return undefined;
+  return pin === undefined ? undefined : progressTo(state, subscription, pin, fateOf ?? ((plan) => evidentRefusal(state, plan)));
+}
+
+/** What stands between a plan and the pins, as far as OLM's own objects show it. */
+function evidentRefusal(state: ClusterState, plan: InstallPlan): PlanFate | undefined {
+  const [validity, hold] = [validityOf(state, plan), holdOnPlan(state, plan)];
+  if (validity.kind === 'superseded') return { action: 'refuse', reason: validity.reason };
+  if (hold) return { action: 'refuse', reason: `It is held (${hold.reason || 'no reason given'}).` };
+  const [obstacle] = pinObstacles(state, plan);
+  return obstacle && { action: obstacle.isPassing ? 'wait' : 'refuse', cause: obstacle.rule, reason: obstacle.reason };
+}
+
+/** How far an operator has got towards a version. */
+export function progressTo(state: ClusterState, subscription: Subscription, pin: string, fateOf?: FateOf): PinState {
   const { namespace } = subscription.metadata;
   const route = routeToPin(state, subscription, pin);
   const hops = route.kind === 'route' ? route.hops.map(toHop) : [];
@@ -50,7 +71,7 @@ export function pinStateOf(
     return is('on-the-way', `${csv.metadata.name} is ${phase}${message ? `: ${message}` : '.'}`);
   }
   if (plan && isWaiting(plan)) {
-    const { action, cause, reason } = decide(plan);
+    const { action = 'approve', cause, reason } = fateOf?.(plan) ?? {};
     const { name } = plan.metadata;
     if (action === 'approve') return is('on-the-way', `Plan ${name} is the next hop, and waits for approval.`);
     if (action === 'wait') return is('on-the-way', `Plan ${name} must wait. ${reason}`);

@@ -5,7 +5,7 @@ import { ProblemTracker } from '@/lib/features/watch/problem-tracker';
 import { Settling } from '@/lib/features/watch/settling';
 import { isWaiting } from '@/lib/state/plan';
 import { installedRows } from '@/server/engines/engines';
-import { approvePlan } from '@/server/features/approvals/approve';
+import { approve as approvePlan } from '@/server/gate/approve';
 import { buildGoBack } from '@/server/features/approvals/go-back';
 import { readHistory } from '@/server/features/approvals/history';
 import { buildHold, buildRelease } from '@/server/features/approvals/hold';
@@ -29,7 +29,7 @@ const goBack = (session) => buildGoBack(session, { namespace, name, csv: OLD });
 /** Tidepool, upgraded from 2.1.0 to 2.2.0 under a ticket, with the plan for 2.2.1 waiting. */
 async function upgraded() {
   const scene = await stage(namespace);
-  const waiting = async () => (await readInbox(await scene.open(), namespace)).plans.at(-1);
+  const waiting = async () => (await readInbox(await scene.open(), { namespace })).plans.at(-1);
   await approvePlan(await scene.open(), { ...(await waiting()), ticket: 'CHG-1', reason: 'Quarterly' });
   await scene.play();
   const running = async () =>
@@ -79,7 +79,9 @@ describe('Go back', () => {
       expect(rows.map(({ state }) => state.kind)).toEqual(['failed']);
     }
     if (writes > 3) {
-      expect((await readInbox(session, namespace)).plans).toMatchObject([{ moves: [{ csv: OLD, isStopped: true }] }]);
+      expect((await readInbox(session, { namespace })).plans).toMatchObject([
+        { moves: [{ csv: OLD, isStopped: true }] },
+      ]);
       await play(approve);
     }
     if (writes < 5) expect((await apply(firstRepair(namespace))).ok).toBe(true);

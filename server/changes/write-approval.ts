@@ -1,5 +1,5 @@
 import { apply } from 'tiny-merge-patch';
-import { isFailure, messageOf } from '@/lib/base/errors';
+import { isFailure, isOutage, messageOf } from '@/lib/base/errors';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { approvalEvent } from '@/lib/features/approvals/history';
@@ -8,7 +8,6 @@ import { approvalAnnotations, approvalOf, holdOf, type Note } from '@/lib/state/
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { recordsOfPlan } from '@/lib/state/history';
 import { holdOnPlan, movesOf } from '@/lib/state/plan';
-import { readObject } from '@/server/preflight/reads';
 import { shownOf } from '@/server/preflight/shown';
 import type { Session } from '@/server/session/session';
 import { writeHistory } from './history';
@@ -16,13 +15,18 @@ import { followToNextPlan } from './next-plan';
 
 const MAX_ATTEMPTS = 5;
 
+/** What a write can end in, once the gate has let it through. */
+export type Written = Pick<ApprovalResult, 'message'> & {
+  outcome: Exclude<ApprovalResult['outcome'], 'previewed' | 'needs-confirmation'>;
+};
+
 /** Why the plan in the cluster is no longer the waiting one that was shown. */
 export function objectionTo(
   shown: ShownPlan,
   plan: InstallPlan | undefined,
   state?: ClusterState,
-): ApprovalResult | undefined {
-  const changed = (what: string): ApprovalResult => ({ outcome: 'changed', message: `${what} Nothing was approved.` });
+): Written | undefined {
+  const changed = (what: string): Written => ({ outcome: 'changed', message: `${what} Nothing was approved.` });
   if (!plan) return changed(`Plan ${shown.name} no longer exists.`);
   const now = shownOf(plan);
   if (now.uid !== shown.uid) return changed(`Plan ${shown.name} has been replaced by another of the same name.`);
@@ -54,14 +58,14 @@ export async function writeApproval(
   shown: ShownPlan,
   reason?: string,
   more: Pick<Note, 'ticket' | 'windowOverride' | 'acknowledged'> = {},
-): Promise<ApprovalResult> {
+): Promise<Written> {
   const ref = { type: RESOURCES.installPlans, namespace: shown.namespace, name: shown.name };
   const by = await session.cluster.whoAmI().catch(() => undefined);
   const note = { by, at: new Date().toISOString(), reason, ...more };
   const approvalPatch = { metadata: { annotations: approvalAnnotations(note) }, spec: { approved: true } };
   // Once the plan runs, the state no longer says what it replaces.
   const before = await session.state();
-  const approved = async (plan: InstallPlan): Promise<ApprovalResult> => {
+  const approved = async (plan: InstallPlan): Promise<Written> => {
     const event = approvalEvent(plan, movesOf(before, plan), note);
     const noted = apply(plan, approvalPatch) as unknown as InstallPlan;
     // The plan carries the same note, so it is approved even where these two are refused.
@@ -76,16 +80,19 @@ export async function writeApproval(
 
   let unanswered: string | undefined;
   for (let attempt = 0; ; attempt++) {
-    const read = await readObject(session, ref);
-    if (!read.known) return unanswered ? uncertain(shown, read.reason) : { outcome: 'refused', message: read.reason };
-    const plan = read.value;
+    let plan: InstallPlan | undefined;
+    try {
+      plan = await session.cluster.get(ref);
+    } catch (error) {
+      if (!isFailure(error, 'not-found')) return unanswered ? uncertain(shown, messageOf(error)) : unwritten(error);
+    }
     const written = plan?.spec?.approved ? approvalOf(plan) : undefined;
     if (plan && unanswered && written?.at === note.at && written.by === by) return approved(plan);
     const objection = objectionTo(shown, plan, before);
     if (objection) return objection;
     if (attempt === MAX_ATTEMPTS) {
       const message = `Plan ${shown.name} keeps changing, so it was not approved. Try again.`;
-      return unanswered ? uncertain(shown, unanswered) : { outcome: 'refused', message };
+      return unanswered ? uncertain(shown, unanswered) : { outcome: 'unavailable', message };
     }
     const { uid, resourceVersion } = plan!.metadata;
     const patch = { ...approvalPatch, metadata: { ...approvalPatch.metadata, uid, resourceVersion } };
@@ -93,14 +100,18 @@ export async function writeApproval(
       await session.cluster.patch(ref, patch);
     } catch (error) {
       if (isFailure(error, 'unreachable', 'unavailable')) unanswered = error.message;
-      else if (!isFailure(error, 'conflict', 'not-found')) return { outcome: 'refused', message: messageOf(error) };
+      else if (!isFailure(error, 'conflict', 'not-found')) return unwritten(error);
       continue;
     }
     return approved(plan!);
   }
 }
 
-function uncertain({ name }: ShownPlan, reason: string): ApprovalResult {
+function unwritten(error: unknown): Written {
+  return { outcome: isOutage(error) ? 'unavailable' : 'refused', message: messageOf(error) };
+}
+
+function uncertain({ name }: ShownPlan, reason: string): Written {
   const message = `The reply was lost, so plan ${name} may or may not be approved. Check it before trying again. ${reason}`;
   return { outcome: 'uncertain', message };
 }

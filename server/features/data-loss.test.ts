@@ -5,10 +5,11 @@ import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { stakesOf } from '@/lib/changes/backup';
 import { lostSince } from '@/lib/changes/inventory';
+import { filterStep } from '@/lib/changes/v1/extension';
 import { ticketOf } from '@/lib/features/approvals/ticket';
 import { deleteOperand } from '@/lib/features/operands/changes';
-import { CHECK_NAMES } from '@/lib/features/pins/check-name';
 import { describeLoss } from '@/lib/preflight/data-loss';
+import { UPGRADE_RULES } from '@/lib/preflight/judge';
 import { backUp, readInventory } from '@/server/changes/backup';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
@@ -23,15 +24,15 @@ import { add } from '@/server/sources/sandbox/olm-install';
 import { CURATED } from '@/server/sources/sandbox/recipes';
 import { addGroup, approve, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
-import { approvePlan } from './approvals/approve';
+import { approve as approvePlan } from '@/server/gate/approve';
 import { buildGoBack } from './approvals/go-back';
-import { readInbox, readPlanReview } from './approvals/inbox';
+import { readInbox } from './approvals/inbox';
+import { readPlanReview } from './approvals/review';
 import { readRouteReview } from './approvals/route-review';
 import { diagnosisOf } from './doctor/diagnosis';
 import { repairChange } from './doctor/repairs';
-import { approve as approveExtension, buildUpgrade, extensionReview, waitingExtensions } from './extensions/approvals';
 import { extensionReports } from './extensions/extension';
-import { passOver } from './pins/pass';
+import { followPins } from './pins/approver';
 import { uninstallChangeFor } from './uninstall/uninstall';
 
 const typeOf = (name, kind) => ({
@@ -101,11 +102,11 @@ const savedBy = async (change) => yaml.loadAll((await backUp(await open(), stake
 describe("under OLM v0, in the operator's own namespace", () => {
   const operator = { namespace: 'kitchen', name: 'kettle-operator' };
   const waitingPlan = async (session) => {
-    const [{ name }] = (await readInbox(session, 'kitchen')).plans;
-    return readPlanReview(session, 'kitchen', name);
+    const [{ name }] = (await readInbox(session, { namespace: 'kitchen' })).plans;
+    return readPlanReview(session, { namespace: 'kitchen', name });
   };
   const decide = async (session, allowUnchecked) =>
-    (await passOver(session, 'kitchen', { dryRun: true, allowUnchecked, reasonFor: String })).decisions[0];
+    (await followPins(session, 'kitchen', { dryRun: true, allowUnchecked })).decisions[0];
 
   beforeAll(async () => {
     await add(sandbox.cluster, RESOURCES.namespaces, { name: 'kitchen' });
@@ -133,9 +134,9 @@ describe("under OLM v0, in the operator's own namespace", () => {
       outcome: 'needs-confirmation',
       message: expect.stringContaining('At stake: the resources of kettles.kettle.example.com.'),
     });
-    const others = CHECK_NAMES.filter((name) => name !== 'data-loss');
+    const others = UPGRADE_RULES.filter((name) => name !== 'data-loss');
     expect(await decide(session, others)).toMatchObject({ cause: 'not-checked' });
-    expect(await decide(session, CHECK_NAMES)).toMatchObject({ action: 'approve' });
+    expect(await decide(session, UPGRADE_RULES)).toMatchObject({ action: 'approve' });
   });
 
   test('a field in use fails the review, and no unattended approval passes it', async () => {
@@ -145,7 +146,7 @@ describe("under OLM v0, in the operator's own namespace", () => {
       text: 'loses data in Kettle kitchen/big',
     });
     for (const session of [await open(), await open({ narrowed: 'Kettle' })]) {
-      expect(await decide(session, CHECK_NAMES)).toMatchObject({
+      expect(await decide(session, UPGRADE_RULES)).toMatchObject({
         cause: 'data-loss',
         reason: expect.stringContaining('Kettle kitchen/big loses spec.lid and spec.spout.'),
       });
@@ -173,7 +174,7 @@ describe("under OLM v0, in the operator's own namespace", () => {
       [{ namespace: 'kitchen', name: 'big' }, 'on'],
       [{ namespace: 'kitchen', name: 'small' }, 'off'],
     ]);
-    expect(await lostFrom(backup)).toEqual({ losses: third.concerns[0].dataLoss.losses, gaps: [] });
+    expect(await lostFrom(backup)).toEqual({ losses: third.dataLoss.losses, gaps: [] });
   });
 
   test('going back, and installing an older version over the CRD, name what they lose', async () => {
@@ -207,10 +208,9 @@ describe('under OLM v1', () => {
   };
   const turnOff = { install: { preflight: { crdUpgradeSafety: { enforcement: 'None' } } } };
   const enforcement = async () => (await sandbox.cluster.get(ref)).spec.install.preflight.crdUpgradeSafety.enforcement;
-  const waiting = async (session) => {
-    const [found] = (await waitingExtensions(session, { namespace: 'tea' })).extensions;
-    return { ...found, version: found.to, at: '2030-01-01T00:00:00Z' };
-  };
+  const reviewed = async (session) => readPlanReview(session, { namespace: '-', name: 'urn' });
+  const accepting = (session, plan, { concerns }) =>
+    approvePlan(session, { ...plan, acknowledged: concerns.map(({ id }) => id) });
   const repair = async (cause, id) => {
     const session = await open();
     const finding = (await diagnosisOf(session, { namespace: 'tea' })).findings.find((each) => each.rule === cause);
@@ -243,16 +243,17 @@ describe('under OLM v1', () => {
   test('the next upgrade ends the exception of a repair that was interrupted', async () => {
     const metadata = { annotations: { 'olmscope/crd-safety-off-for': '1.1.0' } };
     await edit({ metadata, spec: { ...turnOff, source: { catalog: { version: '1.1.0' } } } });
-    const session = await open();
-    const { steps, consequences } = await buildUpgrade(session, await waiting(session));
-    expect(steps.at(-1).patch.spec.install.preflight.crdUpgradeSafety).toEqual({ enforcement: 'Strict' });
-    expect(consequences.join()).toContain('1.2.0 is predicted to fail');
+    const { verdict } = (await reviewed(await open())).plan;
+    expect(verdict.text).toContain('will fail: a CRD fails the safety check');
+    const { patch } = filterStep(await sandbox.cluster.get(ref), { version: '1.2.0' }, '');
+    expect(patch.spec.install.preflight.crdUpgradeSafety).toEqual({ enforcement: 'Strict' });
     await edit({ metadata: { annotations: { 'olmscope/crd-safety-off-for': null } } });
   });
 
   test('with that check off, ours runs, the disabled one does not pass, and one click is not enough', async () => {
     const session = await open();
-    const [{ checks }] = (await extensionReview(session, { name: 'urn' })).hops;
+    const { plan, review } = await reviewed(session);
+    const [{ checks }] = review.bundles;
     expect(checks.filter(({ outcome }) => outcome !== 'passes')).toMatchObject([
       { rule: 'crd-upgrade-unsafe', outcome: 'not-checked' },
       { rule: 'crd-safety-off', outcome: 'fails' },
@@ -261,14 +262,12 @@ describe('under OLM v1', () => {
     expect(await extensionReports(session, 'tea')).toMatchObject([
       { willFail: [], losses: [{ fields: ['spec.tap'] }] },
     ]);
-    const shown = await waiting(session);
-    expect(await approveExtension(session, shown)).toMatchObject({ outcome: 'refused' });
-
-    const first = await buildUpgrade(session, shown);
+    const first = await approvePlan(session, plan);
     await put(URNS, 'tea', 'porch', { tap: 'steel' });
-    const second = await buildUpgrade(session, shown);
-    await expect(submit(second, first)).rejects.toThrow('changed since this was shown');
-    expect(await lostFrom((await submit(second)).backup)).toEqual({ losses: second.dataLoss.losses, gaps: [] });
+    const second = await accepting(session, plan, first);
+    expect([first.outcome, second.outcome]).toEqual(['needs-confirmation', 'needs-confirmation']);
+    const { backup } = await accepting(session, plan, second);
+    expect(await lostFrom(backup)).toEqual({ losses: second.dataLoss.losses, gaps: [] });
   });
 
   test('the doctor reports the check that is left off, and turns it on', async () => {
@@ -290,20 +289,17 @@ describe('under OLM v1', () => {
     const session = await open({
       bundles: { manifests: async () => ({ known: false, reason: 'It was not pulled.' }) },
     });
-    const shown = await waiting(session);
-    expect(shown.needsPreview).toBe(true);
-    expect((await approveExtension(session, shown)).message).toContain('It was not pulled');
-    const { dataLoss } = await buildUpgrade(session, shown);
+    const { outcome, concerns, dataLoss } = await approvePlan(session, (await reviewed(session)).plan);
+    expect([outcome, concerns.map(({ rule }) => rule)]).toEqual(['needs-confirmation', ['manifests']]);
     expect(dataLoss.gaps.join(' ')).toMatch(/1 resource of spoons.urn.example.com.*OLM v1 deletes a CRD/);
   });
 
   test('a CRD that the bundle drops takes its resources along, though the CSV never listed it', async () => {
     const session = await open();
-    const shown = await waiting(session);
-    expect(shown.headline).toMatchObject({ tone: 'error', text: 'deletes Spoon tea/silver' });
-    const change = await buildUpgrade(session, shown);
-    const { backup } = await submit(change);
+    const { plan } = await reviewed(session);
+    expect(plan.verdict).toMatchObject({ tone: 'error', text: 'deletes Spoon tea/silver' });
+    const { backup, dataLoss } = await accepting(session, plan, plan);
     expect(yaml.loadAll(backup.yaml).map(({ kind }) => kind)).toEqual(['CustomResourceDefinition', 'Spoon']);
-    expect(await lostFrom(backup)).toEqual({ losses: change.dataLoss.losses, gaps: [] });
+    expect(await lostFrom(backup)).toEqual({ losses: dataLoss.losses, gaps: [] });
   });
 });

@@ -11,7 +11,7 @@ import { progressOf } from '@/lib/features/install/progress';
 import { catalogOfManifest } from '@/lib/state/catalogs';
 import { installView } from '@/server/engines/v0/install';
 import { readHistory } from '@/server/features/approvals/history';
-import { readPlanReview } from '@/server/features/approvals/inbox';
+import { readPlanReview } from '@/server/features/approvals/review';
 import { olmReport, problemsView } from '@/server/features/doctor/diagnosis';
 import { labFacts } from '@/server/features/lab/lab';
 import { podsView } from '@/server/features/logs/operator-log';
@@ -67,7 +67,7 @@ async function viewsOf(session) {
     ...installPlans.items.map(
       ({ metadata }) =>
         () =>
-          readPlanReview(session, metadata.namespace, metadata.name),
+          readPlanReview(session, { namespace: metadata.namespace, name: metadata.name }),
     ),
     ...packageManifests.items.flatMap(ofPackage),
   ];

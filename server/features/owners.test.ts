@@ -15,8 +15,8 @@ import { add } from '@/server/sources/sandbox/olm-install';
 import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
 import { addOperand, approve, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
+import { readPlanReview } from './approvals/review';
 import { diagnosisOf } from './doctor/diagnosis';
-import { buildUpgrade, waitingExtensions } from './extensions/approvals';
 import { buildDelete } from './operands/changes';
 import { deleteLeftoverChange, leftoversView } from './uninstall/leftovers';
 import { uninstallChangeFor, uninstallView } from './uninstall/uninstall';
@@ -71,9 +71,9 @@ describe('one package under each OLM in turn', () => {
   });
 
   test('nor where the operators of v0 cannot be read', async () => {
-    await expect(buildExtensionInstall(await open(['ClusterServiceVersion', 'Subscription']), asExtension)).rejects.toThrow(
-      `${CRD}, which another operator may own. The CSVs of other namespaces cannot be read.`,
-    );
+    await expect(
+      buildExtensionInstall(await open(['ClusterServiceVersion', 'Subscription']), asExtension),
+    ).rejects.toThrow(`${CRD}, which another operator may own. The CSVs of other namespaces cannot be read.`);
   });
 
   test('a CRD that v0 left is no leftover once an extension runs on it', async () => {
@@ -211,11 +211,9 @@ test("an extension's upgrade is no single click where it overwrites a CRD of v0"
   const annotations = { 'operatorframework.io/installed-alongside-1': 'messaging/ferry-operator.v3.1.0' };
   await sandbox.cluster.patch(crd, { metadata: { annotations } });
   const session = await open();
-  const waiting = (await waitingExtensions(session, { namespace: 'alerts' })).extensions[0];
-  expect(waiting).toMatchObject({ needsPreview: true, headline: { tone: 'error', text: 'harms messaging' } });
-  const change = await buildUpgrade(session, { ...waiting, version: waiting.to, at: '2030-01-01T00:00:00.000Z' });
-  expect(change.consequences[0]).toContain('belongs to ferry-operator in messaging (OLM v0)');
-  expect(change.confirmByTyping).toBe('semaphore');
+  const { plan } = await readPlanReview(session, { namespace: '-', name: 'semaphore' });
+  expect(plan.verdict).toMatchObject({ tone: 'error', text: 'harms messaging' });
+  expect(plan.concerns[0].summary).toContain('belongs to ferry-operator in messaging (OLM v0)');
 });
 
 test('a resource does not take with it a CRD that it owns and another operator runs on', async () => {

@@ -43,7 +43,7 @@ export default [
     input: listChoices.extend({ pageSize }),
     run: async (session, choices) => {
       const plans = await waitingPlansShown(session, choices);
-      return Promise.all(plans.map(({ namespace, name }) => readPlanSummary(session, namespace, name)));
+      return Promise.all(plans.map((plan) => readPlanSummary(session, plan)));
     },
   }),
 ];

@@ -17,7 +17,7 @@ import { crdNamesOf } from '@/lib/state/operator';
 import type { Session } from '@/server/session/session';
 import { readCrd, readResources } from './crds';
 import { readOverwritten } from './overwritten';
-import { itemsOf, KEEP, mapOf, readObject, remembered } from './reads';
+import { itemsOf, KEEP, mapOf, readNamespace, remembered } from './reads';
 import { isServed } from './served-apis';
 import { siblingCrds } from './sibling-crds';
 
@@ -59,9 +59,7 @@ export async function readClusterFacts(
       mapOf(apis.keys(), (key) => isServed(session, apis.get(key)!)),
       session.watched(RESOURCES.deployments, { namespace }),
       remembered(session, 'version', KEEP.aMinute, async () => known(await session.cluster.kubernetesVersion())),
-      remembered(session, `namespace ${namespace}`, KEEP.briefly, () =>
-        readObject(session, { type: RESOURCES.namespaces, name: namespace }),
-      ),
+      readNamespace(session, namespace),
       listed(RESOURCES.resourceQuotas),
       listed(RESOURCES.limitRanges),
     ]);

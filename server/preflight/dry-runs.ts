@@ -14,7 +14,7 @@ import { objectKey, type ClusterFacts } from '@/lib/preflight/cluster-facts';
 import { deploymentsOf, freesRoomFirst, podOf } from '@/lib/preflight/operator-pods';
 import { stepsOfKind, type PlannedBundle, type ResolvedStep, type Rollout } from '@/lib/preflight/rollout';
 import type { Session } from '@/server/session/session';
-import { KEEP, remembered } from './reads';
+import { KEEP, noteOutage, remembered } from './reads';
 import { findType } from './served-apis';
 
 const DRY_RUN = { dryRun: true, lenient: true };
@@ -166,6 +166,7 @@ async function send(
       });
       return { outcome: 'accepted' };
     } catch (error) {
+      noteOutage(session, error);
       return readRefusal(error);
     }
   };

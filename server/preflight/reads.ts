@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { known, unknown, type Fact } from '@/lib/base/check/fact';
-import { isFailure, messageOf } from '@/lib/base/errors';
+import { Failure, isFailure, isOutage, messageOf } from '@/lib/base/errors';
+import { describeRight } from '@/lib/base/kube/access';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES, type ObjectRef, type ResourceType } from '@/lib/base/kube/resources';
@@ -17,6 +18,8 @@ export const KEEP = { briefly: 5_000, aMinute: 60_000, byVersion: 600_000 };
 
 /** The session behind each fresh one. */
 const origins = new WeakMap<Session, Session>();
+
+const outages = new WeakSet<Session>();
 
 const cacheOf = memoize<Session, LRUCache<string, Promise<Fact<unknown>>>>(
   () => new LRUCache({ max: 2000, ttl: KEEP.aMinute, ttlAutopurge: true }),
@@ -36,7 +39,10 @@ export function remembered<T>(
   const cached = cache.get(key) as Promise<Fact<T>> | undefined;
   if (cached) return cached;
   const reading: Promise<Fact<T>> = read()
-    .catch((error: unknown) => unknown(messageOf(error)))
+    .catch((error: unknown) => {
+      noteOutage(session, error);
+      return unknown(messageOf(error));
+    })
     .then((fact) => {
       if (!fact.known) cache.set(key, Promise.resolve(fact), { ttl: KEEP.briefly });
       return fact;
@@ -52,8 +58,25 @@ export async function readObject<T extends KubeObject>(
   try {
     return known(await session.cluster.get(ref));
   } catch (error) {
+    noteOutage(session, error);
+    if (isFailure(error, 'forbidden')) return unknown(`You lack the right to ${describeRight({ verb: 'get', ...ref })}.`);
     return isFailure(error, 'not-found') ? known(undefined) : unknown(messageOf(error));
   }
+}
+
+export function readNamespace(session: Session, name: string): Promise<Fact<KubeObject | undefined>> {
+  return remembered(session, `namespace ${name}`, KEEP.briefly, () =>
+    readObject(session, { type: RESOURCES.namespaces, name }),
+  );
+}
+
+export function noteOutage(session: Session, error: unknown): void {
+  if (isOutage(error)) outages.add(session);
+}
+
+/** Whether a fresh session could not read something for a reason that passes. */
+export function outageIn(session: Session): boolean {
+  return outages.has(session);
 }
 
 export function itemsOf<T extends KubeObject>(collection: Collection<T>, namespace?: string): Fact<T[]> {
@@ -74,10 +97,15 @@ export async function mapOf<Key, Value>(
  */
 export function freshSession(session: Session): Session {
   if (origins.has(session)) return session;
+  const read = async <T extends KubeObject>(type: ResourceType<T>, query?: Query): Promise<Collection<T>> => {
+    const list = await session.read(type, query);
+    if (list.failure) noteOutage(fresh, new Failure(list.failure, ''));
+    return list;
+  };
   const lists = new Map<string, Promise<Collection>>();
   const watched = <T extends KubeObject>(type: ResourceType<T>, query: Query = {}): Promise<Collection<T>> => {
     const key = JSON.stringify([type.group, type.version, type.plural, query]);
-    if (!lists.has(key)) lists.set(key, session.read(type, query));
+    if (!lists.has(key)) lists.set(key, read(type, query));
     return lists.get(key) as Promise<Collection<T>>;
   };
   const withLists = memoize(async (cached: ClusterState): Promise<ClusterState> => {
@@ -92,8 +120,8 @@ export function freshSession(session: Session): Session {
       ]);
     return { ...cached, subscriptions, installPlans, csvs, operatorGroups, operatorConditions, clusterExtensions };
   });
-  const own: Partial<Session> = { watched, state: async (options) => withLists(await session.state(options)) };
-  const fresh = new Proxy(session, {
+  const own: Partial<Session> = { read, watched, state: async (options) => withLists(await session.state(options)) };
+  const fresh: Session = new Proxy(session, {
     get: (target, name: keyof Session) => {
       const member = own[name] ?? target[name];
       return typeof member === 'function' ? member.bind(target) : member;

@@ -1,7 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Right } from '@/lib/base/kube/access';
 import type { InstallPlan } from '@/lib/base/kube/olm';
-import { RESOURCES } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
 import type { ShownPlan } from '@/lib/features/approvals/view';
 
@@ -16,7 +14,3 @@ export const shownOf = memoize(({ metadata, spec, status }: InstallPlan): ShownP
   const fingerprint = createHash('sha256').update(content).digest('hex');
   return { namespace: metadata.namespace ?? '', name: metadata.name, uid: metadata.uid ?? '', fingerprint };
 });
-
-export function rightToApprove({ namespace, name }: { namespace?: string; name?: string }): Right {
-  return { verb: 'patch', type: RESOURCES.installPlans, namespace, name };
-}

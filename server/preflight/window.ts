@@ -7,9 +7,10 @@ import { findObject, isKnown } from '@/lib/state/collection';
 import { movesOf } from '@/lib/state/plan';
 import { isWindowShut, windowStatusOf, windowTextOf, type WindowStatus } from '@/lib/state/window';
 import type { Session } from '@/server/session/session';
+import { noteOutage } from './reads';
 
 /** Whether a plan may be approved now. Each Subscription that it moves has a say. */
-export async function readWindow(session: Session, state: ClusterState, plan: InstallPlan): Promise<WindowStatus> {
+export async function readWindow(session: Session, state: ClusterState, plan: InstallPlan, home?: KubeObject): Promise<WindowStatus> {
   const { namespace = '' } = plan.metadata;
   if (!isKnown(state.subscriptions, namespace)) {
     const summary = `The Subscriptions of ${namespace} cannot be read, so whether they have a maintenance window is unknown.`;
@@ -18,7 +19,7 @@ export async function readWindow(session: Session, state: ClusterState, plan: In
   const moved = movesOf(state, plan).map(({ subscription }) =>
     findObject(state.subscriptions, namespace, subscription),
   );
-  return readWindowOf(session, namespace, moved);
+  return readWindowOf(session, namespace, moved, home);
 }
 
 /**
@@ -40,6 +41,7 @@ export async function readWindowOf(
     );
   } catch (error) {
     const known = windowStatusOf(own, new Date());
+    noteOutage(session, error);
     // Only a recording lacks the Namespace of a plan, and nothing is approved in one.
     if (isWindowShut(known) || isFailure(error, 'not-found', 'unknown')) return known;
     const summary = `Namespace ${namespace} cannot be read, so whether it has a maintenance window is unknown. ${messageOf(error)}`;

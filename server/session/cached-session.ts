@@ -63,6 +63,8 @@ export class CachedSession implements Session {
   private readonly latest = new LastResult<ClusterState>();
   private readonly synced = new LastResult<Promise<void>>();
   private readonly inTurn = pLimit(READS_AT_ONCE);
+  private readonly keepers = new Set<() => void>();
+  private isRetired = false;
   private namespaces: string[];
   private catalogEvents = 0;
   private catalogRevisions?: string;
@@ -186,7 +188,26 @@ export class CachedSession implements Session {
     this.feed.announce(topic, namespace ? [namespace] : undefined);
   }
 
+  relist(type: ResourceType): void {
+    this.cache.refresh(type);
+  }
+
+  keepOpen(onClose: () => void): () => void {
+    this.keepers.add(onClose);
+    return () => {
+      if (this.keepers.delete(onClose) && this.isRetired) this.retire();
+    };
+  }
+
+  /** Closes it once no work goes on in it. */
+  retire(): void {
+    this.isRetired = true;
+    if (this.keepers.size === 0) this.close();
+  }
+
   close(): void {
+    this.isRetired = false;
+    for (const onClose of this.keepers) onClose();
     this.cache.close();
     this.catalogs.forget();
     this.replies.clear();

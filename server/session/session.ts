@@ -39,6 +39,9 @@ export interface Session {
   /** Lists once. It never rejects: the collection says why it is not ready. */
   read<T extends KubeObject>(type: ResourceType<T>, query?: Query): Promise<Collection<T>>;
 
+  /** Has every watch of a kind list again, as when it lags behind a write. */
+  relist(type: ResourceType): void;
+
   /** Whether to offer an action: weighs read-only mode, stale data and an access review. */
   permission(right: Right): Promise<Permission>;
 
@@ -47,5 +50,7 @@ export interface Session {
   changesSince(revision: Revision): ChangesSince;
   /** Has the pages load again, as when work in the background has ended. With `namespace`, only those that show it. */
   announce(topic: Topic, namespace?: string): void;
+  /** For work that goes on after its request: the session is not retired until the returned function is called. */
+  keepOpen(onClose: () => void): () => void;
   close(): void;
 }

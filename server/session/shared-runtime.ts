@@ -27,7 +27,7 @@ export function createSharedRuntime(
     ttl: IDLE_MS,
     ttlAutopurge: true,
     updateAgeOnGet: true,
-    dispose: ({ session }) => session.close(),
+    dispose: ({ session }, _, why) => (why === 'delete' ? session.close() : session.retire()),
   });
   const openOnce = sharedWhileRunning<CachedSession>();
 

@@ -30,10 +30,10 @@ export function CrdsCard({
   return (
     <Card title={title} note={crds.length > 0 && `${crds.length} in all`} flush>
       <div className="divide-y">
-        {crds.length === 0 && (gap ? <NotChecked>{gap}</NotChecked> : <Remark>The bundle has no CRD.</Remark>)}
+        {crds.length === 0 && (gap ? <NotChecked>Its manifests were not read.</NotChecked> : <Remark>The bundle has no CRD.</Remark>)}
         {unread.length > 0 && (
           <NotChecked>
-            {kinds(unread)}. {[...new Set(unread.map(({ notChecked }) => notChecked))].join(' ')}
+            {kinds(unread)}.
           </NotChecked>
         )}
         <FoldedList

@@ -24,7 +24,7 @@ export function PermissionsCard({
   return (
     <Card title={title} note={hasChanges && `${gained.length} gained, ${lost.length} lost`} flush>
       <div className="divide-y">
-        {notChecked.length > 0 && <NotChecked>{notChecked.join(' ')}</NotChecked>}
+        {notChecked.length > 0 && <NotChecked>Some roles could not be compared, so there may be more.</NotChecked>}
         {!hasChanges && notChecked.length === 0 && <Remark>No change in what the operator or its roles may do.</Remark>}
         <FoldedList label="Gained" items={gainedRows} limit={8} className={LIST}>
           {(row) => <Grant row={row} isGained />}

@@ -1,52 +1,80 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { Fragment, type ReactNode } from 'react';
 import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { planReviewPath } from '@/components/data/paths';
+import { useUrlParam } from '@/components/data/url-state';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { Notice } from '@/components/ui/notice';
+import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
-import type { OperatorReview, PlanReview, PlanSummary } from '@/lib/features/approvals/view';
-import { describePredecessor } from '@/lib/preflight/words';
+import type { PlanReview, PlanSummary } from '@/lib/features/approvals/view';
+import { addressOf } from '@/lib/state/operator';
 import { ConfirmApproval } from '../confirm-approval';
 import { MoveLabel } from '../moves';
 import { DecidedPlan, Setback } from '../plan-approval';
-import { PlanRow } from '../plan-row';
+import { PlanActions, PlanPlace } from '../plan-row';
 import { routeReviewPath } from '../route/path';
 import { planKey, useApprover } from '../use-approver';
 import { REVIEW_POLL_MS } from '../use-reviewed';
-import { AffectsNotice } from './affects-notice';
-import { BundleCards, cardTitle } from './bundle-cards';
+import { Verdict } from '../verdict-line';
+import { cardTitle, ChangeCards } from './bundle-cards';
+import { CheckResults } from './findings';
 import { RouteCard } from './route-card';
 import { StepsCard } from './steps-card';
 
-export function ReviewPage(): ReactNode {
+type Reviewed = UseQueryResult<{ plan: PlanSummary; review?: PlanReview }, Error>;
+
+/** Of the plan or the extension that the path names. */
+function useReview(): Reviewed {
   const { namespace, name } = usePathParams<'namespace' | 'name'>();
-  const query = useOperation('plans/review', { namespace, name }, { pollMs: REVIEW_POLL_MS });
+  const [to] = useUrlParam('to');
+  return useOperation('plans/review', { namespace, name, to }, { pollMs: REVIEW_POLL_MS });
+}
+
+export function ReviewPage(): ReactNode {
+  const query = useReview();
+  const plan = query.data?.plan;
+  return (
+    <>
+      <PageHeader title={plan?.title ?? 'Review'} trail={[{ label: 'Approvals', href: '/approvals' }]}>
+        {plan && <PlanPlace plan={plan} withLinks />}
+      </PageHeader>
+      <ReviewBody query={query} />
+    </>
+  );
+}
+
+/** The same review, under an extension's own heading. */
+export function ReviewTab(): ReactNode {
+  return <ReviewBody query={useReview()} hasTitle />;
+}
+
+function ReviewBody({ query, hasTitle }: { query: Reviewed; hasTitle?: boolean }): ReactNode {
   const approver = useApprover();
   return (
     <>
-      <PageHeader title={`Review ${name}`} trail={[{ label: 'Approvals', href: '/approvals' }]} />
       <ConfirmApproval approver={approver} />
       <QueryView query={query}>
         {({ plan, review }) => (
           <>
-            <Card>
-              {review ? (
-                <PlanRow key={planKey(plan)} plan={plan} approver={approver} isReview />
-              ) : (
-                <DecidedPlan plan={plan} />
-              )}
-              <Setback approver={approver} planKey={planKey(plan)} />
+            <Card title={hasTitle && plan.title}>
+              <div className="flex flex-col gap-3">
+                {review ? (
+                  <>
+                    <Verdict headline={review.verdict} bundles={review.bundles} />
+                    <PlanActions key={planKey(plan)} plan={plan} approver={approver} isReview />
+                  </>
+                ) : (
+                  <DecidedPlan plan={plan} />
+                )}
+                <Setback approver={approver} plan={plan} />
+              </div>
             </Card>
-            {review ? (
-              <Review plan={plan} review={review} />
-            ) : (
-              <p className="text-muted">The plan no longer waits, so there is nothing to compare it with.</p>
-            )}
+            {review && <Details plan={plan} review={review} />}
           </>
         )}
       </QueryView>
@@ -54,68 +82,48 @@ export function ReviewPage(): ReactNode {
   );
 }
 
-function Review({
-  plan,
-  review: { standing, concerns, operators, otherSteps, checks },
-}: {
-  plan: PlanSummary;
-  review: PlanReview;
-}): ReactNode {
-  const newer = standing.kind === 'superseded' && (
-    <ButtonLink small href={planReviewPath(plan.namespace, standing.by)}>
-      Open the newer plan
-    </ButtonLink>
-  );
+function Details({ plan, review }: { plan: PlanSummary; review: PlanReview }): ReactNode {
+  const { validity, bundles, journeys, otherSteps, checks, dataLoss } = review;
+  const isAlone = bundles.length === 1;
+  const isPlan = plan.generation === 'v0';
   return (
     <>
-      <AffectsNotice checks={checks} />
-      {concerns
-        .filter(({ cause, harms, dataLoss }) => !cause && !harms && !dataLoss)
-        .map(({ id, title, message }) => (
-          <Notice key={id} tone="warn" title={title} action={id === 'superseded' && newer}>
-            {message}
-          </Notice>
-        ))}
-      {standing.kind === 'unknown' && (
-        <Notice tone="neutral">
-          Whether this is still the plan that OLM would write was not checked. {standing.reason}
-        </Notice>
+      {/* The hold stands beside its Release button. */}
+      <CheckResults checks={checks.filter(({ rule }) => rule !== 'held' || !plan.hold)} dataLoss={dataLoss} />
+      {validity?.kind === 'superseded' && (
+        <div>
+          <ButtonLink href={planReviewPath(plan.namespace, validity.by)}>Open the newer plan</ButtonLink>
+        </div>
       )}
-      {operators.map((operator) => (
-        <Operator key={operator.move.csv} plan={plan} operator={operator} isAlone={operators.length === 1} />
-      ))}
+      {bundles.map((bundle, at) => {
+        const { move, steps } = bundle;
+        const of = isAlone ? undefined : move.csv;
+        return (
+          <Fragment key={move.csv}>
+            {!isAlone && (
+              <h2 className="mt-2 text-base">
+                <MoveLabel plan={plan} move={move} />
+              </h2>
+            )}
+            <ChangeCards review={bundle} isOneOfMany={!isAlone}>
+              {journeys[at] && (
+                <RouteCard
+                  title={cardTitle('Route', of)}
+                  journey={journeys[at]}
+                  href={move.subscription && routeReviewPath(plan.namespace, move.subscription)}
+                />
+              )}
+            </ChangeCards>
+            {isPlan && <StepsCard title={cardTitle('Steps', of)} plan={plan} steps={steps} />}
+          </Fragment>
+        );
+      })}
       {otherSteps.length > 0 && <StepsCard title="Other steps" plan={plan} steps={otherSteps} />}
-    </>
-  );
-}
-
-function Operator({
-  plan,
-  operator,
-  isAlone,
-}: {
-  plan: PlanSummary;
-  operator: OperatorReview;
-  isAlone: boolean;
-}): ReactNode {
-  const { move, predecessorPhase } = operator;
-  const of = isAlone ? undefined : move.csv;
-  return (
-    <>
-      {!isAlone && (
-        <h2 className="mt-2 text-base">
-          <MoveLabel namespace={plan.namespace} move={move} />
-        </h2>
+      {!isPlan && (
+        <p>
+          <Link href={routeReviewPath(addressOf(plan).namespace, plan.name)}>Review the whole route</Link>
+        </p>
       )}
-      {predecessorPhase && <Notice tone="warn">{describePredecessor(move.replaces, predecessorPhase)}</Notice>}
-      <BundleCards review={operator} isOneOfMany={!isAlone}>
-        <RouteCard
-          title={cardTitle('Route', of)}
-          journey={operator.journey}
-          href={move.subscription && routeReviewPath(plan.namespace, move.subscription)}
-        />
-      </BundleCards>
-      <StepsCard title={cardTitle('Steps', of)} plan={plan} steps={operator.steps} />
     </>
   );
 }

@@ -29,7 +29,9 @@ export function StepsCard({
   const [open, setOpen] = useUrlParam('step');
   return (
     <Card title={title} note={`${steps.length}, in the order that OLM applies them`} flush>
-      <ol className="divide-y">
+      <details open={steps.some(({ index }) => open === String(index)) || undefined}>
+<summary className="px-4 py-2 text-muted">Show each manifest, and how it differs from what is installed</summary>
+      <ol className="divide-y border-t">
         {steps.map(({ index, kind, name, origin, error }) => {
           const isOpen = open === String(index);
           return (
@@ -60,7 +62,7 @@ export function StepsCard({
             </li>
           );
         })}
-      </ol>
+      </ol></details>
     </Card>
   );
 }

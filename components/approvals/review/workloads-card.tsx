@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
 import type { Fact } from '@/lib/base/check/fact';
+import { shortenDigests } from '@/lib/preflight/words';
 import type { WorkloadChange } from '@/lib/preflight/workloads';
 import { AtHop, FoldedList, NotChecked, Remark } from './parts';
 
@@ -14,7 +15,7 @@ export function WorkloadsCard({
 }): ReactNode {
   return (
     <Card title={title} flush>
-      {!workloads.known && <NotChecked>{workloads.reason}</NotChecked>}
+      {!workloads.known && <NotChecked>Its manifests, or those of the installed version, were not read.</NotChecked>}
       {workloads.known && workloads.value.length === 0 && (
         <Remark>No change in images, webhooks, install modes or dependencies.</Remark>
       )}
@@ -31,19 +32,15 @@ export function WorkloadsCard({
               <AtHop hop={hop} />
             </div>
             <div title={[before, after].filter(Boolean).join('\n→ ')}>
-              <span className="text-muted">{before === undefined ? 'none' : <Mono>{shorten(before)}</Mono>}</span>
+              <span className="text-muted">{before === undefined ? 'none' : <Mono>{shortenDigests(before)}</Mono>}</span>
               {' → '}
-              {after === undefined ? 'none' : <Mono>{shorten(withoutRepository(after, before))}</Mono>}
+              {after === undefined ? 'none' : <Mono>{shortenDigests(withoutRepository(after, before))}</Mono>}
             </div>
           </>
         )}
       </FoldedList>
     </Card>
   );
-}
-
-function shorten(text: string): string {
-  return text.replace(/(sha256:[0-9a-f]{12})[0-9a-f]{52}/g, '$1…');
 }
 
 /** An image that only changes its tag or digest shows only that, so one from another registry stands out. */

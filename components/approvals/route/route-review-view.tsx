@@ -7,23 +7,23 @@ import { Card } from '@/components/ui/card';
 import { CopyButton, Mono } from '@/components/ui/code';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
-import { countOf, listOf } from '@/lib/base/text/words';
+import { countOf } from '@/lib/base/text/words';
 import type { RouteHop, RouteReview } from '@/lib/features/approvals/route-review';
 import { ticketOf } from '@/lib/features/approvals/ticket';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { describeMove } from '@/lib/state/plan';
-import { AffectsNotice } from '../review/affects-notice';
 import { BundleCards } from '../review/bundle-cards';
 import { FoldedList } from '../review/parts';
 import { PermissionsCard } from '../review/permissions-card';
 import { saveFile } from '../save-file';
-import { VerdictLine } from '../verdict-line';
+import { Verdict, VerdictLine } from '../verdict-line';
 import { routeReviewPath } from './path';
 import { WayBackCard } from './way-back-card';
 
 /** The net change of a route, with the hop that brings each part. `compact` is one column, for a dialog. */
 export function RouteReviewView({ review, compact }: { review: RouteReview; compact?: boolean }): ReactNode {
-  const { namespace, subscription, from, to, hops, net, passing, wayBack } = review;
-  const unread = hops.filter((hop) => hop.unread);
+  const { namespace, subscription } = review.extension ? { namespace: EXTENSION_NAMESPACE, subscription: review.extension } : review;
+  const { from, to, hops, net, passing, wayBack } = review;
   const ticket = `${ticketOf(review)}\n`;
   const actions = net && (
     <>
@@ -41,7 +41,7 @@ export function RouteReviewView({ review, compact }: { review: RouteReview; comp
     <>
       <Card title={title} note={countOf(hops.length, 'hop')} actions={actions} flush>
         <div className="px-4 py-2.5">
-          <VerdictLine verdict={review.headline} />
+          <Verdict headline={review.headline} bundles={net ? [net] : []} />
         </div>
         <FoldedList label="Reviewed hops" items={hops} limit={8} className="divide-y border-t *:px-4 *:py-1.5">
           {(hop) => <Hop hop={hop} />}
@@ -52,15 +52,6 @@ export function RouteReviewView({ review, compact }: { review: RouteReview; comp
           {note}
         </Notice>
       ))}
-      {unread.length > 0 && (
-        <Notice
-          tone="warn"
-          title={`The manifests of ${listOf(unread.map(({ version }) => version))} could not be read`}
-        >
-          What such a hop changes is missing below. {unread[0]!.unread}
-        </Notice>
-      )}
-      <AffectsNotice checks={net?.checks ?? []} />
       {net && (
         <BundleCards review={net} compact={compact}>
           {passing.length > 0 && (

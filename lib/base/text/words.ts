@@ -10,6 +10,11 @@ export function listOf(words: string[], limit = 5): string {
   return LIST_FORMAT.format(shown);
 }
 
+/** The sentences of some texts, each only once. */
+export function sayOnce(texts: string[]): string[] {
+  return [...new Set(texts.flatMap((text) => text.split(/(?<=\.) (?=[A-Z])/)))];
+}
+
 /** Byte order, as Go sorts: the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

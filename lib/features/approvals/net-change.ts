@@ -41,7 +41,7 @@ function netChangeOf(plans: LabelledHop[], name: string): BundleChanges {
     rollout.bundles.filter(({ move }) => move.package === name).map((bundle) => ({ bundle, cluster, label })),
   );
   const [first, last] = [hops[0]!, hops.at(-1)!];
-  const { current, shippedBefore, move } = first.bundle;
+  const { current, shippedBefore, installedCrds, move } = first.bundle;
   // What first shows after a hop that could not be read may have come with that one.
   const readable = hops.flatMap((hop, index) => {
     const start = hops.slice(0, index).findLastIndex(({ bundle }) => bundle.next.known) + 1;
@@ -50,7 +50,7 @@ function netChangeOf(plans: LabelledHop[], name: string): BundleChanges {
   const losses = lossesIn(plans.map(({ review }) => review));
   const sofar = (readable.length > 0 ? readable : [last]).map(({ bundle, label }) => ({
     label,
-    changes: reviewChanges({ ...bundle, current, shippedBefore }, first.cluster, losses),
+    changes: reviewChanges({ ...bundle, current, shippedBefore, installedCrds }, first.cluster, losses),
   }));
   const end = sofar.at(-1)!.changes;
 

@@ -37,6 +37,8 @@ export interface RouteHeading {
   cluster?: string;
   namespace?: string;
   subscription?: string;
+  /** The ClusterExtension's name, in place of a Subscription's. */
+  extension?: string;
   /** Absent before the first install. */
   from?: string;
   /** The versions to which a review can go. */
@@ -89,7 +91,7 @@ export function reviewRoute(
     to: hops.at(-1)?.version,
     headline: headline
       ? { ...headline, notChecked: [...unread.map((version) => `hop ${version}`), ...headline.notChecked] }
-      : { tone: 'calm', text: 'no hop lies ahead', notChecked: [] },
+      : { tone: 'calm', text: 'no hop lies ahead', sentence: 'No hop lies ahead.', isClear: true, notChecked: [] },
     hops,
     net,
     passing: passingGrants(hops, net),
@@ -117,7 +119,7 @@ function mergeChecks(hops: RouteHop[]): UpgradeResult[] {
       own.map((finding) => ({
         ...finding,
         summary: `At ${version}: ${finding.summary}`,
-        brief: finding.brief && `at ${version}, ${finding.brief}`,
+        brief: finding.brief && (finding.stopsOlm ? `at ${version}, ${finding.brief}` : `${finding.brief} at ${version}`),
       })),
     );
     const gaps = same.flatMap(({ unchecked, version }) => unchecked.map((gap) => ({ gap, version })));

@@ -11,17 +11,17 @@ import {
   type Block,
   type Inline,
 } from '@/lib/base/text/markdown';
-import { countOf } from '@/lib/base/text/words';
+import { countOf, listOf, sayOnce } from '@/lib/base/text/words';
 import { DANGERS } from '@/lib/preflight/dangers';
 import { describeLoss, lossesIn } from '@/lib/preflight/data-loss';
 import { rowsOf } from '@/lib/preflight/grant-rows';
-import { describeHarm, harmsIn, messagesOf, type BundleReview } from '@/lib/preflight/review';
+import { describeHarm, harmsIn, notCheckedIn, reasonsNotChecked, type BundleReview } from '@/lib/preflight/review';
 import type { PermissionChange } from '@/lib/preflight/permissions';
-import { abridgeFields, describeFieldChange, describeImpact, describeVersions, labelOf } from '@/lib/preflight/words';
+import { abridgeFields, describeChanges, describeFieldChange, describeImpact, describeVersions } from '@/lib/preflight/words';
 import type { RouteReview } from './route-review';
 import { describeWayBack } from './way-back';
 
-const WORST_FIRST = ['fails', 'not-checked', 'passes'];
+const MAX_REASONS = 10;
 
 const labelled = (label: string, ...content: Inline[]): Inline => [strong(`${label}:`), ' ', content];
 const codeOrNone = (value: string | undefined): Inline => (value ? code(value) : 'none');
@@ -38,9 +38,9 @@ export function ticketOf(review: RouteReview): string {
       namespace
         ? labelled('Where', 'namespace ', code(namespace), ' of ', code(cluster ?? 'the cluster'))
         : labelled('Where', 'this review is of the catalog alone, and no cluster was read'),
-      labelled('Route', `${countOf(hops.length, 'hop')}, each an InstallPlan of its own`),
-      labelled('Summary', headline.text),
-      headline.notChecked.length > 0 && labelled('Not checked', headline.notChecked.join(', ')),
+      labelled('Route', `${countOf(hops.length, 'hop')}, ${review.extension ? 'all under one approval' : 'each an InstallPlan of its own'}`),
+      labelled('Verdict', headline.sentence),
+      net && labelled('Changes', describeChanges([net]).join(' ')),
       ...review.notes.map((note) => labelled('Note', note)),
     ]),
     section(
@@ -49,7 +49,7 @@ export function ticketOf(review: RouteReview): string {
         ['Version', 'What it does'],
         hops.map((hop) => [
           code(hop.version),
-          hop.unread ? `Its manifests could not be read. ${hop.unread}` : hop.headline.text,
+          hop.unread ? 'Its manifests could not be read.' : hop.headline.text,
         ]),
       ),
     ),
@@ -72,23 +72,21 @@ export function ticketOf(review: RouteReview): string {
 
 function netSections({ checks, permissions, crds, workloads, unread }: BundleReview, review: RouteReview): Block {
   const dangers = [...new Set([...permissions.gained, ...review.passing].flatMap((grant) => grant.dangers))];
-  const gap = unread && paragraph(`Not checked: ${unread}`);
+  const gap = unread && paragraph('Not checked, since some manifests were not read.');
+  const [blind, reasons] = [notCheckedIn(checks), sayOnce(reasonsNotChecked(checks))];
+  const passed = checks.filter(({ outcome }) => outcome === 'passes');
+  const found = checks.flatMap(({ title, rule, findings }) =>
+    findings.flatMap(({ harms, summary, advice }) => (harms || rule === 'data-loss' ? [] : [[strong(title), summary, advice]])),
+  );
   return [
-    section(
-      'Predictions',
-      table(
-        ['Check', 'Result', 'Why'],
-        WORST_FIRST.flatMap((outcome) =>
-          checks
-            .filter((check) => check.outcome === outcome)
-            .map((check) => [
-              check.title,
-              outcome === 'fails' ? strong(labelOf(check)) : labelOf(check),
-              messagesOf(check).join(' '),
-            ]),
-        ),
-      ),
-    ),
+    section('Checks', [table(['Found', 'Why', 'What to do'], found), paragraph(`${countOf(passed.length, 'check')} passed.`)]),
+    section('Not checked', [
+      blind.length > 0 && paragraph(`Not ruled out: ${listOf(blind.map(({ title }) => title), Infinity)}.`),
+      bullets([
+        ...reasons.slice(0, MAX_REASONS),
+        reasons.length > MAX_REASONS && `There are ${reasons.length - MAX_REASONS} more reasons.`,
+      ]),
+    ]),
     section(
       'Permissions',
       [
@@ -102,7 +100,7 @@ function netSections({ checks, permissions, crds, workloads, unread }: BundleRev
         ),
         bullets([
           ...dangers.map((danger) => labelled(danger, DANGERS[danger])),
-          ...permissions.notChecked.map((reason) => `Not checked: ${reason}`),
+          permissions.notChecked.length > 0 && 'Not checked in full, so there may be more.',
         ]),
       ],
       'No permission changes.',
@@ -123,7 +121,7 @@ function netSections({ checks, permissions, crds, workloads, unread }: BundleRev
                 ...[before, after, hop].map(codeOrNone),
               ]),
             )
-          : paragraph(`Not checked: ${workloads.reason}`),
+          : !gap && paragraph('Not checked.'),
         gap,
       ],
       'No image or workload changes.',

@@ -19,7 +19,7 @@ export interface WayBack {
 }
 
 /** An old bundle has run here before, so of the checks that could not run only those of its CRDs leave a doubt. */
-const DECISIVE = ['crd-stored-version', 'crd-schema-conflict'];
+const DECISIVE = ['crd-stored-version', 'crd-schema-conflict', 'crd-upgrade-unsafe'];
 
 export function judgeWayBack(review: Review, unreadHops: string[], obstacle?: string): WayBack {
   const { checks, bundles } = review;

@@ -4,7 +4,6 @@ import { subscribedCatalog } from '@/lib/state/catalogs';
 import { catalogIdOfKey, catalogKey } from '@/lib/state/cluster-state';
 import { isManual } from '@/lib/state/approval-mode';
 import { WINDOW_ANNOTATION, windowTextOf } from '@/lib/state/window';
-import { withAnnotation } from './with-pin';
 
 /** An empty channel follows all of them, and an empty pin or window is none. */
 export interface Settings {
@@ -50,4 +49,11 @@ export function applySettings(
   };
   const pinned = withAnnotation({ ...subscription, spec }, ANNOTATIONS.pin, pin || undefined);
   return withAnnotation(pinned, WINDOW_ANNOTATION, window || undefined);
+}
+
+/** The Subscription with this value for an annotation, or without it. */
+function withAnnotation(subscription: Subscription, name: string, value: string | undefined): Subscription {
+  const { [name]: old, ...others } = subscription.metadata.annotations ?? {};
+  const annotations = value === undefined ? others : { ...others, [name]: value };
+  return { ...subscription, metadata: { ...subscription.metadata, annotations } };
 }

@@ -1,5 +1,7 @@
 import type { Permission } from '@/lib/base/kube/access';
 import type { Hop } from '@/lib/catalog/next-hop';
+import type { AgreedRoute, Concern } from '@/lib/preflight/gate';
+import type { Note } from '@/lib/state/annotations';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import type { PinState } from '@/lib/state/pin-state';
 import type { WindowStatus } from '@/lib/state/window';
@@ -27,33 +29,34 @@ export interface UpgradeOffer {
   problem?: string;
   /** The pin that the hops would pass. */
   passesPin?: string;
+  hold?: Note;
   window?: WindowStatus;
   permission: Permission;
 }
 
 /** What a person has agreed to. */
-export interface UpgradeRequest {
+export interface UpgradeRequest extends AgreedRoute {
   namespace: string;
-  subscription: string;
-  version: string;
-  /** The bundles that were shown as hops. No other is approved. */
-  bundles: string[];
-  /** The bundles of other operators that the route's review showed in the same plans. */
-  companions?: string[];
-  /** The gains that the route's review showed. A hop with any other is not approved. Absent, they are not compared. */
-  gains?: string[];
-  /** The pin that the person agreed to pass. */
-  passesPin?: string;
-  allowUnchecked: boolean;
+  /** The rules that may go unchecked or, with `true`, every check of a bundle. */
+  allowUnchecked?: boolean | string[];
+  /** The ids of the concerns that the person accepts, at whichever hop they arise. */
+  acknowledged?: string[];
   ticket?: string;
+  reason?: string;
   /** The reason to approve outside the maintenance window. */
   windowOverride?: string;
 }
 
 export interface UpgradeProgress extends PinState {
-  /** The plan that was not approved. */
+  /** It is `asking` until a person accepts its `concerns`, and `interrupted` where the server that ran it has stopped. */
+  status: 'running' | 'asking' | 'done' | 'stopped' | 'interrupted';
+  /** The plan that was not approved, and why. */
   plan?: string;
-  /** What that plan gains beyond the request's `gains`. */
-  notShown?: string[];
+  concerns: Concern[];
   awaitsWindow?: boolean;
+}
+
+export interface UpgradeRun extends UpgradeProgress, Pick<UpgradeRequest, 'namespace' | 'subscription' | 'version' | 'ticket'> {
+  /** Absent once the server that it was agreed with has stopped. */
+  request?: UpgradeRequest;
 }

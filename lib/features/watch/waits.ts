@@ -6,8 +6,9 @@ import type { Headline } from '@/lib/preflight/headline';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { extensionModels } from '@/lib/state/extensions';
 import { namespaceModel } from '@/lib/state/namespace-model';
-import { decideByPins } from '@/lib/state/pin-decision';
+import { pinObstacles } from '@/lib/state/pin-obstacles';
 import { describeMove, holdOnPlan, waitingPlans } from '@/lib/state/plan';
+import { validityOf } from '@/lib/state/plan-validity';
 import type { Occurrence } from './event';
 import type { ClusterReading } from './reading';
 
@@ -43,13 +44,14 @@ export function waitsIn({ state, namespace }: ClusterReading): Wait[] {
 function waitOfPlan(state: ClusterState, plan: InstallPlan): Wait {
   const { name, namespace = '' } = plan.metadata;
   const moves = namespaceModel(state, namespace).movesOf(plan);
-  const { cause } = decideByPins(state, plan);
+  const isPastPin = pinObstacles(state, plan).some(({ rule }) => rule === 'past-pin');
+  const cause = validityOf(state, plan).kind === 'superseded' ? 'superseded' : isPastPin ? 'past-pin' : undefined;
   const what = listOf(moves.map(describeMove)) || 'A plan that names no CSV';
   const pin = cause === 'past-pin' ? ' It goes past a pin.' : '';
   return {
     object: plan,
     generation: 'v0',
-    state: cause === 'superseded' || cause === 'past-pin' ? cause : holdOnPlan(state, plan) ? 'held' : 'open',
+    state: cause ?? (holdOnPlan(state, plan) ? 'held' : 'open'),
     occurrence: {
       type: 'plan-waiting',
       namespace,

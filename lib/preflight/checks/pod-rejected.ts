@@ -34,7 +34,9 @@ export default bundleCheck({
       if (ofPod?.outcome === 'rejected') {
         return fails('its Pod is refused', `The API server refuses the Pod of Deployment ${name}: ${ofPod.message}`);
       }
-      if (ofPod?.outcome === 'accepted') return passes("The API server accepted the operator's Pod in a dry run.");
+      const unanswered = [ofDeployment, ofPod].find((dryRun) => dryRun?.outcome === 'unanswered');
+if (unanswered && 'message' in unanswered) return unknown(`A dry run got no answer. ${unanswered.message}`);
+if (ofPod?.outcome === 'accepted') return passes("The API server accepted the operator's Pod in a dry run.");
       return [
         judgeSecurity(deployment, admitted, cluster),
         ...judgeQuotas(deployment, admitted, cluster, rollout),

@@ -38,6 +38,7 @@ function judgeStep({ csv, kind, name, origin, manifest }: ResolvedStep, cluster:
     fails(`the API server refuses ${kind} ${name}`, `The API server refuses ${kind} ${name}: ${why}`, { kind, name });
   const dryRun = cluster.dryRuns.get(dryRunKey(csv, kind, name));
   if (dryRun?.outcome === 'rejected') return refused(dryRun.message);
+  if (dryRun?.outcome === 'unanswered') return unknown(`A dry run got no answer. ${dryRun.message}`);
   if (dryRun?.outcome === 'accepted') return passes('The API server accepted the steps that were sent as a dry run.');
 
   const isCrd = kind === 'CustomResourceDefinition';

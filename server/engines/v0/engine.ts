@@ -19,7 +19,7 @@ import { writeApproval } from '@/server/changes/write-approval';
 import { shownOf } from '@/server/preflight/shown';
 import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
-import type { Approved, Engine } from '../engine';
+import type { Engine } from '../engine';
 import { buildReinstall } from './go-back';
 import { installChangeFor } from './install';
 import { readObjects } from './objects';
@@ -47,7 +47,7 @@ export const v0: Engine = {
     })),
 
   approve: (session, reviewed, { reason, ...more }) =>
-    writeApproval(session, reviewed, reason, more) as Promise<Approved>,
+    writeApproval(session, reviewed, reason, more),
 
   async hold(session, operator, note) {
     const { state, subscription, plan } = await readHeld(session, operator);

@@ -1,21 +1,25 @@
 import * as z from 'zod';
 import { namespacedName, objectName, reasonText } from '@/lib/base/inputs';
+import { approve } from '@/server/gate/approve';
 import { action, change, read } from '@/server/session/operation';
-import { approvePlan } from './approve';
 import { readBackup } from './backup';
 import { buildGoBack, readGoBackOffer } from './go-back';
 import { readHistory } from './history';
 import { buildHold, buildRelease } from './hold';
-import { countWaiting, readInbox, readPlanReview, readPlanSummary } from './inbox';
+import { countWaiting, readInbox, readPlanSummary } from './inbox';
+import { readPlanReview } from './review';
 import { readRouteReview } from './route-review';
 import { readStepDetail } from './step-detail';
+
+const count = z.coerce.number<number>().int().min(1);
+const version = z.string().max(253);
 
 export default [
   read({
     name: 'plans',
-    about: 'The plans that wait for approval or, with `limit`, the first of those that are not held',
-    input: z.object({ namespace: z.string().optional(), limit: z.coerce.number<number>().int().min(1).optional() }),
-    run: (session, { namespace, limit }) => readInbox(session, namespace, limit),
+    about: 'The plans and extensions that wait: all, a `page` of `limit`, or the first `limit` of those that are not held',
+    input: z.object({ namespace: z.string().optional(), limit: count.optional(), page: count.optional() }),
+    run: readInbox,
   }),
   read({
     name: 'plans/count',
@@ -25,15 +29,15 @@ export default [
   }),
   read({
     name: 'plans/summary',
-    about: 'One plan, with its verdict',
+    about: 'One plan, with its verdict. With the namespace `-`, the name is an extension\'s',
     input: namespacedName,
-    run: (session, { namespace, name }) => readPlanSummary(session, namespace, name),
+    run: readPlanSummary,
   }),
   read({
     name: 'plans/review',
-    about: "One plan's full review",
-    input: namespacedName,
-    run: (session, { namespace, name }) => readPlanReview(session, namespace, name),
+    about: "The full review of a plan or, with the namespace `-`, of an extension's next version or its way `to` another",
+    input: namespacedName.extend({ to: version.optional() }),
+    run: readPlanReview,
   }),
   read({
     name: 'plans/step',
@@ -53,20 +57,24 @@ export default [
   }),
   action({
     name: 'plans/approve',
-    about: 'Approves a plan, exactly as it was shown',
+    about: 'Approves a plan or, with the namespace `-`, takes an extension `to` a version, exactly as it was shown',
     input: namespacedName.extend({
       uid: z.string(),
       fingerprint: z.string(),
+      to: version.optional(),
       reason: reasonText.optional(),
       ticket: reasonText.optional(),
       windowOverride: reasonText.optional(),
       acknowledged: z.array(z.string()).max(1000).optional(),
     }),
-    run: approvePlan,
+    async run(session, input) {
+      const { review, metOutage, ...result } = await approve(session, input);
+      return result;
+    },
   }),
   read({
     name: 'plans/route-review',
-    about: "The review of every hop on a Subscription's route",
+    about: "The review of every hop on a Subscription's route or, with the namespace `-`, an extension's",
     input: namespacedName.extend({ to: objectName.optional(), channel: objectName.optional() }),
     run: readRouteReview,
   }),

@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { affectsOf } from '@/lib/features/approvals/report';
 import { failuresIn, notCheckedIn, rulesIn } from '@/lib/preflight/review';
 import { waitingPlans } from '@/lib/state/plan';
+import { preflightPlan } from '@/server/preflight/preflight';
 import { editRecording, openRecording, openTestSession } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { readHistory } from './history';
-import { reviewPlan } from './review';
 
 const expectedOf = (story) =>
   JSON.parse(readFileSync(sharedPath('recordings', story, 'cluster.expected.json'), 'utf8'));
@@ -16,8 +16,10 @@ describe.skipIf(lacksShared())('the plans that real OLM wrote', () => {
     const session = await openTestSession({ snapshot: sharedPath('recordings', story, 'cluster.json') });
     const state = await session.state();
     for (const [namespace, expected] of Object.entries(expectedOf(story))) {
-      const reviews = await Promise.all(waitingPlans(state, namespace).map((plan) => reviewPlan(session, state, plan)));
-      const checks = reviews.flatMap(({ operators }) => operators.flatMap((operator) => operator.checks));
+      const reviews = await Promise.all(
+        waitingPlans(state, namespace).map((plan) => preflightPlan(session, state, plan)),
+      );
+      const checks = reviews.flatMap((review) => review.checks);
       const failures = [expected.willFail ?? []].flat();
       expect(rulesIn(failuresIn(checks)), namespace).toEqual(expected.liveOnly ? [] : failures);
       if (expected.liveOnly) expect(rulesIn(notCheckedIn(checks)), namespace).toEqual(failures);

@@ -1,9 +1,11 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import yaml from 'js-yaml';
 import { describe, expect, test } from 'vitest';
+import { concernsIn } from '@/lib/preflight/gate';
 import { gapsOf, harmsIn } from '@/lib/preflight/review';
 import { pointerOf } from '@/lib/preflight/steps';
-import { readInbox, readPlanReview } from '@/server/features/approvals/inbox';
+import { readInbox } from '@/server/features/approvals/inbox';
+import { readPlanReview } from '@/server/features/approvals/review';
 import { readStepDetail } from '@/server/features/approvals/step-detail';
 import { editRecording } from '@/server/testing/sessions';
 import { lacksShared } from '@/server/testing/shared';
@@ -45,8 +47,8 @@ async function waitingIn(namespace, file = 'troubled/cluster.json') {
     async review(facts?) {
       const session = recording.open(undefined, facts);
       await session.state({ withCatalogs: true });
-      const { review } = await readPlanReview(session, namespace, plan.metadata.name);
-      const [operator] = review.operators;
+      const { review } = await readPlanReview(session, { namespace, name: plan.metadata.name });
+      const [operator] = review.bundles;
       const having = (wanted) => operator.checks.filter(({ outcome }) => outcome === wanted).map(({ rule }) => rule);
       const step = (index) => readStepDetail(session, namespace, plan.metadata.name, index);
       return { ...review, ...operator, session, step, fails: having('fails'), notChecked: having('not-checked') };
@@ -119,7 +121,7 @@ describe.skipIf(lacksShared())('the review of a plan', () => {
       upgrade.find('OperatorCondition', 'team-03').status = {
         conditions: [{ type: 'Upgradeable', status: 'False', message }],
       };
-      return (await upgrade.review()).concerns.find(({ cause }) => cause === 'not-upgradeable').id;
+      return concernsIn((await upgrade.review()).checks).find(({ rule }) => rule === 'not-upgradeable').id;
     };
     const ids = [await idFor('Migrating.'), await idFor('Migrating.'), await idFor('The disk is full.')];
     expect([ids[0] === ids[1], ids[0] === ids[2]]).toEqual([true, false]);
@@ -170,7 +172,16 @@ describe.skipIf(lacksShared())('the review of a plan', () => {
     upgrade.editCsv((spec) => (spec.install.spec.clusterPermissions = 'all'));
     const { steps, session } = await upgrade.review();
     expect(steps[0].error).toContain('clusterPermissions');
-    expect((await readInbox(session, 'team-17')).plans).toHaveLength(1);
+    expect((await readInbox(session, { namespace: 'team-17' })).plans).toHaveLength(1);
+  });
+
+  test('pairs the image of a renamed Deployment with the one that it replaces', async () => {
+    const upgrade = await waitingIn('team-03');
+    upgrade.editCsv((spec) => (spec.install.spec.deployments[0].name = 'renamed'));
+    const images = (await upgrade.review()).workloads.value.filter(({ topic }) => topic === 'Image');
+    expect(images).toMatchObject([
+      { name: expect.stringContaining('renamed/'), before: expect.any(String), after: expect.any(String) },
+    ]);
   });
 
   test('reads inline manifests as it reads a bundle', async () => {

@@ -5,23 +5,32 @@ import type { CatalogPackage } from '@/lib/catalog/model';
 import { findRoute, switchesBefore, type RouteQuery } from '@/lib/catalog/routes/route';
 import { obstacleToReturn } from '@/lib/features/approvals/go-back';
 import { reviewRoute, type RouteReview } from '@/lib/features/approvals/route-review';
+import { extendsInstaller, wayTo } from '@/lib/features/extensions/upgrade';
 import { judgeWithoutCluster } from '@/lib/preflight/bundle-upgrade';
+import { withoutRules } from '@/lib/preflight/review';
 import type { Rollout } from '@/lib/preflight/rollout';
+import { INSTALLER_RULES } from '@/lib/preflight/v1/extension-review';
 import type { PlannedBundle } from '@/lib/resolver/v0/result';
 import { certainPart, routeOf } from '@/lib/resolver/v0/route';
+import { resolveExtension } from '@/lib/resolver/v1/resolve';
+import { followExtension } from '@/lib/resolver/v1/route';
 import { subscribedCatalog } from '@/lib/state/catalogs';
 import { catalogIdOfKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
+import { requireExtension } from '@/lib/state/extensions';
 import { forecastAfter, namespaceModel, operatorOf } from '@/lib/state/namespace-model';
 import { isWaiting } from '@/lib/state/plan';
 import { findBundleContents } from '@/server/preflight/bundle-contents';
 import { judgeHops, readPlanRollout, readRollouts, type BundleRequest } from '@/server/preflight/preflight';
+import { judgeExtension, requestFor } from '@/server/preflight/v1/review-extension';
+import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { requireKnown, requireObject } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import { stateWithCatalogs } from '@/server/session/state-with-catalogs';
 
 export interface RouteRequest {
   namespace: string;
-  /** The Subscription's. */
+  /** The Subscription's or, with the namespace `-`, the extension's. */
   name: string;
   /** A version or a bundle's name. By default, where the forecast ends. */
   to?: string;
@@ -32,6 +41,7 @@ export interface RouteRequest {
 /** The plans that OLM will write for an installed operator, each judged against what the one before leaves. */
 export async function readRouteReview(session: Session, request: RouteRequest): Promise<RouteReview> {
   const { namespace, name, to } = request;
+  if (namespace === EXTENSION_NAMESPACE) return readExtensionRoute(session, request);
   const state = await stateWithCatalogs(session, namespace);
   const subscribed = requireObject(state, 'subscriptions', namespace, name);
   requireKnown(state, ['csvs'], namespace);
@@ -79,6 +89,32 @@ export async function readRouteReview(session: Session, request: RouteRequest): 
   };
   const obstacle = running && obstacleToReturn(state, subscription, running.metadata.name);
   return reviewRoute(heading, judged.slice(0, rollouts.length), judged[rollouts.length], obstacle);
+}
+
+/** Without its `version`, OLM v1 would go on to the end of this route. */
+async function readExtensionRoute(session: Session, { name, to, channel }: RouteRequest): Promise<RouteReview> {
+  const found = requireExtension(await stateWithClusterCatalogs(session), name);
+  const model = channel ? { ...found, filter: { ...found.filter, channels: [channel] } } : found;
+  const { namespace, filter, catalogs, installed, resolution } = model;
+  if (resolution.outcome === 'unknown') throw new Failure('unknown', `The route of ${name} is unknown. ${resolution.reason}`);
+  const { hops: ahead, end } = followExtension({ ...filter, version: undefined }, catalogs, installed);
+  // A bundle that OLM v1 would refuse is reviewed too, so that the review says why.
+  const whole = end.outcome === 'failed' && end.choice ? [...ahead, end.choice] : ahead;
+  const stop = to === undefined ? whole.length - 1 : whole.findIndex(({ bundle }) => names(bundle.name, bundle.version, to));
+  const isThere = to === undefined || (installed && names(installed.name, installed.version, to));
+  const hops = stop >= 0 || isThere ? whole.slice(0, stop + 1) : wayTo(model, to.replace(/^v(?=\d)/, '')).hops;
+  const heading = {
+    ...{ package: filter.packageName ?? name, cluster: session.info.context, namespace, extension: name },
+    ...{ from: installed?.version, targets: whole.map(({ bundle }) => bundle.version) },
+    notes: hops.length > 1 ? ["OLM v1 takes these hops at once, without waiting for the operator's Pod between them."] : [],
+  };
+  if (hops.length === 0) return reviewRoute(heading, []);
+  const old = installed && resolveExtension({ ...filter, version: installed.version }, catalogs);
+  const back = old?.outcome === 'resolved' ? [old.choice] : [];
+  const { review, judged } = await judgeExtension(session, requestFor(model, [...hops, ...back]));
+  const cleared = extendsInstaller(review) ? INSTALLER_RULES : [];
+  const all = judged.map((hop) => ({ ...hop, review: withoutRules(hop.review, cleared) }));
+  return reviewRoute(heading, all.slice(0, hops.length), all[hops.length]);
 }
 
 /** Whether the text names this bundle. */

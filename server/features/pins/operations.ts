@@ -3,7 +3,8 @@ import { namespacedName, objectName, reasonText } from '@/lib/base/inputs';
 import { action, change, read } from '@/server/session/operation';
 import { readExport } from './export';
 import { buildSettingsChange, readSettings } from './subscription-views';
-import { advanceUpgrade, readUpgradeOffer } from './upgrade-to';
+import { listUpgrades, startUpgrade, stopUpgrade } from './upgrade-runs';
+import { readUpgradeOffer } from './upgrade-to';
 
 const operator = z.object({ namespace: objectName, subscription: objectName });
 
@@ -34,7 +35,7 @@ export default [
   }),
   action({
     name: 'pins/upgrade',
-    about: 'Approves the next hop towards a version',
+    about: 'Starts an upgrade to a version, whose hops the server approves one by one, and gives its progress',
     input: operator.extend({
       version: objectName,
       bundles: z.array(objectName).max(10_000),
@@ -42,10 +43,24 @@ export default [
       gains: z.array(z.string()).max(100_000).optional(),
       passesPin: z.string().optional(),
       allowUnchecked: z.boolean().default(false),
+      acknowledged: z.array(z.string()).max(1000).optional(),
+      reason: reasonText.optional(),
       ticket: reasonText.optional(),
       windowOverride: reasonText.optional(),
     }),
-    run: advanceUpgrade,
+    run: startUpgrade,
+  }),
+  read({
+    name: 'pins/upgrades',
+    about: 'The upgrades that the server runs for you, and those that a stopped server left',
+    input: z.object({ namespace: z.string().optional() }),
+    run: listUpgrades,
+  }),
+  action({
+    name: 'pins/upgrades/stop',
+    about: 'Stops an upgrade of yours, or forgets one that has ended',
+    input: operator,
+    run: stopUpgrade,
   }),
   read({
     name: 'subscription-settings',

@@ -1,25 +1,28 @@
-import type { InstallPlan } from '@/lib/base/kube/olm';
-import { listOf } from '@/lib/base/text/words';
+import { isFailure, isOutage, messageOf } from '@/lib/base/errors';
 import { findBundle } from '@/lib/catalog/model';
-import { CHECK_NAMES } from '@/lib/features/pins/check-name';
+import { FOLLOW_LIMIT_MINUTES, FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 import type { UpgradeOffer, UpgradeProgress, UpgradeRequest } from '@/lib/features/pins/view';
-import { withAnnotation, withSubscription } from '@/lib/features/pins/with-pin';
-import { gainKeys } from '@/lib/preflight/gains';
-import type { Review } from '@/lib/preflight/review';
-import { ANNOTATIONS, pinOf } from '@/lib/state/annotations';
-import { subscribedPackage } from '@/lib/state/catalogs';
-import type { ClusterState } from '@/lib/state/cluster-state';
-import { findObject, inNamespace } from '@/lib/state/collection';
-import { operatorOf } from '@/lib/state/namespace-model';
-import { refusal, type Decision } from '@/lib/state/pin-decision';
-import { isPast, routeToPin, toHop } from '@/lib/state/pin-route';
-import { describeMove, movesOf, type Move } from '@/lib/state/plan';
+import { BUNDLE_RULES } from '@/lib/preflight/judge';
+import { holdOf, pinOf } from '@/lib/state/annotations';
 import { isManual } from '@/lib/state/approval-mode';
-import { rightToApprove } from '@/server/preflight/shown';
+import { subscribedPackage } from '@/lib/state/catalogs';
+import { inNamespace } from '@/lib/state/collection';
+import { operatorOf } from '@/lib/state/namespace-model';
+import { isPast, routeToPin, toHop } from '@/lib/state/pin-route';
+import { progressTo } from '@/lib/state/pin-state';
+import { holdOnPlan, isWaiting } from '@/lib/state/plan';
+import { rightToApprove } from '@/server/gate/review-pending';
 import { readWindowOf } from '@/server/preflight/window';
+import { nextChange } from '@/server/session/next-change';
 import { requireObject } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
-import { passOver } from './pass';
+import { stateWithCatalogs } from '@/server/session/state-with-catalogs';
+import { decidePlan, freeStalled } from './decide-plans';
+
+/** OLM writes a plan, a Subscription and a CSV one after another, so a problem must last this long to count. */
+const SETTLE_MS = 3000;
+const RECHECK_MS = 5000;
+const RECHECK_WINDOW_MS = 30_000;
 
 export async function readUpgradeOffer(
   session: Session,
@@ -30,7 +33,8 @@ export async function readUpgradeOffer(
   const state = await session.state();
   const subscription = requireObject(state, 'subscriptions', namespace, name);
   const pkg = subscribedPackage(state, subscription);
-  const version = (pkg && findBundle(pkg, bundle)?.version) ?? '';
+  const target = pkg && (findBundle(pkg, bundle) ?? pkg.bundles.find(({ version }) => version === bundle));
+  const version = target?.version ?? '';
   const permission = await session.permission(rightToApprove({ namespace }));
   const none = (problem?: string): UpgradeOffer => ({ version, hops: [], problem, permission });
   if (!version) return none();
@@ -40,79 +44,83 @@ export async function readUpgradeOffer(
     return none('Approval is Automatic, so OLM will not stop at a version of your choice.');
   }
   const pin = pinOf(subscription);
+  const { activePlan } = operatorOf(state, subscription);
   return {
     version,
     hops: route.hops.map(toHop),
     passesPin: pin !== undefined && isPast(version, pin) ? pin : undefined,
+    hold: (activePlan && isWaiting(activePlan) && holdOnPlan(state, activePlan)) || holdOf(subscription),
     window: route.hops.length > 0 ? await readWindowOf(session, namespace, [subscription]) : undefined,
     permission,
   };
 }
 
-/** One step of "upgrade to here": the approver's own pass, with the chosen version standing in for the pin. */
+/** One step: puts the operator's waiting plan to the gate, with the agreed route as the policy. */
 export async function advanceUpgrade(session: Session, request: UpgradeRequest): Promise<UpgradeProgress> {
-  const { namespace, subscription: name, version } = request;
-  requireObject(await session.state(), 'subscriptions', namespace, name);
-  const realPins = new WeakMap<ClusterState, string | undefined>();
-  const adjust = (state: ClusterState): ClusterState => {
-    const subscription = findObject(state.subscriptions, namespace, name);
-    const adjusted = subscription
-      ? withSubscription(state, withAnnotation(subscription, ANNOTATIONS.pin, version))
-      : state;
-    realPins.set(adjusted, subscription && pinOf(subscription));
-    return adjusted;
-  };
-  let notShown: string[] = [];
-  const askAbout = (preflight: Review): Decision | undefined => {
-    const shown = new Set(request.gains);
-    notShown = request.gains ? gainKeys(preflight).filter((gain) => !shown.has(gain)) : [];
-    return notShown.length > 0
-      ? refusal('not-shown', `It gains what the review did not show: ${listOf(notShown)}.`)
-      : undefined;
-  };
-  const { pins, decisions } = await passOver(session, namespace, {
-    adjust,
-    veto: (state, plan) => veto(state, plan, request, realPins.get(state)),
-    askAbout,
-    isAccepted: (move) => isCompanion(move, request),
-    allowUnchecked: request.allowUnchecked ? CHECK_NAMES.filter((check) => check !== 'window') : [],
-    ticket: request.ticket,
-    windowOverride: request.windowOverride,
-    reasonFor: () => `A hop of an upgrade to ${version}`,
-  });
-
-  const state = await session.state();
-  const { csvs, activePlan } = operatorOf(state, requireObject(state, 'subscriptions', namespace, name));
+  const { namespace, subscription: name, version, ticket, windowOverride, acknowledged } = request;
+  const state = await stateWithCatalogs(session, namespace);
+  const subscription = requireObject(state, 'subscriptions', namespace, name);
+  const { csvs, activePlan: plan } = operatorOf(state, subscription);
   const csv = csvs.at(-1);
-  const decision = decisions.find((each) => each.name === activePlan?.metadata.name && !each.approved);
-  const progress = {
-    ...pins.find(({ subscription }) => subscription === name)!,
-    plan: decision?.name,
-    notShown: decision?.cause === 'not-shown' ? notShown : undefined,
+  const terms = {
+    ...{ route: request, ticket, windowOverride, acknowledged },
+    allowUnchecked: request.allowUnchecked === true ? BUNDLE_RULES : request.allowUnchecked || [],
+    reason: request.reason || `A hop of an upgrade to ${version}`,
+  };
+  // The plan that waits beyond the version is none of this upgrade's business.
+  const isShort = !csv || isPast(version, csv.spec?.version ?? '');
+  const decision = plan && isWaiting(plan) && isShort ? await decidePlan(session, state, plan, terms) : undefined;
+  await freeStalled(session, state, namespace);
+  const progress = progressTo(state, subscription, version, () => decision);
+  const isRefused = decision?.action === 'refuse' && progress.state !== 'on-the-way';
+  const canAsk = isRefused && decision.findings.length > 0 && decision.findings.every((each) => each.override !== 'none');
+  const hasFailed = csv?.status?.phase === 'Failed';
+  const isFine = progress.state === 'on-the-way' && !hasFailed;
+  return {
+    ...progress,
+    ...(hasFailed && { state: 'blocked', reason: `${csv.metadata.name} has Failed. ${csv.status?.message ?? ''}` }),
+    status: progress.state === 'reached' ? 'done' : isFine ? 'running' : canAsk ? 'asking' : 'stopped',
+    plan: decision && !decision.approved ? decision.name : undefined,
+    concerns: isRefused ? decision.findings : [],
     awaitsWindow: decision?.opensAt !== undefined,
   };
-  if (csv?.status?.phase !== 'Failed') return progress;
-  return { ...progress, state: 'blocked', reason: `${csv.metadata.name} has Failed. ${csv.status.message ?? ''}` };
 }
 
-/** A dependency that the review did not show counts too, since it is a gain and the upgrade stops to ask about it. */
-function isCompanion({ csv, subscription }: Move, { companions = [], gains }: UpgradeRequest): boolean {
-  return companions.includes(csv) || (subscription === undefined && gains !== undefined);
+export interface RunOptions {
+  signal?: AbortSignal;
+  onProgress?(progress: UpgradeProgress): void | Promise<void>;
 }
 
-function veto(
-  state: ClusterState,
-  plan: InstallPlan,
+/** Approves hop after hop, until the version runs, the gate asks or refuses, or nothing has changed for too long. */
+export async function runUpgrade(
+  session: Session,
   request: UpgradeRequest,
-  pin: string | undefined,
-): Decision | undefined {
-  const moves = movesOf(state, plan).filter(
-    (move) => move.subscription === request.subscription || !isCompanion(move, request),
-  );
-  const other = moves.find(({ subscription }) => subscription !== request.subscription);
-  if (other) return refusal('off-route', `It also moves ${describeMove(other)}, so review and approve it yourself.`);
-  const unseen = moves.find(({ csv }) => !request.bundles.includes(csv));
-  if (unseen) return refusal('off-route', `It installs ${unseen.csv}, which was not among the hops shown.`);
-  const passes = pin !== undefined && pin !== request.passesPin && moves.some(({ to }) => isPast(to, pin));
-  return passes ? refusal('past-pin', `It passes the pin, ${pin}.`) : undefined;
+  { signal, onProgress }: RunOptions = {},
+): Promise<UpgradeProgress> {
+  let last: UpgradeProgress = { pin: request.version, state: 'on-the-way', status: 'running', reason: '', hops: [], concerns: [] };
+  let [changedAt, troubledAt] = [Date.now(), Infinity];
+  while (!signal?.aborted) {
+    const change = nextChange(session, signal);
+    try {
+      const progress = await advanceUpgrade(session, request).catch((error: unknown): UpgradeProgress => {
+        if (!isFailure(error)) throw error;
+        const trouble = isOutage(error) ? {} : ({ status: 'stopped', state: 'blocked' } as const);
+        return { ...last, status: 'running', reason: messageOf(error), ...trouble };
+      });
+      if (progress.reason !== last.reason || progress.awaitsWindow) changedAt = Date.now();
+      troubledAt = progress.status === 'running' ? Infinity : Math.min(troubledAt, Date.now());
+      last = progress;
+      if (progress.status === 'done' || progress.status === 'asking' || Date.now() >= troubledAt + SETTLE_MS) return last;
+      if (Date.now() > changedAt + FOLLOW_LIMIT_MS) {
+        const reason = `Nothing has changed for ${FOLLOW_LIMIT_MINUTES} minutes. ${progress.reason}`;
+        return { ...progress, status: 'stopped', state: 'blocked', reason };
+      }
+      await onProgress?.({ ...progress, status: 'running' });
+      const pause = progress.awaitsWindow ? RECHECK_WINDOW_MS : RECHECK_MS;
+      await change.within(Math.min(pause, troubledAt + SETTLE_MS - Date.now()));
+    } finally {
+      change.stop();
+    }
+  }
+  return { ...last, status: 'stopped', reason: 'It was stopped. A hop that is under way runs to its end.' };
 }

@@ -4,7 +4,7 @@ import { quotedLines, tableLines } from '@/lib/base/text/terminal';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { ExtensionReport } from '@/lib/features/extensions/report';
 import { summarizeLosses } from '@/lib/preflight/data-loss';
-import { UPGRADE_RULES } from '@/lib/preflight/judge';
+import { BUNDLE_RULES } from '@/lib/preflight/judge';
 import { describeRights } from '@/lib/preflight/v1/installer-rights';
 import { isKnown } from '@/lib/state/collection';
 import { extensionsIn } from '@/lib/state/extensions';
@@ -29,7 +29,7 @@ export default command({
       }),
     ),
   }),
-  uncheckedRules: UPGRADE_RULES,
+  uncheckedRules: BUNDLE_RULES,
   async run(caller, { namespace }) {
     const session = await caller.session();
     const listed = extensionsIn(await session.state());

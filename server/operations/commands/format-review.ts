@@ -1,92 +1,112 @@
-import { keyOf } from '@/lib/base/kube/objects';
-import type { InstallPlan } from '@/lib/base/kube/olm';
-import { countOf } from '@/lib/base/text/words';
+import { bySeverity } from '@/lib/base/check/finding';
+import { countOf, listOf, sayOnce } from '@/lib/base/text/words';
 import { describeAhead, describeSkipped } from '@/lib/features/approvals/journey';
 import type { RouteReview } from '@/lib/features/approvals/route-review';
-import type { OperatorReview, PlanReview } from '@/lib/features/approvals/view';
+import type { PlanReview } from '@/lib/features/approvals/view';
 import { describeWayBack } from '@/lib/features/approvals/way-back';
 import type { CrdReview } from '@/lib/preflight/crds';
 import type { Loss } from '@/lib/preflight/data-loss';
 import { rowsOf, type GrantRow } from '@/lib/preflight/grant-rows';
-import type { Headline } from '@/lib/preflight/headline';
 import { OPERATOR } from '@/lib/preflight/held-rules';
-import { messagesOf, type BundleReview } from '@/lib/preflight/review';
+import {
+  messagesOf,
+  notCheckedIn,
+  reasonsNotChecked,
+  type BundleChanges,
+  type UpgradeResult,
+} from '@/lib/preflight/review';
 import * as words from '@/lib/preflight/words';
-import type { Note } from '@/lib/state/annotations';
 import { describeMove } from '@/lib/state/plan';
+
+const MAX_REASONS = 4;
 
 type Line = string | false | undefined;
 
 const indent = (lines: Line[]): string[] => lines.flatMap((line) => (line ? `  ${line}` : []));
 const section = (title: string, lines: Line[]): string[] => (lines.some(Boolean) ? [title, ...indent(lines)] : []);
 
-export function formatReview(plan: InstallPlan, { verdict, standing, operators }: PlanReview, hold?: Note): string[] {
-  return section(`${keyOf(plan)}: ${formatHeadline(verdict)}`, [
-    operators.some(({ move }) => move.isStopped) &&
-      'Error: a reinstall has stopped the operator, and it is down until this plan runs.',
-    hold && `Held${hold.by ? ` by ${hold.by}` : ''}: ${hold.reason}`,
-    (standing.kind === 'stale' || standing.kind === 'superseded') && standing.reason,
-    ...operators.flatMap(formatOperator),
+export function formatReview(heading: string, review: PlanReview, verbose?: boolean): string[] {
+  const { verdict, bundles, checks, journeys } = review;
+  const details = bundles.flatMap((bundle, at) => {
+    const { move, steps } = bundle;
+    const journey = journeys[at];
+    return section(`${describeMove(move)}${move.replaces ? '' : ' (first install)'}`, [
+      ...formatChanges(bundle),
+      ...section('Route', journey ? [describeSkipped(journey), describeAhead(journey)] : []),
+      countOf(steps.length, 'step'),
+      ...indent([...new Set(steps.map(({ error }) => error))]),
+    ]);
+  });
+  return section(heading, [
+    verdict.sentence,
+    bundles.some(({ move }) => move.isStopped) &&
+      'A reinstall has stopped the operator, and it is down until this plan runs.',
+    ...words.describeChanges(bundles),
+    ...journeys.flatMap(({ deprecations }) => deprecations),
+    ...formatChecks(checks, verbose),
+    ...(verbose ? details : []),
   ]);
 }
 
-function formatOperator(operator: OperatorReview): string[] {
-  const { move, predecessorPhase, journey, steps } = operator;
-  return section(`${describeMove(move)}${move.replaces ? '' : ' (first install)'}`, [
-    predecessorPhase && words.describePredecessor(move.replaces, predecessorPhase),
-    ...formatChanges(operator),
-    ...section('Route', [describeSkipped(journey), describeAhead(journey), ...journey.deprecations]),
-    countOf(steps.length, 'step'),
-    ...indent([...new Set(steps.map(({ error }) => error))]),
-  ]);
-}
-
-export function formatRouteReview(review: RouteReview): string[] {
+export function formatRouteReview(review: RouteReview, verbose?: boolean): string[] {
   const { namespace, from, to, headline, net, wayBack } = review;
   const title = `${namespace ? `${namespace}/` : ''}${review.package} ${[from, to].filter(Boolean).join(' → ')}`;
-  return [
-    `${title}: ${formatHeadline(headline)}`,
-    ...indent([
-      ...review.notes,
-      ...section(
-        'Hops',
-        review.hops.map((hop) => `${hop.version}: ${hop.unread ? `NOT READ. ${hop.unread}` : hop.headline.text}`),
+  return section(title, [
+    headline.sentence,
+    ...review.notes,
+    ...(net ? [...words.describeChanges([net]), ...formatChecks(net.checks, verbose)] : []),
+    ...section(
+      'Hops',
+      review.hops.map((hop) => `${hop.version}: ${hop.unread ? 'its manifests were not read' : hop.headline.text}`),
+    ),
+    ...(net && verbose ? formatChanges(net) : []),
+    ...section('Held only on the way', rowsOf(review.passing).map(formatGain)),
+    ...section(
+      'Other operators',
+      review.companions.map(
+        (each) =>
+          `${each.package} ${each.isNew ? 'is installed at' : `moves from ${each.from} to`} ${each.to}${atHop(each)}`,
       ),
-      ...(net ? formatChanges(net) : []),
-      ...section('Held only on the way', rowsOf(review.passing).map(formatGain)),
-      ...section(
-        'Other operators',
-        review.companions.map(
-          (each) =>
-            `${each.package} ${each.isNew ? 'is installed at' : `moves from ${each.from} to`} ${each.to}${atHop(each)}`,
-        ),
-      ),
-      ...section('The way back', wayBack ? [describeWayBack(wayBack), ...wayBack.reasons, ...wayBack.losses] : []),
-    ]),
-  ];
+    ),
+    ...section('The way back', wayBack ? [describeWayBack(wayBack), ...wayBack.reasons, ...wayBack.losses] : []),
+  ]);
 }
 
-function formatHeadline({ text, notChecked }: Headline): string {
-  return notChecked.length > 0 ? `${text} (not checked: ${notChecked.join(', ')})` : text;
+/** What was found, then each cause of a gap once, and a count of the rest. */
+function formatChecks(checks: UpgradeResult[], verbose?: boolean): string[] {
+  const failed = checks.flatMap(({ title, rule, findings }) => {
+    const own = findings.filter(({ causedBy }) => verbose || !causedBy).sort(bySeverity);
+    return own[0] ? { title, rule, severity: own[0].severity, own } : [];
+  });
+  const [blind, passed] = [notCheckedIn(checks), checks.filter(({ outcome }) => outcome === 'passes')];
+  const reasons = sayOnce(reasonsNotChecked(checks));
+  const shown = verbose ? reasons : reasons.slice(0, MAX_REASONS);
+  return [
+    ...failed.sort(bySeverity).flatMap(({ title, rule, severity, own }) =>
+      section(`${severity}: ${title} (${rule})`, [
+        ...own.flatMap(({ subject, summary, harms, evidence }) => [
+          harms && subject.namespace ? `${subject.namespace}: ${summary}` : summary,
+          ...indent(verbose ? evidence.map(({ raw }) => raw) : []),
+        ]),
+        own[0]!.advice,
+      ]),
+    ),
+    ...section(`Not checked: ${listOf(blind.map(({ rule }) => rule), verbose ? Infinity : 4) || 'part of the above'}`, [
+      ...shown.map(verbose ? String : words.shortenDigests),
+      reasons.length > shown.length && `--verbose gives ${countOf(reasons.length - shown.length, 'more reason')}.`,
+    ]),
+    `${countOf(passed.length, 'check')} passed.`,
+    ...indent(verbose ? passed.map((check) => `${check.rule}: ${messagesOf(check).join(' ')}`) : []),
+  ];
 }
 
 function atHop({ hop }: { hop?: string }): string {
   return hop ? ` [${hop}]` : '';
 }
 
-function formatChanges({ checks, permissions, crds, workloads }: BundleReview): string[] {
-  const passed = checks.filter(({ outcome }) => outcome === 'passes');
+function formatChanges({ permissions, crds, workloads }: BundleChanges): string[] {
   const unchanged = crds.filter(({ change }) => change === 'unchanged').length;
   return [
-    ...section('Predictions', [
-      ...checks
-        .filter(({ outcome }) => outcome !== 'passes')
-        .map(
-          (check) =>
-            `${check.outcome === 'fails' ? words.labelOf(check).toUpperCase() : 'not checked'} ${check.rule}: ${messagesOf(check).join(' ')}`,
-        ),
-      passed.length > 0 && `passed: ${passed.map(({ rule }) => rule).join(', ')}`,
-    ]),
     ...section('Permissions', [
       ...rowsOf(permissions.gained).map(formatGain),
       ...rowsOf(permissions.lost).map((row) => `- ${formatGrant(row)}${atHop(row)}`),

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { Failure } from '@/lib/base/errors';
+import { reasonText } from '@/lib/base/inputs';
 import { countOf } from '@/lib/base/text/words';
-import { CHECK_NAMES, type CheckName } from '@/lib/features/pins/check-name';
-import { runApprover, type ApproverResult } from '@/server/features/pins/approver';
-import type { Pass, PlanDecision } from '@/server/features/pins/pass';
+import { UPGRADE_RULES } from '@/lib/preflight/judge';
+import { runApprover, type ApproverResult, type Pass } from '@/server/features/pins/approver';
+import type { PlanDecision } from '@/server/features/pins/decide-plans';
 import { command, type CommonInput } from '../command';
 import { duration, flag, toggle } from '../fields';
 
@@ -11,15 +12,16 @@ export default command({
   about: 'approve the plans that lead to each pin, hop by hop, and no others',
   input: z.object({
     dryRun: toggle('show the decisions, and approve nothing'),
+    ticket: flag('<id>', 'the change ticket to record with each approval', { schema: reasonText }),
+    reason: flag('<text>', 'the reason to record with each approval', { schema: reasonText }),
     watch: toggle('keep running', { conflicts: ['dryRun', 'timeout', 'json'] }),
     timeout: flag('<duration>', 'give up after this long, such as 90s or 1h', { schema: duration.prefault('10m') }),
   }),
   reply: z.object({ outcome: z.string(), decisions: z.array(z.object({ namespace: z.string(), name: z.string(), action: z.string(), approved: z.boolean() })), pins: z.array(z.object({ namespace: z.string(), subscription: z.string(), pin: z.string(), state: z.string() })) }),
   hasRoute: false,
-  uncheckedRules: CHECK_NAMES,
+  uncheckedRules: UPGRADE_RULES,
   async run(caller, options) {
-    const { namespace, dryRun, watch, json, timeout: timeoutMs } = options;
-    const allowUnchecked = (options.allowUnchecked ?? []) as CheckName[];
+    const { namespace, dryRun, watch, json, allowUnchecked, ticket, reason, timeout: timeoutMs } = options;
     const say = json ? caller.say : (line: string) => caller.print([line]);
     const signal = caller.stopSignal();
 
@@ -35,7 +37,7 @@ export default command({
     const { readOnlyReason } = session.info;
     if (readOnlyReason && !dryRun)
       throw new Failure('read-only', `${readOnlyReason} Use --dry-run to see the decisions.`);
-    const result = await runApprover(session, { namespace, allowUnchecked, dryRun, watch, timeoutMs, signal, onPass });
+    const result = await runApprover(session, { namespace, allowUnchecked, ticket, reason, dryRun, watch, timeoutMs, signal, onPass });
 
     if (watch) return {};
     const decisions = [...approved, ...result.decisions.filter((decision) => !decision.approved)];

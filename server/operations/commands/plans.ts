@@ -1,18 +1,20 @@
+import pLimit from 'p-limit';
 import * as z from 'zod';
-import type { InstallPlan } from '@/lib/base/kube/olm';
 import { countOf } from '@/lib/base/text/words';
-import { affectsOf } from '@/lib/features/approvals/report';
+import { affectsOf, checksToJson, findingsToJson, lossesToJson, MAX_LOSSES_LISTED } from '@/lib/features/approvals/report';
 import type { PlanReview } from '@/lib/features/approvals/view';
-import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
-import { UPGRADE_RULES } from '@/lib/preflight/judge';
-import { failuresIn, gapsOf, messagesOf, rulesIn, unreadIn } from '@/lib/preflight/review';
-import type { Note } from '@/lib/state/annotations';
-import { holdOnPlan, waitingPlans } from '@/lib/state/plan';
-import { reviewPlan } from '@/server/features/approvals/review';
+import type { Loss } from '@/lib/preflight/data-loss';
+import { BUNDLE_RULES } from '@/lib/preflight/judge';
+import { failuresIn, gapsOf, rulesIn, unreadIn } from '@/lib/preflight/review';
+import { waitingPlans } from '@/lib/state/plan';
+import { reviewProposal, titleOf } from '@/server/features/approvals/review';
+import { proposalOfPlan, type Proposal } from '@/server/gate/review-pending';
 import { requireKnown } from '@/server/session/require-known';
 import { command } from '../command';
-import { rightReply, toggle } from '../fields';
+import { findingReply, rightReply, toggle } from '../fields';
 import { formatReview, tally } from './format-review';
+
+const REVIEWS_AT_ONCE = 16;
 
 const nullableText = z.string().nullable();
 const planReply = z.object({
@@ -20,6 +22,7 @@ const planReply = z.object({
   name: z.string(),
   changes: z.array(z.object({ package: nullableText, from: nullableText, to: nullableText })),
   gained: z.array(rightReply).nullable(),
+  findings: z.array(findingReply),
   willFail: z.array(z.string()),
   notChecked: z.array(z.string()),
   affects: z.array(z.object({ namespace: z.string() })),
@@ -27,66 +30,73 @@ const planReply = z.object({
 
 export default command({
   about: 'review the InstallPlans that wait for approval; exits 1 if one is predicted to fail',
-  input: z.object({ readOnly: toggle('send no dry run, and predict by rules alone', { isLocal: true }) }),
+  input: z.object({ verbose: toggle('also print every passed check, permission, field and image', { isLocal: true }), readOnly: toggle('send no dry run, and predict by rules alone', { isLocal: true }) }),
   reply: z.object({ plans: z.array(planReply) }),
-  uncheckedRules: UPGRADE_RULES,
-  async run(caller, { namespace }) {
+  uncheckedRules: BUNDLE_RULES,
+  async run(caller, { namespace, verbose }) {
     const session = await caller.session();
     const state = await session.state({ withCatalogs: true });
     requireKnown(state, ['installPlans'], namespace);
+    const inTurn = pLimit(REVIEWS_AT_ONCE);
     const reviewed = await Promise.all(
-      waitingPlans(state, namespace).map(async (plan) => {
-        const review = await reviewPlan(session, state, plan);
-        const gaps = gapsOf(review.checks);
-        return { plan, hold: holdOnPlan(state, plan), review, gaps };
-      }),
+      waitingPlans(state, namespace).map((plan) =>
+        inTurn(async () => {
+          const proposal = proposalOfPlan(state, plan);
+          return { proposal, review: await reviewProposal(session, state, proposal) };
+        }),
+      ),
     );
-    const plans = reviewed.map(({ plan, review, hold }) => toJson(plan, review, hold));
+    const plans = reviewed.map(({ proposal, review }) => toJson(proposal, review));
     const { words, fails } = tally(plans);
+    const headingOf = (plan: Proposal): string => `${titleOf(state, plan)} (${plan.namespace}/${plan.name})`;
     return {
       reply: { plans },
-      text: () => reviewed.flatMap(({ plan, review, hold }) => [...formatReview(plan, review, hold), '']),
+      text: () => reviewed.flatMap(({ proposal, review }) => [...formatReview(headingOf(proposal), review, verbose), '']),
       notes: [`${countOf(plans.length, 'plan')} waiting, ${words}.`],
       fails,
-      unchecked: reviewed.flatMap(({ gaps }) => gaps),
+      // It says what the plans will do. Whether one may be approved just now is for the approval to find out.
+      unchecked: reviewed.flatMap(({ review }) => review.bundles.flatMap(({ checks }) => gapsOf(checks))),
     };
   },
 });
 
 function toJson(
-  plan: InstallPlan,
-  { operators, verdict, standing, checks }: PlanReview,
-  hold: Note | undefined,
+  { namespace, name, hold }: Proposal,
+  { bundles, verdict, validity, checks, journeys }: PlanReview,
 ): z.input<typeof planReply> & { losses: Loss[] } & Record<string, unknown> {
-  const isRead = !operators.some(unreadIn);
+  const isRead = !bundles.some(unreadIn);
   return {
-    namespace: plan.metadata.namespace ?? '',
-    name: plan.metadata.name,
+    namespace,
+    name,
     verdict: verdict.text,
-    changes: operators.map(({ move }) => ({
+    changes: bundles.map(({ move }) => ({
       package: move.package ?? null,
       from: move.from ?? move.replaces ?? null,
       to: move.to ?? null,
     })),
-    gained: isRead ? operators.flatMap(({ permissions }) => permissions.gained) : null,
-    lost: isRead ? operators.flatMap(({ permissions }) => permissions.lost) : null,
+    gained: isRead ? bundles.flatMap(({ permissions }) => permissions.gained) : null,
+    lost: isRead ? bundles.flatMap(({ permissions }) => permissions.lost) : null,
+    findings: findingsToJson(checks),
     willFail: rulesIn(failuresIn(checks)),
-    losses: lossesIn(operators),
+    ...lossesToJson(bundles, MAX_LOSSES_LISTED),
     notChecked: verdict.notChecked,
     ...affectsOf(checks),
-    standing: standing.kind,
+    standing: validity?.kind,
     hold: hold ?? null,
-    stopped: operators.flatMap(({ move }) => (move.isStopped && move.package) || []),
-    operators: operators.map(({ move, checks, permissions, crds, workloads, journey, steps }) => ({
-      csv: move.csv,
-      checks: checks.map((check) => ({ cause: check.rule, outcome: check.outcome, messages: messagesOf(check) })),
-      permissionsNotChecked: permissions.notChecked,
-      crds,
-      workloads: workloads.known ? workloads.value : null,
-      ahead: journey.ahead.known ? journey.ahead.value.hops.map(({ version }) => version) : null,
-      skipped: journey.skipped,
-      deprecations: journey.deprecations,
-      steps: steps.map(({ kind, name, error }) => ({ kind, name, error })),
-    })),
+    stopped: bundles.flatMap(({ move }) => (move.isStopped && move.package) || []),
+    operators: bundles.map(({ move, checks: own, permissions, crds, workloads, steps }, at) => {
+      const { ahead, skipped, deprecations } = journeys[at]!;
+      return {
+        csv: move.csv,
+        checks: checksToJson(own),
+        permissionsNotChecked: permissions.notChecked,
+        crds,
+        workloads: workloads.known ? workloads.value : null,
+        ahead: ahead.known ? ahead.value.hops.map(({ version }) => version) : null,
+        skipped,
+        deprecations,
+        steps: steps.map(({ kind, name: object, error }) => ({ kind, name: object, error })),
+      };
+    }),
   };
 }

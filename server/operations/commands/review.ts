@@ -1,23 +1,21 @@
 import { writeFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { Failure, messageOf } from '@/lib/base/errors';
-import { keyOf } from '@/lib/base/kube/objects';
-import type { Subscription } from '@/lib/base/kube/olm';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { findPackage } from '@/lib/catalog/model';
 import { requirePackage } from '@/lib/catalog/routes/endpoints';
-import { affectsOf } from '@/lib/features/approvals/report';
+import { affectsOf, checksToJson, findingsToJson } from '@/lib/features/approvals/report';
 import type { RouteReview } from '@/lib/features/approvals/route-review';
 import { ticketOf } from '@/lib/features/approvals/ticket';
 import { lossesIn, type Loss } from '@/lib/preflight/data-loss';
-import { UPGRADE_RULES } from '@/lib/preflight/judge';
-import { failuresIn, gapsOf, messagesOf, rulesIn, unreadIn, type BundleReview } from '@/lib/preflight/review';
-import { catalogIdOf, subscribedCatalog } from '@/lib/state/catalogs';
+import { BUNDLE_RULES } from '@/lib/preflight/judge';
+import { failuresIn, gapsOf, rulesIn, unreadIn, type BundleReview } from '@/lib/preflight/review';
+import { catalogIdOf } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
-import { operatorOf } from '@/lib/state/namespace-model';
+import type { OperatorName } from '@/lib/state/find-operator';
+import { addressOf, csvsOf, operatorOfPackage, operatorsOfPackage, type Operator } from '@/lib/state/operator';
 import { readBackup } from '@/server/features/approvals/backup';
 import { names, readCatalogReview, readRouteReview } from '@/server/features/approvals/route-review';
-import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import { command, type Caller, type CommonInput } from '../command';
 import { flag, formatFlag, requiredFlag, rightReply, toggle } from '../fields';
@@ -30,6 +28,7 @@ const input = z.object({
   channel: flag('<name>', 'follow this channel'),
   backup: flag('<file>', "also save the operator's Subscription and custom resources to a new file", { isLocal: true }),
   format: formatFlag(['text', 'markdown', 'json'], 'markdown gives a change ticket'),
+  verbose: toggle('also print every passed check, permission, field and image', { isLocal: true }),
   readOnly: toggle('send no dry run, and predict by rules alone', { isLocal: true }),
 });
 
@@ -53,7 +52,7 @@ export default command({
   about: "review every hop of an operator's upgrade; exits 1 if one is predicted to fail",
   input,
   reply: reviewReply,
-  uncheckedRules: UPGRADE_RULES,
+  uncheckedRules: BUNDLE_RULES,
   async run(caller, options) {
     const { json, format } = options;
     if (json && format && format !== 'json') {
@@ -66,7 +65,7 @@ export default command({
     const unread = review.hops.filter((hop) => hop.unread).map(({ version }) => version);
     return {
       reply,
-      text: () => (format === 'markdown' ? ticketOf(review).split('\n') : formatRouteReview(review)),
+      text: () => (format === 'markdown' ? ticketOf(review).split('\n') : formatRouteReview(review, options.verbose)),
       notes: [
         `${countOf(review.hops.length, 'hop')}, ${words}.`,
         ...(unread.length > 0
@@ -82,20 +81,19 @@ export default command({
 async function readReview(caller: Caller, session: Session, options: ReviewOptions): Promise<RouteReview> {
   const { from, to, channel, backup } = options;
   const state = await session.state();
-  const subscription = session.info.kind === 'catalogs' ? undefined : findSubscription(state, options);
-  const running = subscription && operatorOf(state, subscription).csvs.at(-1);
-  if (subscription && (from === undefined || (running && names(running.metadata.name, running.spec?.version, from)))) {
-    const { namespace = '', name } = subscription.metadata;
-    const review = await readRouteReview(session, { namespace, name, to, channel });
-    if (backup !== undefined)
-      caller.say(await saveBackup(session, subscription, backup, review.net?.dataLoss?.losses ?? []));
+  const operator = session.info.kind === 'catalogs' ? undefined : findOperator(state, options);
+  const running = operator && csvsOf(operator).at(-1)?.metadata.name;
+  if (operator && (from === undefined || names(running ?? '', operator.version, from))) {
+    const address = addressOf(operator);
+    const review = await readRouteReview(session, { ...address, to, channel });
+    if (backup !== undefined) caller.say(await saveBackup(session, address, backup, review.net?.dataLoss?.losses ?? []));
     return review;
   }
   if (from === undefined) throw new Failure('invalid', 'With no cluster, nothing says what is installed. Give --from.');
   if (backup !== undefined)
     throw new Failure('invalid', '--backup needs an operator that runs at the version of --from.');
 
-  const ids = subscription ? [subscribedCatalog(subscription)] : state.catalogSources.items.map(catalogIdOf);
+  const ids = operator?.catalog ? [operator.catalog] : state.catalogSources.items.map(catalogIdOf);
   const read = await Promise.all(ids.map(async (id) => ({ id, contents: await session.catalog(id, { wait: true }) })));
   const catalogs = read.flatMap(({ id, contents }) =>
     contents.status === 'ready' ? [{ id, catalog: contents.catalog }] : [],
@@ -122,36 +120,20 @@ async function readReview(caller: Caller, session: Session, options: ReviewOptio
   return session.info.kind === 'catalogs' ? review : { ...review, notes: [note, ...review.notes] };
 }
 
-function findSubscription(
-  state: ClusterState,
-  { package: name, namespace, from }: ReviewOptions,
-): Subscription | undefined {
-  requireKnown(state, ['subscriptions'], namespace);
-  const found = state.subscriptions.items.filter(
-    ({ metadata, spec }) => spec?.name === name && (!namespace || metadata.namespace === namespace),
-  );
-  if (found.length > 1) {
-    throw new Failure(
-      'invalid',
-      `${name} has the Subscriptions ${listOf(found.map(keyOf))}. Choose one with --namespace.`,
-    );
-  }
-  if (found[0] || from !== undefined) return found[0];
-  const where = namespace ? ` in ${namespace}` : '';
-  throw new Failure(
-    'not-found',
-    `No Subscription${where} names the package ${name}. To review it in its catalog, give --from.`,
-  );
+/** With `--from`, a package that is not installed is reviewed in its catalog. */
+function findOperator(state: ClusterState, options: ReviewOptions): Operator | undefined {
+  const isAbsent = options.from !== undefined && operatorsOfPackage(state, options).length === 0;
+  return isAbsent ? undefined : operatorOfPackage(state, options);
 }
 
-async function saveBackup(session: Session, { metadata }: Subscription, file: string, losses: Loss[]): Promise<string> {
-  const { yaml, resources, gaps } = await readBackup(session, metadata.namespace ?? '', metadata.name, losses);
+async function saveBackup(session: Session, { namespace, name }: OperatorName, file: string, losses: Loss[]): Promise<string> {
+  const { yaml, resources, gaps } = await readBackup(session, namespace, name, losses);
   if (gaps.length > 0)
     throw new Failure('unknown', `The backup would be incomplete, so none was written. ${gaps.join(' ')}`);
   await writeFile(file, yaml, { flag: 'wx', mode: 0o600 }).catch((error: unknown) => {
     throw new Failure('invalid', `The backup cannot be written to ${file}: ${messageOf(error)}`);
   });
-  return `Saved the Subscription and ${countOf(resources, 'resource')} to ${file}.`;
+  return `Saved the operator and ${countOf(resources, 'resource')} to ${file}.`;
 }
 
 function changesToJson(bundles: BundleReview[]): z.input<typeof changesReply> & { losses: Loss[] } {
@@ -196,8 +178,8 @@ function toJson(
     ...affectsOf(net?.checks ?? []),
     dependencies: review.companions,
     heldOnTheWay: review.passing,
-    checks:
-      net?.checks.map((check) => ({ cause: check.rule, outcome: check.outcome, messages: messagesOf(check) })) ?? [],
+    findings: findingsToJson(net?.checks ?? []),
+    checks: checksToJson(net?.checks ?? []),
     crdChanges: net?.crds.filter(({ change }) => change !== 'unchanged') ?? [],
     workloads: net?.workloads.known ? net.workloads.value : null,
     notes: review.notes,

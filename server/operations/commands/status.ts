@@ -4,11 +4,10 @@ import { formatAge } from '@/lib/base/text/age';
 import { tableLines } from '@/lib/base/text/terminal';
 import { changesSince, type Moment, type OperatorChange } from '@/lib/features/operators/changes-since';
 import type { Headline } from '@/lib/preflight/headline';
-import { findObject } from '@/lib/state/collection';
 import type { OperatorRow } from '@/lib/state/installed';
+import { addressOf } from '@/lib/state/operator';
 import { installedRows } from '@/server/engines/engines';
-import { reviewPlan } from '@/server/features/approvals/review';
-import { waitingExtensions } from '@/server/features/extensions/approvals';
+import { readVerdict } from '@/server/features/approvals/review';
 import { requireOperatorsReadable } from '@/server/features/operators/readable';
 import type { Session } from '@/server/session/session';
 import { command } from '../command';
@@ -63,13 +62,9 @@ export default command({
     if (note) caller.say(note);
     const now = await momentOf(session, namespace);
     const limit = pLimit(REVIEWS_AT_ONCE);
-    const extensions = now.rows.some(({ generation }) => generation)
-      ? (await waitingExtensions(session, {})).extensions
-      : [];
-    const riskOf = async ({ generation, name, ...row }: OperatorRow): Promise<Headline | undefined> => {
-      if (generation) return extensions.find((extension) => extension.name === name)?.headline;
-      const plan = findObject(now.state.installPlans, row.namespace, row.waitingPlan);
-      return plan && (await limit(() => reviewPlan(session, now.state, plan))).verdict;
+    const riskOf = async (row: OperatorRow): Promise<Headline | undefined> => {
+      const name = row.generation ? row.name : row.waitingPlan;
+      return name === undefined ? undefined : limit(() => readVerdict(session, now.state, addressOf({ ...row, name })));
     };
     const operators = await Promise.all(now.rows.map(async (row) => statusOf(row, await riskOf(row), namespace)));
     const changes = before && changesSince(before, now);

@@ -13,14 +13,12 @@ import { withVerdict } from '@/lib/features/watch/waits';
 import { headlineOf } from '@/lib/preflight/headline';
 import { failuresIn, rulesIn } from '@/lib/preflight/review';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { findObject } from '@/lib/state/collection';
-import { findExtension } from '@/lib/state/extensions';
-import { reviewPlan } from '@/server/features/approvals/review';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
 import { Metrics } from '@/server/features/watch/metrics';
 import { watchCluster, type WatchResult } from '@/server/features/watch/watcher';
 import { Webhook } from '@/server/features/watch/webhook';
-import { requestFor, reviewExtension } from '@/server/preflight/v1/review-extension';
+import { proposalAt, reviewPending } from '@/server/gate/review-pending';
 import type { Session } from '@/server/session/session';
 import { command, type Caller, type CommonInput } from '../command';
 import { duration, flag, port, toggle } from '../fields';
@@ -122,16 +120,8 @@ async function report(
 async function reviewed(session: Session, state: ClusterState, wait: Occurrence): Promise<Occurrence> {
   const [kind, name = ''] = wait.object.split('/');
   const review = async (): Promise<Parameters<typeof withVerdict>[1]> => {
-    if (kind === 'InstallPlan') {
-      const { verdict, checks } = await reviewPlan(
-        session,
-        state,
-        findObject(state.installPlans, wait.namespace!, name)!,
-      );
-      return known({ headline: verdict, willFail: rulesIn(failuresIn(checks)) });
-    }
-    const model = findExtension(state, name)!;
-    const found = await reviewExtension(session, requestFor(model, [model.available!]));
+    const namespace = kind === 'InstallPlan' ? wait.namespace! : EXTENSION_NAMESPACE;
+    const found = await reviewPending(session, state, proposalAt(state, { namespace, name }));
     return known({ headline: headlineOf(found), willFail: rulesIn(failuresIn(found.checks)) });
   };
   const tooSlow = delay(REVIEW_MS, unknown('Its review takes too long.'), { ref: false });

@@ -4,6 +4,7 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Installed } from '@/lib/catalog/next-hop';
+import type { JudgedHop } from '@/lib/preflight/judge';
 import { reviewOf } from '@/lib/preflight/review';
 import { asManifests, unreadManifests } from '@/lib/preflight/rollout';
 import {
@@ -26,7 +27,7 @@ import type { ExtensionModel } from '@/lib/state/extensions';
 import { stateOfOwners } from '@/server/session/crd-ownership';
 import type { Session } from '@/server/session/session';
 import { findBundleContents } from '../bundle-contents';
-import { preflightHops, type BundleRequest } from '../preflight';
+import { judgeHops, readRollouts, type BundleRequest } from '../preflight';
 import { itemsOf, readObject } from '../reads';
 import { isServed } from '../served-apis';
 import { readInstaller, wantsInstaller } from './installer';
@@ -55,6 +56,13 @@ export function requestFor(model: ExtensionModel, hops: Choice[]): ExtensionRequ
 
 /** The review that a plan gets, with OLM v1's own checks beside it. What cannot be read is "not checked". */
 export async function reviewExtension(session: Session, request: ExtensionRequest): Promise<ExtensionReview> {
+  return (await judgeExtension(session, request)).review;
+}
+
+export async function judgeExtension(
+  session: Session,
+  request: ExtensionRequest,
+): Promise<{ review: ExtensionReview; judged: JudgedHop[] }> {
   const { name, namespace, account, installed, hops, watchNamespace, skipsCrdSafety } = request;
   const objectsOf = async (csv: string, { pkg, catalog }: Choice): Promise<Fact<KubeObject[]>> => {
     const find = async (id: CatalogId): Promise<Fact<KubeObject[]>> => {
@@ -108,10 +116,11 @@ export async function reviewExtension(session: Session, request: ExtensionReques
       },
     ];
   });
-  const reviews = await preflightHops(session, { namespace, targets: [watchNamespace ?? ''] }, requests);
-  const reviewed = reviews.flatMap((review) => review.bundles);
+  const rollouts = await readRollouts(session, { namespace, targets: [watchNamespace ?? ''] }, requests);
+  const judged = await judgeHops(session, namespace, rollouts);
+  const reviewed = judged.flatMap(({ review }) => review.bundles);
   const deletedCrds = reviewed.flatMap(({ crds }) => crds.flatMap((crd) => (crd.isDeleted ? crd.name : [])));
-  return { ...reviewOf('v1', reviewed), installer, conflicts, deletedCrds };
+  return { review: { ...reviewOf('v1', reviewed), installer, conflicts, deletedCrds }, judged };
 }
 
 /** Where the installed bundle cannot be read, the cluster still shows which CRDs it brought. */

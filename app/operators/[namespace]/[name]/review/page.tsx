@@ -1,1 +1,1 @@
-export { ExtensionReviewTab as default } from '@/components/extensions/review-tab';
+export { ReviewTab as default } from '@/components/approvals/review/review-page';

@@ -3,20 +3,26 @@ import { describe, expect, test } from 'vitest';
 import { compareVersionText } from '@/lib/base/versions/version';
 import { firstInstall, nextHop } from '@/lib/catalog/next-hop';
 import { anyPackage, chain, kettle } from '@/lib/catalog/testing/packages';
-import { decideByPins } from './pin-decision';
-import { pinStateOf } from './pin-state';
-import { namespaceWith, renamed, subscriptionTo } from './testing/namespace';
+import { pinStateOf } from '@/lib/state/pin-state';
+import { namespaceWith, renamed, subscriptionTo } from '@/lib/state/testing/namespace';
+import { gate } from './gate';
+import { judgeApproval } from './judge';
 
 const LINE = kettle({ stable: chain('1.0.0', '1.1.0', '1.2.0', '1.3.0') });
 const JUMP = kettle({ stable: { ...chain('1.0.0', '1.1.0'), '1.2.0': { replaces: '1.1.0', skipRange: '<1.2.0' } } });
+
+function objectionsTo(state, plan) {
+  const policy = { followsPins: true };
+  const checks = judgeApproval({ state, plan, policy, bundles: [], window: { state: 'none' } });
+  return gate({ checks }, policy, []).open.map(({ rule }) => rule);
+}
 
 function decide({ pkg = LINE, pin, installed = '1.0.0', phase = undefined, to = '1.1.0', annotations = {} }, edit?) {
   const namespace = namespaceWith([pkg, renamed(LINE, 'stove')], [subscriptionTo('kettle', { pin })]);
   namespace.install('kettle', installed, phase);
   const plan = namespace.write({ kettle: to }, annotations);
   const state = edit?.(namespace) ?? namespace.state();
-  const { action, cause } = decideByPins(state, plan);
-  return [cause ?? action, pinStateOf(state, state.subscriptions.items[0])?.state];
+  return [objectionsTo(state, plan).join() || 'approve', pinStateOf(state, state.subscriptions.items[0])?.state];
 }
 
 describe('a plan, judged by the pins', () => {
@@ -28,15 +34,19 @@ describe('a plan, judged by the pins', () => {
     ['that jumps over the pin', { pkg: JUMP, pin: '1.1.0', to: '1.2.0' }, ['past-pin', 'blocked']],
     ['towards a pin that the channel lacks', { pin: '1.2.5' }, ['off-route', 'blocked']],
     ['with a pin that is no version', { pin: 'v1.2.0' }, ['unknown-route', 'blocked']],
-    ['before its predecessor has Succeeded', { pin: '1.2.0', phase: 'Installing' }, ['wait', 'on-the-way']],
+    [
+      'before its predecessor has Succeeded',
+      { pin: '1.2.0', phase: 'Installing' },
+      ['predecessor-not-ready', 'on-the-way'],
+    ],
     ['that is held', { pin: '1.2.0', annotations: { 'olmscope/hold': 'freeze' } }, ['held', 'blocked']],
-    ['that is stale', { pkg: JUMP, pin: '1.2.0' }, ['stale', 'blocked']],
+    ['that is stale', { pkg: JUMP, pin: '1.2.0' }, ['off-route,stale-plan', 'blocked']],
     ['that is stale, but exactly the pin', { pkg: JUMP, pin: '1.1.0' }, ['approve', 'on-the-way']],
   ])('%s', (_, setting, expected) => expect(decide(setting)).toEqual(expected));
 
   test('that a newer one supersedes, which brings an unpinned dependency', () => {
     const edit = (namespace) => void namespace.write({ kettle: '1.1.0', stove: '1.3.0' });
-    expect(decide({ pin: '1.1.0' }, edit)).toEqual(['superseded', 'blocked']);
+    expect(decide({ pin: '1.1.0' }, edit)).toEqual([expect.stringContaining('superseded-plan'), 'blocked']);
   });
 
   test('whose catalog cannot be read, even if it is exactly the pin', () => {
@@ -84,7 +94,7 @@ test('over random graphs and namespaces, no approval takes an operator past its 
           return version && version !== csv?.spec.version ? [[name, version]] : [];
         });
         const plan = namespace.write(Object.fromEntries(moves));
-        if (decideByPins(namespace.state(), plan).action !== 'approve') continue;
+        if (objectionsTo(namespace.state(), plan).length > 0) continue;
         approvals++;
         for (const [name, version] of moves) {
           const { pin } = operators.find((operator) => operator.name === name);
