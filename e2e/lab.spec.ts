@@ -15,7 +15,7 @@ test('the labs are taken in the sandbox, by what their panel says and points at'
   const pointedAndApply = () => pointed().then(() => applyChange(page));
   const switchToFast = async () => {
     await pointed();
-    await page.getByRole('dialog').getByLabel('Channel').selectOption('fast');
+    await page.getByRole('dialog').getByLabel('Channel', { exact: true }).selectOption('fast');
     await button(page, 'Review the change').click();
     await applyChange(page);
   };

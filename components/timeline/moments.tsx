@@ -33,7 +33,7 @@ export function MomentList({ moments, address }: { moments: Moment[]; address: O
       <h3 className="py-1 text-xs font-semibold text-muted">{day}</h3>
       <ol>
         {ofDay.map((moment, index) => (
-          <li key={index} className="py-1.5">
+          <li key={index} className="py-1">
             <MomentView moment={moment} address={address} />
           </li>
         ))}
@@ -52,21 +52,21 @@ export function MomentView({ moment, address }: { moment: Moment; address: Opera
   ].filter(Boolean);
   return (
     <div className="flex gap-2.5">
-      <time dateTime={time} title={time} className="w-19 shrink-0 pt-px text-xs text-muted tabular-nums">
+      <time dateTime={time} title={time} className="w-19 shrink-0 pt-1 text-xs text-muted tabular-nums">
         {new Date(time).toLocaleTimeString()}
       </time>
-      <Icon aria-hidden className={clsx('mt-0.5 size-4 shrink-0', colour)} />
+      <Icon aria-hidden className={clsx('mt-1 size-4 shrink-0', colour)} />
       <div className="min-w-0 flex-1 wrap-anywhere">
-        <div className="flex flex-wrap items-baseline gap-x-2">
+        <div className="leading-6">
           <span className={clsx(kind !== 'detail' && 'font-semibold')}>{what}</span>{' '}
           <span className="text-muted">{[by, note.ticket].flatMap((each) => (each ? `· ${each}` : [])).join(' ')}</span>{' '}
           {part && object && (
             <Link
               href={`${operatorPath(address.namespace, address.name, 'map')}?${query}`}
-              className="link ml-auto py-0.5 text-xs"
-              title="Open it on the object map"
+              className="link ml-1 inline-block py-1 text-xs leading-4"
+              title={PARTS[part].title}
             >
-              {PARTS[part].title}
+              On the map
             </Link>
           )}
         </div>

@@ -131,7 +131,9 @@ function ofSubscription({ operator, records }: TimelineSources): Draft[] {
     ...Object.entries(failures).flatMap(([type, what]): Draft[] => {
       const { lastTransitionTime: time, message: raw } =
         status?.conditions?.find((each) => each.type === type && each.status === 'True') ?? {};
-      return [{ ...place, time, rank: rankOf('plan'), by: 'OLM', what, raw, kind: 'trouble' }];
+      // While an upgrade has two CSVs, OLM reports that they conflict, and it may leave that behind.
+      const isOfUpgrade = status?.installedCSV !== undefined && raw?.includes('@existing');
+      return isOfUpgrade ? [] : [{ ...place, time, rank: rankOf('plan'), by: 'OLM', what, raw, kind: 'trouble' }];
     }),
   ];
 }
@@ -166,7 +168,8 @@ function ofExtension({ operator, records }: TimelineSources): Draft[] {
       time: failure && [failure.lastTransitionTime, records.at(-1)?.time].sort((a, b) => secondOf(b) - secondOf(a))[0],
       rank: rankOf('event'),
       by: 'OLM',
-      what: 'Cannot reach what the ClusterExtension asks for, since this time or later',
+      what: 'Cannot do what the ClusterExtension asks',
+      why: 'OLM v1 does not say since when, so this may have begun later.',
       raw: failure?.message,
       kind: 'trouble',
     },
@@ -239,17 +242,18 @@ const PHASES: Record<string, (version: string) => Pick<Moment, 'what' | 'why' | 
   }),
 };
 
-type PhaseChange = { time?: string; phase?: string; message?: string };
+type PhaseChange = { time?: string; phase?: string; reason?: string; message?: string };
 
 /** A CSV can go round within a second, and then its own order stands. */
 function ofPhases(changes: PhaseChange[], version: string, object?: ObjectId): Draft[] {
   const drafts: Draft[] = [];
-  changes.forEach(({ time, phase = '', message }, index) => {
+  changes.forEach(({ time, phase = '', reason, message }, index) => {
     if (!Object.hasOwn(PHASES, phase) || phase === changes[index - 1]?.phase) return;
     const before = drafts.at(-1);
     const rank = Math.max(rankOf(phase as Stage), before && secondOf(before.time) === secondOf(time) ? before.rank : 0);
     const raw = phase === 'Failed' ? message : undefined;
-    drafts.push({ time, rank, by: 'OLM', part: 'csv', object, raw, ...PHASES[phase]!(version) });
+    const born = index === 0 && reason === 'RequirementsUnknown' && { what: `Created the CSV of ${version}` };
+    drafts.push({ time, rank, by: 'OLM', part: 'csv', object, raw, ...PHASES[phase]!(version), ...born });
   });
   return drafts;
 }
@@ -280,6 +284,7 @@ const MADE: Partial<Record<Part, [by: string, Stage]>> = {
 };
 
 const TOGETHER_SECONDS = 10;
+const HASH = /[\da-z]{20}/;
 
 /** What one part gains within a few seconds is one moment. Copies keep coming with each new namespace, and are one. */
 function ofMembers(members: Member[]): Draft[] {
@@ -299,15 +304,17 @@ function ofMembers(members: Member[]): Draft[] {
     return batches.map((batch): Draft => {
       const kinds = [...groupBy(batch, ({ object }) => object.kind)].map(([kind, { length }]) => countOf(length, kind));
       const { object } = batch[0]!;
-      const named = batch.length === 1 ? `${object.kind} ${object.metadata.name}` : listOf(kinds);
+      const isNamed = batch.length === 1 && !HASH.test(object.metadata.name);
+      const named = isNamed ? `${object.kind} ${object.metadata.name}` : listOf(kinds);
+      const told: Partial<Record<Part, string>> = {
+        copies: `Copied the CSV into ${countOf(batch.length, 'namespace')}, from then on`,
+        unpacking: 'Unpacked a bundle',
+      };
       return {
         time: timeOf(batch[0]!),
         rank: rankOf(stage),
         by,
-        what:
-          part === 'copies'
-            ? `Copied the CSV into ${countOf(batch.length, 'namespace')}, from then on`
-            : `Created ${named}`,
+        what: told[part] ?? `Created ${named}`,
         why: PARTS[part].sentence,
         part,
         object: idOf(object),
@@ -344,7 +351,7 @@ function ofEvents({ operator, plans, members, events }: TimelineSources): Draft[
   const gone = new Map(moves.filter(({ csv }) => !present.has(csv)).map(({ csv, to }) => [csv, to ?? csv]));
   const phases = [...gone].flatMap(([name, version]) => {
     const own = about.get(memberKey({ kind: 'ClusterServiceVersion', namespace: operator.namespace, name })) ?? [];
-    const changes = own.map((event) => ({ time: timeOf(event), phase: phaseOfEvent(event), message: event.message }));
+    const changes = own.map((event) => ({ ...event, time: timeOf(event), phase: phaseOfEvent(event) }));
     return ofPhases(
       changes.filter(({ phase }) => phase),
       version,

@@ -45,7 +45,7 @@ describe.skipIf(lacksShared())('on real OLM’s recording of an install and an u
     const whats = (await grafana()).map(({ what }) => what);
     const at = (pattern) => whats.findIndex((what) => pattern.test(what));
     const chain = [
-      /^Checked .* 5\.22\.2/,
+      /^Created the CSV of 5\.22\.2/,
       /^Found all/,
       /^Created Deployment/,
       /^5\.22\.2 runs/,
@@ -67,10 +67,9 @@ test('a dependency is OLM’s doing, and a failure keeps its raw words out of th
     why: 'Another operator requires this one.',
   });
   const wake = await open(await (await stage('tracing')).open(), { namespace: 'tracing', name: 'wake-operator' });
-  expect(wake.findLast(({ kind }) => kind === 'trouble')).toMatchObject({
-    what: '1.1.0 has failed',
-    raw: expect.stringContaining('immutable'),
-  });
+  expect(wake.filter(({ kind }) => kind === 'trouble')).toMatchObject([
+    { what: '1.1.0 has failed', raw: expect.stringContaining('immutable') },
+  ]);
 });
 
 test('an extension has a timeline too, which ends in its failure', async () => {
@@ -82,7 +81,7 @@ test('an extension has a timeline too, which ends in its failure', async () => {
   expect(told(moments)).toEqual([
     'a person or a tool: Created the ClusterExtension',
     'OLM: Finished the install',
-    expect.stringMatching(/^OLM: Cannot reach/),
+    expect.stringMatching(/^OLM: Cannot do/),
   ]);
   expect(moments.map(({ what }) => what)).toContain('Created Deployment rudder-operator');
 });
