@@ -1,11 +1,12 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import type { Deployment } from '@/lib/base/kube/builtin';
+import type { Condition } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import { explainFailure, type FailedResolution } from '@/lib/resolver/v1/explain';
 import type { Choice } from '@/lib/resolver/v1/resolve';
 import { INSTALLED_BY_V1, ownedBy } from '@/lib/state/extension-objects';
-import type { ExtensionModel } from '@/lib/state/extensions';
+import { conditionOf, type ExtensionModel } from '@/lib/state/extensions';
 import type { Fault } from './check';
 import type { CommonFacts, DoctorInput } from './facts';
 import { withPredictions, type ExtensionRepair } from './repairs/extension';
@@ -36,8 +37,9 @@ export function extensionFacts(
   { review }: ExtensionInput,
   model: ExtensionModel,
 ): ClusterExtensionFacts {
-  const { failure, resolution, isObserved, namespace, extension } = model;
-  const message = failure?.message ?? '';
+  const { resolution, isObserved, namespace, extension } = model;
+const failure = failureOf(model);
+const message = failure?.message ?? '';
   const facts: ClusterExtensionFacts = { ...common, scope: 'inExtension', review, model, namespace, message };
   if (extension.metadata.deletionTimestamp) return facts;
   if (catalogBlocking(model)) return { ...facts, cause: 'catalog-unreachable' };
@@ -55,6 +57,15 @@ export function extensionFacts(
   return { ...facts, cause: worded ?? (failure.reason === 'ProgressDeadlineExceeded' ? 'no-progress' : 'unknown') };
 }
 
+/** Older releases may name the cause in `Installed` alone. */
+function failureOf({ extension, failure }: ExtensionModel): Condition | undefined {
+  const installed = conditionOf(extension, 'Installed');
+  const { status, reason, message = '' } = installed ?? {};
+  const hasCause = status !== 'True' && reason === 'Failed' && message !== '' && message !== 'No bundle installed';
+  if (!failure) return hasCause && !conditionOf(extension, 'Progressing') ? installed : undefined;
+  return hasCause && !failure.message?.includes(message) ? { ...failure, message: `${failure.message}: ${message}` } : failure;
+}
+
 function likeliestFilterFault({ installed, filter }: ExtensionModel): string {
   if (installed) return 'no-upgrade-edge';
   return filter.version ? 'unknown-version' : filter.channels?.length ? 'unknown-channel' : 'unknown-package';
@@ -65,9 +76,9 @@ export async function aboutExtension(
   rule: string,
   fault: ExtensionFault,
 ): Promise<Fault> {
-  const { model } = facts;
-  const { name, namespace, extension, failure } = model;
-  const said = failure && rule === facts.cause ? [evidenceOn(extension, 'What OLM v1 reports', failure.message)] : [];
+  const { model, message } = facts;
+const { name, namespace, extension } = model;
+const said = message && rule === facts.cause ? [evidenceOn(extension, 'What OLM v1 reports', message)] : [];
   const repairs = (fault.repairs ?? []).map(async (repair) =>
     withPredictions(repair, model, repair.hops?.length ? await facts.review(model, repair.hops) : undefined),
   );

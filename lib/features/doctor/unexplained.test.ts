@@ -89,7 +89,15 @@ describe('silence needs proof', () => {
     expect(findings[0].summary).toContain('at least 4 days');
   });
 
-  it('an extension past its own deadline is a finding at once', async () => {
+  it.each([
+['a plan that never finished, though its CSV runs', [running('anvil'), plan({ phase: 'Installing', startTime: minutesAgo(1) })], 'InstallPlan/install-1'],
+['an upgrade that OLM calls available and never starts', [subscription('anvil', { installed: '1.0.0', status: { state: 'UpgradeAvailable' } }), csv('anvil', '1.0.0')], 'Subscription/anvil'],
+])('%s is a warning', async (_, items, subject) => {
+expect(await findingsOf(items)).toEqual([]);
+expect(briefly(await findingsOf(items, { minutesLater: DAYS }))).toEqual([`warning no-progress ${subject}`]);
+});
+
+it('an extension past its own deadline is a finding at once', async () => {
     const late = extension([
       progressing('ProgressDeadlineExceeded', { status: 'False', message: 'Revision has not rolled out' }),
     ]);

@@ -9,7 +9,7 @@ import { unexplainedCsvs, unexplainedErrors, unexplainedPlans } from '../unexpla
 
 /** How etcd, the API server and Go's HTTP client say that a request failed for no fault of its own. */
 const OUTAGE =
-  /etcdserver: |context (deadline exceeded|canceled)|connection (refused|reset|lost)|i\/o timeout|no route to host|TLS handshake timeout|GOAWAY|\bEOF$|unable to handle the request|unable to return a response in the time|request did not complete within|too many requests|apiserver is shutting down|storage is \(re\)initializing|unable to retrieve the complete list of server APIs|the object has been modified/i;
+  /etcdserver: |context (deadline exceeded|canceled)|connection (refused|reset|lost)|i\/o timeout|no route to host|TLS handshake timeout|GOAWAY|\bEOF$|unable to handle the request|unable to return a response in the time|request did not complete within|too many requests|apiserver is shutting down|storage is \(re\)initializing|unable to retrieve the complete list of server APIs|the object has been modified|timed out(?! waiting for)|Client\.Timeout|code = Unavailable|unexpected EOF|rate limiter|not yet ready to handle request/i;
 
 const KEEPS_TRYING =
   "OLM tries again by itself. If this lasts, check the health of the API server and etcd, and of the cluster's aggregated APIs.";

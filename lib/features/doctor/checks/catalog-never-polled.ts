@@ -15,12 +15,12 @@ export default doctorCheck({
     return state.catalogSources.items.flatMap((source) => {
       const { image, updateStrategy } = source.spec ?? {};
       const tag = image && floatingTag(image);
-      if (!tag || updateStrategy?.registryPoll?.interval || !isCatalogReady(source)) return [];
+      if (!tag || updateStrategy?.registryPoll || !isCatalogReady(source)) return [];
       return {
         subject: idOf(source),
         operators: subscriptionsUsing(state, source).subscriptions,
         summary: `Catalog ${keyOf(source)} follows the moving tag ${tag} but is never polled, so new versions arrive only when its Pod happens to restart.`,
-        evidence: [evidenceOn(source, `spec.image is ${image}, and spec.updateStrategy.registryPoll has no interval`)],
+        evidence: [evidenceOn(source, `spec.image is ${image}, and it has no spec.updateStrategy.registryPoll`)],
         repairs: [{ id: 'poll', kind: 'edit-catalog', change: pollChange(source, '30m') }],
       };
     });

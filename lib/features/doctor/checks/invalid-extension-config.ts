@@ -10,7 +10,7 @@ export default doctorCheck({
   advice: 'Correct spec.config.inline as the message says. OLM v1 tries again once the extension is edited.',
   order: 100,
   extensionMessage:
-    /invalid (ClusterExtension |bundle )?configuration|invalid deploymentConfig|invalid target namespaces|invalid watch namespace|catalog selector is invalid|invalid catalog selector/,
+    /invalid (ClusterExtension |bundle )?configuration|invalid deploymentConfig|invalid target namespaces(?!.{0,200}targeting all namespaces)|invalid watch namespace|catalog selector is invalid|invalid catalog selector/,
   inFailedExtension: (facts) => [faultOf(facts)],
 });
 

@@ -13,18 +13,19 @@ export default doctorCheck({
   order: 810,
   inCluster: ({ state }) =>
     state.catalogSources.items.flatMap((source) => {
-      const interval = source.spec?.updateStrategy?.registryPoll?.interval;
+      const poll = source.spec?.updateStrategy?.registryPoll;
+const interval = poll?.interval ?? '';
       const { reason, message } = source.status ?? {};
       // The reason outlives a correction, so the interval itself decides.
-      if (!interval || isGoDuration(String(interval))) return [];
+      if (!poll || isGoDuration(interval)) return [];
       const days = /^(\d{1,3})d$/.exec(interval)?.[1];
       return {
         subject: idOf(source),
-        summary: `Catalog ${keyOf(source)} has the poll interval ${interval}, which OLM cannot parse, so it is polled every 15 minutes instead.`,
+        summary: `Catalog ${keyOf(source)} has ${interval ? `the poll interval ${interval}, which OLM cannot parse` : 'a registryPoll with no interval'}, so it is polled every 15 minutes instead.`,
         evidence: [
           evidenceOn(
             source,
-            `spec.updateStrategy.registryPoll.interval is ${interval}`,
+            `spec.updateStrategy.registryPoll.interval is ${interval || 'empty'}`,
             reason === 'InvalidIntervalError' ? message : undefined,
           ),
         ],

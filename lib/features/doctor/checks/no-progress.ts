@@ -56,7 +56,8 @@ async function ofPlan(facts: NamespaceFacts, plan: InstallPlan): Promise<Fault[]
   const isDone =
     names.length > 0 &&
     names.every((name) => ['Succeeded', 'Replacing'].includes(findCsv(state, namespace, name)?.status?.phase ?? ''));
-  if (isDone || model.supersederOf(plan) || isAccountedFor(facts, idOf(plan))) return [];
+  // The steps after a CSV may be missing though it runs, but only the newest plan would still bring them.
+if ((isDone && (plan !== facts.plans[0] || phase !== 'Installing')) || model.supersederOf(plan) || isAccountedFor(facts, idOf(plan))) return [];
   const operators = facts.subscriptions.filter((each) => names.includes(each.status?.currentCSV ?? ''));
   if (facts.found.some((finding) => isError(finding) && finding.operators?.some((each) => operators.includes(each))))
     return [];
@@ -80,8 +81,9 @@ async function ofPlan(facts: NamespaceFacts, plan: InstallPlan): Promise<Fault[]
         : 'has not finished';
   return [
     {
-      subject: idOf(plan),
-      operators,
+      severity: isDone ? 'warning' : undefined,
+subject: idOf(plan),
+operators,
       summary: `The install of ${listOf(names) || 'this plan'} ${where}, and OLM reports no error.${clues.words}`,
       evidence: [
         evidenceOn(plan, phase ?? 'It has no status'),
@@ -158,7 +160,9 @@ async function ofSubscription(facts: NamespaceFacts, subscription: Subscription)
     !waitsForApproval &&
     !facts.plans.some(({ spec }) => spec?.clusterServiceVersionNames?.includes(currentCSV ?? ''));
   // The catalog that is given beside a snapshot may be newer than the one that the cluster had.
-  const isOwed = !(isAtRest && isSnapshot) && awaitsPlan(facts, subscription) === true;
+  const awaits = awaitsPlan(facts, subscription);
+const saysSo = status?.state === 'UpgradeAvailable' && awaits !== false && facts.plans.every((plan) => plan.status?.phase === 'Complete');
+const isOwed = saysSo || (awaits === true && !(isAtRest && isSnapshot));
   if ((!isOwed && !isUnfinished) || awaitedCsv(state, subscription)) return [];
   if (
     facts.subscriptions.some((each) => leftoversOn(facts, each).length > 0) ||
@@ -176,7 +180,7 @@ async function ofSubscription(facts: NamespaceFacts, subscription: Subscription)
     controller: 'catalog-operator',
   });
   const wanted =
-    (isAtRest ? nextBundle(facts, subscription)?.bundle : currentCSV) ?? subscription.spec?.name ?? 'its package';
+    (isAtRest ? nextBundle(facts, subscription)?.bundle : currentCSV) ?? (isAtRest ? 'its next version' : (subscription.spec?.name ?? 'its package'));
   const said = (conditions ?? []).filter((condition) => condition.status === 'True');
   return [
     {

@@ -62,7 +62,9 @@ function rejectionOf(
   then: string,
 ): Record<'what' | 'why' | 'advice', string> {
   const what = kind && name ? `${kind} ${name}` : "one of the bundle's objects";
-  if (POLICY.test(message)) {
+  const webhook = /failed calling webhook "([^"]{1,253})"/.exec(message)?.[1];
+if (webhook) return { what, why: `, because the admission webhook ${webhook} does not answer`, advice: `Bring that webhook back, or delete its configuration if whatever served it is gone. ${then}` };
+if (POLICY.test(message)) {
     const advice = `Meet what the message demands, or ask the owner of that policy for an exception. ${then}`;
     return { what, why: ', because a policy or a quota of this cluster refuses it', advice };
   }
