@@ -11,7 +11,7 @@ import { Notice } from '@/components/ui/notice';
 import { ErrorNotice } from '@/components/ui/query-view';
 import { Failure } from '@/lib/base/errors';
 import { RELEASES } from '@/lib/features/doctor/olm/next-steps';
-import { readPairs } from '@/lib/features/doctor/olm/pairs';
+import { readPairs } from '@/lib/features/install/request';
 
 /** Below the server's limit on a request, with room for JSON's escapes. A release is about 1.2 MB. */
 const MAX_BYTES = 1.8 * 2 ** 20;
@@ -28,8 +28,8 @@ async function readFiles(files: File[]): Promise<{ name: string; text: string }[
 export function InstallOlmCard({ isPartial }: { isPartial: boolean }): ReactNode {
   const files = useMutation({ mutationFn: readFiles, networkMode: 'always' });
   const [typed, setTyped] = useState({ labels: '', annotations: '' });
-  const [labels, annotations] = [readPairs(typed.labels), readPairs(typed.annotations)];
-  const problem = labels.problem ?? annotations.problem;
+  const [labels, annotations] = [readPairs(typed.labels, 'label'), readPairs(typed.annotations, 'annotation')];
+  const [problem] = [...labels.faults, ...annotations.faults];
   return (
     <Card title={isPartial ? 'Add the missing parts' : 'Install OLM v0'}>
       <div className="flex flex-col gap-3">

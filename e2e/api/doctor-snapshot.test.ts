@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { RESOURCES, typeOfCrd } from '@/lib/base/kube/resources';
 import { readRecorded } from '@/lib/features/doctor/testing/recorded';
-import { reportOf } from '@/server/features/doctor/report';
+import { doctorReport } from '@/server/features/doctor/report';
 import { writeSnapshot } from '@/server/features/snapshot/write-snapshot';
 import { openTestSession } from '@/server/testing/sessions';
 import { sharedPath } from '@/server/testing/shared';
@@ -45,7 +45,7 @@ describe.skipIf(lacksRecordedCluster())('the doctor on a real API server, and on
     onTestFinished(() => cluster.stop().then(() => rmSync(folder, { recursive: true })));
     await loadKnots(cluster);
     const problemsOf = async (session) =>
-      (await reportOf(session, {}, true)).findings
+      (await doctorReport(session, {}, true)).findings
         .filter(({ severity }) => severity !== 'info')
         // Only a live cluster can dry-run, so a repair's consequences differ in what they could not check.
         .map(({ repairs, ...finding }) => finding);

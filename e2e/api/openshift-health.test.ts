@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { olmReport } from '@/server/features/doctor/diagnosis';
 import { installOlmChange } from '@/server/features/doctor/install-olm';
-import { markdownOf, reportOf } from '@/server/features/doctor/report';
+import { markdownOf, doctorReport } from '@/server/features/doctor/report';
 import { openTestSession } from '@/server/testing/sessions';
 import { lacksCluster } from '../cluster';
 import { GLOBAL_OPERATORS, MARKETPLACE, OLM_HOME, startOpenShift } from '../cluster/openshift';
@@ -23,7 +23,7 @@ describe.skipIf(lacksCluster()).each([
   const open = (user = 'admin') => openTestSession({ kubeconfig: cluster.kubeconfig({ user }) });
 
   it('is healthy, under the names that OpenShift uses', async () => {
-    expect(await reportOf(await open(), {}, true)).toMatchObject({
+    expect(await doctorReport(await open(), {}, true)).toMatchObject({
       findings: [],
       olm: {
         verdict: 'healthy',
@@ -45,7 +45,7 @@ describe.skipIf(lacksCluster()).each([
   it('is unknown, and still OpenShift, for someone who sees one Project', async () => {
     await cluster.addNamespaces('team');
     await cluster.grant('alice', reading(['operators.coreos.com'], ['*']), 'team');
-    const { findings, olm } = await reportOf(await open('alice'), {}, true);
+    const { findings, olm } = await doctorReport(await open('alice'), {}, true);
     expect([findings, olm.verdict, olm.distribution]).toEqual([[], 'unknown', 'OpenShift']);
   });
 
@@ -56,7 +56,7 @@ describe.skipIf(lacksCluster()).each([
       name: 'global-operators',
     });
     const session = await open();
-    const report = await reportOf(session, {}, true);
+    const report = await doctorReport(session, {}, true);
     expect(report.findings).toMatchObject([{ severity: 'warning', object: 'OperatorGroup/global-operators' }]);
     expect(markdownOf(session, report, {})).not.toMatch(UPSTREAM_ADVICE);
     const change = await installOlmChange(session, { files: await releaseFiles(), labels: {}, annotations: {} });

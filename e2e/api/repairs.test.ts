@@ -6,7 +6,7 @@ import { previewChange } from '@/server/changes/preview-change';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
 import { observeProblem } from '@/server/features/doctor/observe-problem';
 import { repairChange } from '@/server/features/doctor/repairs';
-import { reportOf } from '@/server/features/doctor/report';
+import { doctorReport } from '@/server/features/doctor/report';
 import { addGroup, addOperand, approve, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { openTestSession } from '@/server/testing/sessions';
 import { lacksCluster, startCluster, until } from '../cluster';
@@ -48,7 +48,7 @@ describe.skipIf(lacksCluster())('repairs, on a real API server', () => {
     until('the outcome', async () => (await outcomeOf(session, change)).every((status) => status === 'met'));
 
   it("names the sandbox's newer causes", async () => {
-    const { findings } = await reportOf(await open(), {}, true);
+    const { findings } = await doctorReport(await open(), {}, true);
     expect(
       findings
         .filter(({ severity }) => severity !== 'info')
@@ -80,7 +80,7 @@ describe.skipIf(lacksCluster())('repairs, on a real API server', () => {
       },
     ]);
     const session = await open('alice', NAMESPACE);
-    const [{ fixes }] = (await reportOf(session, { namespace: NAMESPACE }, true)).findings;
+    const [{ fixes }] = (await doctorReport(session, { namespace: NAMESPACE }, true)).findings;
     expect(fixes).toMatchObject([
       { kind: 'reinstall', refusal: expect.stringMatching(/approve the plan that follows.*patch installplans/) },
     ]);

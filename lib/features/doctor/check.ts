@@ -13,7 +13,7 @@ import { fold } from '@/lib/base/check/fold';
 import { idOf, type KubeObject, type ObjectId } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { aboutExtension, type ClusterExtensionFacts, type ExtensionFault } from './extension';
-import type { NamespaceFacts, WholeClusterFacts } from './facts';
+import type { OlmNamespaceFacts, WholeClusterFacts } from './facts';
 import type { Diagnosis, DoctorFinding, NextPage, Repair } from './finding';
 import { isMidUpgrade } from './resolution';
 
@@ -30,10 +30,10 @@ export interface DraftFinding extends Finding<Repair> {
   unlessCatalogDown?: boolean;
 }
 
-export type Fault = Found<DraftFinding>;
+export type DoctorFault = Found<DraftFinding>;
 
 type Seen<F> = (F | Unknown)[] | Promise<(F | Unknown)[]>;
-type DoctorFacts = NamespaceFacts | WholeClusterFacts | ClusterExtensionFacts;
+type DoctorFacts = OlmNamespaceFacts | WholeClusterFacts | ClusterExtensionFacts;
 
 interface Cause extends Rule {
   /** Its place in the root order. Checks run in this order, and a cause can bring about those after it. */
@@ -44,8 +44,8 @@ interface Cause extends Rule {
   planMessage?: RegExp;
   /** The same for a ClusterExtension. */
   extensionMessage?: RegExp;
-  inNamespace?(facts: NamespaceFacts): Seen<Fault>;
-  inCluster?(facts: WholeClusterFacts): Seen<Fault>;
+  inNamespace?(facts: OlmNamespaceFacts): Seen<DoctorFault>;
+  inCluster?(facts: WholeClusterFacts): Seen<DoctorFault>;
   inExtension?(facts: ClusterExtensionFacts): Seen<ExtensionFault>;
   /** Runs in place of `inExtension` where this is the cause of the extension's failure. */
   inFailedExtension?(facts: ClusterExtensionFacts): Seen<ExtensionFault>;

@@ -2,8 +2,8 @@ import { evidenceOn, type Evidence } from '@/lib/base/check/finding';
 import { idOf, type ObjectId } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, CsvPhaseChange, RequirementStatus, Subscription } from '@/lib/base/kube/olm';
 import { installedCsv } from '@/lib/state/csv';
-import type { Fault } from './check';
-import type { NamespaceFacts } from './facts';
+import type { DoctorFault } from './check';
+import type { OlmNamespaceFacts } from './facts';
 
 const SETTLED = ['Succeeded', 'Replacing', 'Deleting'];
 
@@ -11,11 +11,11 @@ const SETTLED = ['Succeeded', 'Replacing', 'Deleting'];
 const RETRYING = ['NeedsReinstall', 'RequirementsUnknown', 'AllRequirementsMet', 'DetectedClusterChange'];
 
 /** CSVs that have yet to succeed, or that failed later. */
-export function unsettledCsvs(facts: NamespaceFacts): ClusterServiceVersion[] {
+export function unsettledCsvs(facts: OlmNamespaceFacts): ClusterServiceVersion[] {
   return facts.csvs.filter(({ status }) => !SETTLED.includes(status?.phase ?? ''));
 }
 
-export function csvsWithReason(facts: NamespaceFacts, ...reasons: string[]): ClusterServiceVersion[] {
+export function csvsWithReason(facts: OlmNamespaceFacts, ...reasons: string[]): ClusterServiceVersion[] {
   return unsettledCsvs(facts).filter(({ status }) => reasons.includes(status?.reason ?? ''));
 }
 
@@ -40,7 +40,7 @@ export function currentFailure(csv: ClusterServiceVersion): CsvPhaseChange | und
 
 /** Each CSV whose current failure passes the test. */
 export function failingCsvs(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   matches: (failure: Required<Pick<CsvPhaseChange, 'reason' | 'message'>>) => boolean,
 ): { csv: ClusterServiceVersion; failure: CsvPhaseChange }[] {
   return unsettledCsvs(facts).flatMap((csv) => {
@@ -56,13 +56,13 @@ export function phaseEvidence(csv: ClusterServiceVersion, change: CsvPhaseChange
 
 /** The fields that every finding about a CSV shares. */
 export function aboutCsv(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   csv: ClusterServiceVersion,
-): Required<Pick<Fault, 'subject' | 'operators'>> {
+): Required<Pick<DoctorFault, 'subject' | 'operators'>> {
   return { subject: idOf(csv), operators: facts.subscribersOf(csv) };
 }
 
-export function isRunning({ state }: NamespaceFacts, subscription: Subscription): boolean {
+export function isRunning({ state }: OlmNamespaceFacts, subscription: Subscription): boolean {
   return installedCsv(state, subscription)?.status?.phase === 'Succeeded';
 }
 

@@ -6,7 +6,7 @@ import { extensionModels } from '@/lib/state/extensions';
 import { namespaceModel, namespaceModels } from '@/lib/state/namespace-model';
 import { diagnosisFrom } from './check';
 import { CAUSES, DiagnosisCache, type NamespaceDiagnosis } from './diagnose-namespace';
-import { extensionFacts, type ExtensionInput } from './extension';
+import { extensionFacts, type DiagnosisInput } from './extension';
 import { commonFacts } from './facts';
 import type { Diagnosis, DoctorUnchecked, RootFinding } from './finding';
 import { inspectOlm } from './olm/inspect';
@@ -21,7 +21,7 @@ const complaintsIn = gathered(({ complaints }: NamespaceDiagnosis) => complaints
  * faults of catalogs and of OLM itself are still found.
  */
 export async function diagnose(
-  input: ExtensionInput,
+  input: DiagnosisInput,
   cache = new DiagnosisCache(),
   onlyNamespace?: string,
 ): Promise<Diagnosis> {

@@ -7,15 +7,15 @@ import { explainFailure, type FailedResolution } from '@/lib/resolver/v1/explain
 import type { Choice } from '@/lib/resolver/v1/resolve';
 import { INSTALLED_BY_V1, ownedBy } from '@/lib/state/extension-objects';
 import { conditionOf, type ExtensionModel } from '@/lib/state/extensions';
-import type { Fault } from './check';
+import type { DoctorFault } from './check';
 import type { CommonFacts, DoctorInput } from './facts';
 import { withPredictions, type ExtensionRepair } from './repairs/extension';
 
-export interface ExtensionInput extends DoctorInput {
+export interface DiagnosisInput extends DoctorInput {
   review(model: ExtensionModel, hops: Choice[]): Promise<ExtensionReview>;
 }
 
-export interface ClusterExtensionFacts extends CommonFacts, ExtensionInput {
+export interface ClusterExtensionFacts extends CommonFacts, DiagnosisInput {
   scope: 'inExtension';
   model: ExtensionModel;
   namespace: string;
@@ -28,18 +28,18 @@ export interface ClusterExtensionFacts extends CommonFacts, ExtensionInput {
 }
 
 /** What a check says of an extension. Its subject, and OLM's own message, are added for it. */
-export type ExtensionFault = Omit<Fault, 'subject' | 'repairs'> & { repairs?: ExtensionRepair[] };
+export type ExtensionFault = Omit<DoctorFault, 'subject' | 'repairs'> & { repairs?: ExtensionRepair[] };
 
 const RESOLUTION_FAILED = /no bundles found|in multiple catalogs|has a dependency declared|desired version range/;
 
 export function extensionFacts(
   common: CommonFacts,
-  { review }: ExtensionInput,
+  { review }: DiagnosisInput,
   model: ExtensionModel,
 ): ClusterExtensionFacts {
   const { resolution, isObserved, namespace, extension } = model;
-const failure = failureOf(model);
-const message = failure?.message ?? '';
+  const failure = failureOf(model);
+  const message = failure?.message ?? '';
   const facts: ClusterExtensionFacts = { ...common, scope: 'inExtension', review, model, namespace, message };
   if (extension.metadata.deletionTimestamp) return facts;
   if (catalogBlocking(model)) return { ...facts, cause: 'catalog-unreachable' };
@@ -63,7 +63,9 @@ function failureOf({ extension, failure }: ExtensionModel): Condition | undefine
   const { status, reason, message = '' } = installed ?? {};
   const hasCause = status !== 'True' && reason === 'Failed' && message !== '' && message !== 'No bundle installed';
   if (!failure) return hasCause && !conditionOf(extension, 'Progressing') ? installed : undefined;
-  return hasCause && !failure.message?.includes(message) ? { ...failure, message: `${failure.message}: ${message}` } : failure;
+  return hasCause && !failure.message?.includes(message)
+    ? { ...failure, message: `${failure.message}: ${message}` }
+    : failure;
 }
 
 function likeliestFilterFault({ installed, filter }: ExtensionModel): string {
@@ -75,10 +77,10 @@ export async function aboutExtension(
   facts: ClusterExtensionFacts,
   rule: string,
   fault: ExtensionFault,
-): Promise<Fault> {
+): Promise<DoctorFault> {
   const { model, message } = facts;
-const { name, namespace, extension } = model;
-const said = message && rule === facts.cause ? [evidenceOn(extension, 'What OLM v1 reports', message)] : [];
+  const { name, namespace, extension } = model;
+  const said = message && rule === facts.cause ? [evidenceOn(extension, 'What OLM v1 reports', message)] : [];
   const repairs = (fault.repairs ?? []).map(async (repair) =>
     withPredictions(repair, model, repair.hops?.length ? await facts.review(model, repair.hops) : undefined),
   );

@@ -17,7 +17,7 @@ import { isExcerpt } from './excerpt';
 import { isSameObject } from './finding';
 import type { OlmReport } from './olm/inspect';
 
-export type Controller = 'catalog-operator' | 'olm-operator' | 'operator-controller-controller-manager';
+export type OlmController = 'catalog-operator' | 'olm-operator' | 'operator-controller-controller-manager';
 
 /** What the doctor has to go on. */
 export interface DoctorInput {
@@ -26,7 +26,7 @@ export interface DoctorInput {
   /** Lists with no watch, which would not notice that a list has begun to fail. */
   probe: Reader;
   /** The last lines of the log of one of OLM's Deployments. */
-  log(controller: Controller): Promise<Fact<{ pod: ObjectId; lines: string[] }>>;
+  log(controller: OlmController): Promise<Fact<{ pod: ObjectId; lines: string[] }>>;
   /** For a snapshot, it stands at the time when that was taken. */
   clock: Clock;
   /** What it lacks is then out of reach, and an absent part of OLM is unknown, not missing. */
@@ -45,7 +45,7 @@ export interface CommonFacts extends DoctorInput {
 }
 
 /** One namespace, which is what OLM resolves and so what a check judges. Its `state` holds that namespace alone. */
-export interface NamespaceFacts extends CommonFacts {
+export interface OlmNamespaceFacts extends CommonFacts {
   scope: 'inNamespace';
   namespace: string;
   model: NamespaceModel;
@@ -98,7 +98,7 @@ export function namespaceFacts(
   common: CommonFacts,
   model: NamespaceModel,
   wholeCluster: () => ClusterState,
-): NamespaceFacts {
+): OlmNamespaceFacts {
   const { state } = model;
   const subscriptions = model.subscriptions
     .filter(({ metadata }) => !metadata.deletionTimestamp)

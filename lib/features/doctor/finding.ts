@@ -83,6 +83,6 @@ export function searchFindings(findings: RootFinding[], search = ''): RootFindin
   return words.length === 0 ? findings : findings.filter((each) => words.every((word) => textOf(each).includes(word)));
 }
 
-export function namesOf(objects: KubeObject[]): string {
+export function listNames(objects: KubeObject[]): string {
   return listOf(objects.map(({ metadata }) => metadata.name));
 }

@@ -6,8 +6,8 @@ import { listOf } from '@/lib/base/text/words';
 import { findObject, isKnown } from '@/lib/state/collection';
 import { findCsv } from '@/lib/state/csv';
 import { movesOf } from '@/lib/state/plan';
-import type { Fault } from './check';
-import type { NamespaceFacts } from './facts';
+import type { DoctorFault } from './check';
+import type { OlmNamespaceFacts } from './facts';
 
 /** How etcd, its gRPC client and the API server each refuse an object for its size. */
 export const TOO_LARGE = /request (is|entity) too large|message larger than max|object is too large/i;
@@ -24,14 +24,14 @@ export interface PlanFailure {
   csvNames: string[];
 }
 
-function ruleOf({ checks }: NamespaceFacts, message: string, plan?: InstallPlan): string | undefined {
+function ruleOf({ checks }: OlmNamespaceFacts, message: string, plan?: InstallPlan): string | undefined {
   const worded = checks.find(({ planMessage }) => planMessage?.test(message))?.rule;
   const isUnsupported = plan?.status?.plan?.some(({ status }) => status === 'UnsupportedResource');
   return worded ?? (isUnsupported ? 'unsupported-kind' : undefined);
 }
 
 /** Plans that failed or keep retrying, and that an operator still waits on. */
-export const planFailures = memoize((facts: NamespaceFacts): PlanFailure[] => {
+export const planFailures = memoize((facts: OlmNamespaceFacts): PlanFailure[] => {
   const { state, namespace } = facts;
   const hasSucceeded = (name: string | undefined): boolean =>
     findCsv(state, namespace, name)?.status?.phase === 'Succeeded';
@@ -102,14 +102,14 @@ export function errorOfPlan({ status }: InstallPlan): string | undefined {
   return status?.phase === 'Installing' ? status.message || message || undefined : undefined;
 }
 
-export function failuresOf(facts: NamespaceFacts, rule: string): PlanFailure[] {
+export function failuresOf(facts: OlmNamespaceFacts, rule: string): PlanFailure[] {
   return planFailures(facts).filter((failure) => failure.rule === rule);
 }
 
 /** A plan creates its CSV first, so one that fails later leaves a CSV whose requirements are not met. */
 export function aboutFailure(
   failure: PlanFailure,
-): Required<Pick<Fault, 'subject' | 'operators' | 'evidence' | 'explains'>> {
+): Required<Pick<DoctorFault, 'subject' | 'operators' | 'evidence' | 'explains'>> {
   return {
     subject: failure.id,
     operators: failure.subscriptions,
@@ -120,13 +120,13 @@ export function aboutFailure(
 }
 
 /** A plan's own name is generated, and tells a reader nothing. */
-export function installOf({ csvNames }: PlanFailure): string {
+export function describeInstall({ csvNames }: PlanFailure): string {
   return `The install${csvNames[0] ? ` of ${listOf(csvNames)}` : ''}`;
 }
 
 /** Every install passes through this state, because a plan creates the CSV before its CRDs and roles. */
 export function isStillArriving(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   csv: ClusterServiceVersion,
   unmet: RequirementStatus[],
 ): boolean {

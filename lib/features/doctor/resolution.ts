@@ -10,13 +10,13 @@ import { catalogNamespacesFor, isCatalogReady, subscribedCatalog } from '@/lib/s
 import { findObject, inNamespace, isKnown, type Collection } from '@/lib/state/collection';
 import { findCsv, installedCsv } from '@/lib/state/csv';
 import { hasChannel, hasEntry, hasPackage, isAtListedHead } from './catalog-entries';
-import type { Fault } from './check';
+import type { DoctorFault } from './check';
 import type { Claim } from './claims';
-import type { CatalogComplaint, NamespaceFacts } from './facts';
-import { namesOf } from './finding';
+import type { CatalogComplaint, OlmNamespaceFacts } from './facts';
+import { listNames } from './finding';
 
 /** Whether OLM can see the subscribed catalog from this namespace; `undefined` where that cannot be told. */
-export function seesCatalog(facts: NamespaceFacts, subscription: Subscription): boolean | undefined {
+export function seesCatalog(facts: OlmNamespaceFacts, subscription: Subscription): boolean | undefined {
   const { state, namespace } = facts;
   const catalog = subscribedCatalog(subscription);
   const inSight = catalogNamespacesFor(state, namespace).includes(catalog.namespace);
@@ -29,13 +29,13 @@ export function seesCatalog(facts: NamespaceFacts, subscription: Subscription): 
 }
 
 /** A collection that holds the CatalogSources of a namespace, even of one that this namespace cannot see. */
-export function sourcesFor(facts: NamespaceFacts, namespace: string): Collection<CatalogSource> {
+export function sourcesFor(facts: OlmNamespaceFacts, namespace: string): Collection<CatalogSource> {
   const inSight = catalogNamespacesFor(facts.state, facts.namespace).includes(namespace);
   return (inSight ? facts.state : facts.wholeCluster()).catalogSources;
 }
 
 /** What stops OLM from resolving the namespace now, by the resolver's own reasoning. */
-export function currentConflicts(facts: NamespaceFacts, ...kinds: ConflictKind[]): Conflict[] {
+export function currentConflicts(facts: OlmNamespaceFacts, ...kinds: ConflictKind[]): Conflict[] {
   const { steps, conflicts } = facts.model.forecast;
   if (steps.length > 0 || conflicts.length === 0) return [];
   // In a stuck upgrade the old CSV is in the way too, but that is a symptom of whatever the upgrade is stuck on.
@@ -43,12 +43,12 @@ export function currentConflicts(facts: NamespaceFacts, ...kinds: ConflictKind[]
   return conflicts.filter((conflict) => kinds.includes(conflict.kind) && !isSymptom(conflict));
 }
 
-function isSubscribed(facts: NamespaceFacts, csvName: string): boolean {
+function isSubscribed(facts: OlmNamespaceFacts, csvName: string): boolean {
   return facts.csvs.some((csv) => csv.metadata.name === csvName && facts.subscribersOf(csv).length > 0);
 }
 
 /** Whether the resolver finds a way, or all that is installed can stay as it is, which needs no catalog to tell. */
-function canResolve({ model, state, subscriptions }: NamespaceFacts): boolean {
+function canResolve({ model, state, subscriptions }: OlmNamespaceFacts): boolean {
   const { steps, outcome } = model.forecast;
   if (steps.length > 0 || outcome !== 'unknown') return steps.length > 0 || outcome !== 'conflict';
   const isAllInstalled = subscriptions.every((subscription) => installedCsv(state, subscription));
@@ -56,7 +56,7 @@ function canResolve({ model, state, subscriptions }: NamespaceFacts): boolean {
 }
 
 /** Conditions outlive their cause. A claim is refuted when what exists now contradicts it. */
-function isRefuted(facts: NamespaceFacts, claim: Claim): boolean {
+function isRefuted(facts: OlmNamespaceFacts, claim: Claim): boolean {
   const { state, namespace } = facts;
   if (claim.kind === 'conflict' || claim.kind === 'requires') return canResolve(facts);
   if (claim.kind === 'catalog-error') {
@@ -90,7 +90,7 @@ function isRefuted(facts: NamespaceFacts, claim: Claim): boolean {
 }
 
 /** The solver names only clauses that are needed for the conflict, so one that is refuted undoes them all. */
-export function isOutdated(facts: NamespaceFacts, claims: Claim[]): boolean {
+export function isOutdated(facts: OlmNamespaceFacts, claims: Claim[]): boolean {
   const catalogErrors = claims.filter(({ kind }) => kind === 'catalog-error');
   if (catalogErrors.length > 0) return catalogErrors.every((claim) => isRefuted(facts, claim));
   // The resolver takes an upgrade under way as finished, so it says nothing about the old CSV's clash with the new.
@@ -99,13 +99,13 @@ export function isOutdated(facts: NamespaceFacts, claims: Claim[]): boolean {
 }
 
 /** OLM's resolution errors that nothing contradicts. */
-export const currentErrors = memoize((facts: NamespaceFacts) =>
+export const currentErrors = memoize((facts: OlmNamespaceFacts) =>
   facts.resolutionErrors.filter(({ claims }) => !isOutdated(facts, claims)),
 );
 
 /** The claims of one kind, in errors that nothing contradicts. */
 export function currentClaims<Kind extends Claim['kind']>(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   kind: Kind,
 ): (Claim & { kind: Kind })[] {
   return currentErrors(facts).flatMap(({ claims }) =>
@@ -122,7 +122,7 @@ const CLAIM_OF_CONFLICT = {
 
 /** Whether the resolver finds this fault in the Subscription or, where a catalog cannot be read, OLM reports it. */
 export function isAtFault(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   kind: keyof typeof CLAIM_OF_CONFLICT,
   { metadata }: Subscription,
 ): boolean {
@@ -134,7 +134,7 @@ export function isAtFault(
 }
 
 /** The Subscriptions of a conflict, the one to blame first: one that is not installed, and of those the latest. */
-export function byBlame(facts: NamespaceFacts, named: { name: string }[]): Subscription[] {
+export function byBlame(facts: OlmNamespaceFacts, named: { name: string }[]): Subscription[] {
   const isInstalled = (subscription: Subscription): number => Number(facts.csvsOf(subscription).length > 0);
   return facts.subscriptions
     .filter(({ metadata }) => named.some(({ name }) => name === metadata.name))
@@ -147,25 +147,25 @@ export function byBlame(facts: NamespaceFacts, named: { name: string }[]): Subsc
 }
 
 /** The Subscriptions that OLM's error names, by blame. Older releases name none, and then all are suspects. */
-export function blamedByOlm(facts: NamespaceFacts): Subscription[] {
+export function blamedByOlm(facts: OlmNamespaceFacts): Subscription[] {
   const named = currentClaims(facts, 'subscription-exists');
   return byBlame(facts, named.length > 0 ? named : facts.subscriptions.map(({ metadata }) => metadata));
 }
 
 /** OLM's message is read for a cause only where the resolver could not reason. */
-export function hasNoForecast({ model: { forecast } }: NamespaceFacts): boolean {
+export function hasNoForecast({ model: { forecast } }: OlmNamespaceFacts): boolean {
   return forecast.outcome === 'unknown' && forecast.steps.length === 0;
 }
 
 /** OLM's current error for the namespace, quoted from the culprit where it carries it. */
-export function resolutionEvidence(facts: NamespaceFacts, culprit?: Subscription): Evidence[] {
+export function resolutionEvidence(facts: OlmNamespaceFacts, culprit?: Subscription): Evidence[] {
   return currentErrors(facts).map(({ message, carriers }) =>
     evidenceOn(carriers.find((carrier) => carrier === culprit) ?? carriers[0]!, 'ResolutionFailed', message),
   );
 }
 
 /** Whether OLM owes this Subscription a plan that it has not written; `undefined` where that cannot be told. */
-export function awaitsPlan(facts: NamespaceFacts, subscription: Subscription): boolean | undefined {
+export function awaitsPlan(facts: OlmNamespaceFacts, subscription: Subscription): boolean | undefined {
   const { state, namespace } = facts;
   const { installedCSV, currentCSV, installPlanRef } = subscription.status ?? {};
   if (currentCSV && currentCSV !== installedCSV) {
@@ -179,12 +179,15 @@ export function awaitsPlan(facts: NamespaceFacts, subscription: Subscription): b
 }
 
 /** What the next plan of the namespace brings this Subscription. */
-export function nextBundle({ model }: NamespaceFacts, { metadata }: Subscription): PlannedBundle | undefined {
+export function nextBundle({ model }: OlmNamespaceFacts, { metadata }: Subscription): PlannedBundle | undefined {
   return model.forecast.steps[0]?.find(({ subscription }) => subscription === metadata.name);
 }
 
 /** The route of an installed operator that is short of the head, and that no plan to come will move. */
-export function routeAtRest(facts: NamespaceFacts, subscription: Subscription): ReturnType<typeof routeOf> | undefined {
+export function routeAtRest(
+  facts: OlmNamespaceFacts,
+  subscription: Subscription,
+): ReturnType<typeof routeOf> | undefined {
   const { end } = facts.model.forecast.subscriptions.find(({ name }) => name === subscription.metadata.name) ?? {};
   if ((end !== 'held-back' && end !== 'dead-end') || !installedCsv(facts.state, subscription)) return undefined;
   const route = routeOf(facts.model.forecast, subscription.metadata.name);
@@ -192,7 +195,7 @@ export function routeAtRest(facts: NamespaceFacts, subscription: Subscription): 
 }
 
 /** Whether a Subscription has a CSV beside the one that it calls installed. */
-export function isMidUpgrade(facts: NamespaceFacts, subscription: Subscription): boolean {
+export function isMidUpgrade(facts: OlmNamespaceFacts, subscription: Subscription): boolean {
   return facts.csvsOf(subscription).some(({ metadata }) => metadata.name !== subscription.status?.installedCSV);
 }
 
@@ -204,7 +207,7 @@ export function isNamedLike(csvName: string, { spec, status }: Subscription): bo
 
 /** What a Subscription says of its own catalog. It counts only where the CatalogSource cannot be read. */
 export function targetedCatalog(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   subscription: Subscription,
   state: 'missing' | 'unhealthy',
 ): Evidence | undefined {
@@ -216,7 +219,7 @@ export function targetedCatalog(
   return isReadable ? undefined : evidenceOn(subscription, 'CatalogSourcesUnhealthy', message);
 }
 
-export function catalogComplaints(facts: NamespaceFacts): CatalogComplaint[] {
+export function catalogComplaints(facts: OlmNamespaceFacts): CatalogComplaint[] {
   const { namespace, subscriptions } = facts;
   return [
     ...currentClaims(facts, 'catalog-error').map((claim) => ({
@@ -232,18 +235,18 @@ export function catalogComplaints(facts: NamespaceFacts): CatalogComplaint[] {
 }
 
 /** OLM writes one error on every Subscription of a namespace, so the one at fault need not be among those that were saved. */
-export function aboutNeighbour(facts: NamespaceFacts, name: string, summary: string): Fault {
+export function aboutNeighbour(facts: OlmNamespaceFacts, name: string, summary: string): DoctorFault {
   return {
     subject: { kind: 'Subscription', namespace: facts.namespace, name },
-    summary: `${summary} That stops ${namesOf(facts.subscriptions)} too, since OLM resolves a namespace as one.`,
+    summary: `${summary} That stops ${listNames(facts.subscriptions)} too, since OLM resolves a namespace as one.`,
     evidence: resolutionEvidence(facts),
-    advice: `Correct Subscription ${name}, or delete it. It is not among these objects: if it is gone already, change any annotation on ${namesOf(facts.subscriptions)}, and OLM resolves again.`,
+    advice: `Correct Subscription ${name}, or delete it. It is not among these objects: if it is gone already, change any annotation on ${listNames(facts.subscriptions)}, and OLM resolves again.`,
   };
 }
 
 /** The claims of one kind that are about a Subscription which is not there to look at. */
 export function neighbourClaims<Kind extends Claim['kind']>(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   kind: Kind,
 ): (Claim & { kind: Kind })[] {
   return currentClaims(facts, kind).filter(

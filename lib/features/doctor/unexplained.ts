@@ -6,7 +6,7 @@ import { isCatalogReady } from '@/lib/state/catalogs';
 import { isKnown } from '@/lib/state/collection';
 import { missingModes, targetsOf } from '@/lib/state/install-modes';
 import { unmetRequirements, unsettledCsvs } from './csv-status';
-import { isAccountedFor, type CommonFacts, type Controller, type NamespaceFacts } from './facts';
+import { isAccountedFor, type CommonFacts, type OlmController, type OlmNamespaceFacts } from './facts';
 import { planFailures, type PlanFailure } from './plan-failure';
 import { currentErrors } from './resolution';
 import { warningsOn } from './workloads';
@@ -17,16 +17,16 @@ const MAX_EVENTS = 3;
 const MAX_LOG_LINES = 5;
 const MAX_LINE_LENGTH = 600;
 
-export function unexplainedPlans(facts: NamespaceFacts): PlanFailure[] {
+export function unexplainedPlans(facts: OlmNamespaceFacts): PlanFailure[] {
   return planFailures(facts).filter(({ id }) => !isAccountedFor(facts, id));
 }
 
-export function unexplainedCsvs(facts: NamespaceFacts): ClusterServiceVersion[] {
+export function unexplainedCsvs(facts: OlmNamespaceFacts): ClusterServiceVersion[] {
   return unsettledCsvs(facts).filter((csv) => !isAccountedFor(facts, idOf(csv)));
 }
 
 /** Resolution errors that stand, and that no finding quotes. Those about a catalog are judged for the whole cluster. */
-export function unexplainedErrors(facts: NamespaceFacts): { message: string; culprit: Subscription }[] {
+export function unexplainedErrors(facts: OlmNamespaceFacts): { message: string; culprit: Subscription }[] {
   return currentErrors(facts).flatMap(({ message, claims, carriers }) => {
     if (facts.found.some(({ evidence }) => evidence.some(({ raw }) => raw === message))) return [];
     if (
@@ -48,7 +48,7 @@ export function unexplainedErrors(facts: NamespaceFacts): { message: string; cul
 }
 
 /** While both CSVs exist OLM counts the old one as unreferenced. Without the CSVs, that cannot be told from an orphan. */
-function isOldHalfOfUpgrade({ state, namespace, csvs, subscribersOf }: NamespaceFacts, name: string): boolean {
+function isOldHalfOfUpgrade({ state, namespace, csvs, subscribersOf }: OlmNamespaceFacts, name: string): boolean {
   return (
     !isKnown(state.csvs, namespace) || csvs.some((csv) => csv.metadata.name === name && subscribersOf(csv).length > 0)
   );
@@ -68,7 +68,7 @@ interface Stuck {
   object: KubeObject;
   message?: string;
   since?: string;
-  controller: Controller;
+  controller: OlmController;
 }
 
 /** All that can be said with no cause: sentences for the summary, and the Events and log lines that concern the object. */
@@ -127,7 +127,7 @@ function linesAbout(lines: string[], { kind, metadata: { name, namespace } }: Ku
 
 type Excluded = string | false | undefined;
 
-function ruledOut({ state, namespace, groups }: NamespaceFacts, object: ObjectId, causes: Excluded[]): Evidence {
+function ruledOut({ state, namespace, groups }: OlmNamespaceFacts, object: ObjectId, causes: Excluded[]): Evidence {
   const hasSoundGroup =
     isKnown(state.operatorGroups, namespace) && groups.length === 1 && Boolean(targetsOf(groups[0]!)?.length);
   const sure = [hasSoundGroup && 'a missing or second OperatorGroup, or one with no targets', ...causes].filter(
@@ -139,7 +139,7 @@ function ruledOut({ state, namespace, groups }: NamespaceFacts, object: ObjectId
   };
 }
 
-export function ruledOutForResolution(facts: NamespaceFacts, object: ObjectId): Evidence {
+export function ruledOutForResolution(facts: OlmNamespaceFacts, object: ObjectId): Evidence {
   const { catalogSources, forecast } = facts.model;
   return ruledOut(facts, object, [
     catalogSources.length > 0 && catalogSources.every(isCatalogReady) && 'a catalog that is down',
@@ -147,14 +147,14 @@ export function ruledOutForResolution(facts: NamespaceFacts, object: ObjectId): 
   ]);
 }
 
-export function ruledOutForPlan(facts: NamespaceFacts, object: ObjectId, message: string): Evidence {
+export function ruledOutForPlan(facts: OlmNamespaceFacts, object: ObjectId, message: string): Evidence {
   return ruledOut(facts, object, [
     message !== '' &&
       "by the message, a CRD's stored versions, schema or conversion, a missing right, and a refused or unsupported step",
   ]);
 }
 
-export function ruledOutForCsv(facts: NamespaceFacts, csv: ClusterServiceVersion): Evidence {
+export function ruledOutForCsv(facts: OlmNamespaceFacts, csv: ClusterServiceVersion): Evidence {
   const { state, namespace, groups, plans } = facts;
   const targets = groups.length === 1 ? targetsOf(groups[0]!) : undefined;
   return ruledOut(facts, idOf(csv), [

@@ -15,7 +15,7 @@ const STARTUP_MINUTES = 2;
 const wantedDeployments = ({ spec }: ClusterServiceVersion) => spec?.install?.spec?.deployments ?? [];
 
 /** Those of the CSV's Deployments that exist, whoever owns them. */
-export async function deploymentsOf(
+export async function deploymentsOfCsv(
   { read }: CommonFacts,
   csv: ClusterServiceVersion,
 ): Promise<Collection<Deployment>> {
@@ -36,7 +36,7 @@ export async function troubleOfOperator(
 ): Promise<{ trouble?: PodTrouble; isStarting?: boolean }> {
   const { read } = facts;
   const { namespace } = csv.metadata;
-  const deployments = (await deploymentsOf(facts, csv)).items;
+  const deployments = (await deploymentsOfCsv(facts, csv)).items;
   const refused = refusalIn(deployments);
   if (refused) return { trouble: refused };
 

@@ -11,7 +11,7 @@ import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { diagnosisOf, olmReport, problemCount, problemsView } from './diagnosis';
 import { doctorInput } from './input';
 import { repairChange } from './repairs';
-import { reportOf } from './report';
+import { doctorReport } from './report';
 
 const problemsOf = async (file, options?) =>
   (await diagnosisOf(await openRecording(file, options), {}, true)).findings.filter(
@@ -113,7 +113,7 @@ describe.skipIf(lacksShared())('the doctor on the knots', () => {
     ['with', CATALOGS, []],
     ['without', [], ['knot-01', 'knot-02']],
   ])('names the one cause of each namespace, %s the catalogs', async (_, catalogs, silent) => {
-    const { findings } = await reportOf(await openKnots(catalogs), {}, true);
+    const { findings } = await doctorReport(await openKnots(catalogs), {}, true);
     const problems = findings.filter(({ severity }) => severity !== 'info');
     const expected = readRecorded('knots/cluster.expected.json');
     expect(problems.filter(({ namespace }) => !expected[namespace])).toEqual([]);
@@ -130,17 +130,17 @@ describe.skipIf(lacksShared())('the doctor on the knots', () => {
 
   it('refuses the reinstall that could not bring the old bundle back, prints no command for it, and allows one that can', async () => {
     const session = await openKnots();
-    const [harmful] = (await reportOf(session, { namespace: 'knot-18' }, true)).findings;
+    const [harmful] = (await doctorReport(session, { namespace: 'knot-18' }, true)).findings;
     expect(harmful).toMatchObject({
       repairs: [],
       fixes: [{ kind: 'reinstall', refusal: expect.stringMatching(/stored.*go forward instead/s) }],
     });
-    const [safe] = (await reportOf(session, { namespace: 'knot-15' }, true)).findings;
+    const [safe] = (await doctorReport(session, { namespace: 'knot-15' }, true)).findings;
     expect(safe.fixes).toEqual([{ kind: 'reinstall', summary: 'Reinstall rail-operator.v1.0.0', refusal: null }]);
   });
 
   it('allows each repair that worked on real OLM', async () => {
-    const { findings } = await reportOf(await openRecording('troubled/cluster.json'), {}, true);
+    const { findings } = await doctorReport(await openRecording('troubled/cluster.json'), {}, true);
     const refused = findings.filter(({ fixes }) => fixes[0]?.refusal).map(({ namespace }) => namespace);
     // Its retry worked only after the missing CRD had been added.
     expect(refused).toEqual(['team-22']);
@@ -148,7 +148,7 @@ describe.skipIf(lacksShared())('the doctor on the knots', () => {
 
   it('names what OLM installs unasked once a catalog that is down is removed', async () => {
     const session = await openRecording('troubled/cluster.json');
-    const [{ repairs }] = (await reportOf(session, { namespace: 'team-14' }, true)).findings;
+    const [{ repairs }] = (await doctorReport(session, { namespace: 'team-14' }, true)).findings;
     expect(repairs.at(-1).consequences.at(-1)).toMatch(/^Approval is Automatic, so OLM then installs \S+ in team-14 /);
   });
 
@@ -167,7 +167,7 @@ describe.skipIf(lacksShared())('the doctor on the knots', () => {
     await session.state({ withCatalogs: true });
     expect((await problemsView(session, { namespace: 'knot-222' })).blindSpot?.kind).toBe('no-such-namespace');
     expect((await problemsView(session, { namespace: 'knot-22' })).blindSpot).toBeUndefined();
-    await expect(reportOf(session, { namespace: 'knot-222' }, true)).rejects.toThrow('no namespace named knot-222');
+    await expect(doctorReport(session, { namespace: 'knot-222' }, true)).rejects.toThrow('no namespace named knot-222');
     const [whole, first, last] = await Promise.all(
       [{}, { page: 1 }, { page: 99 }].map((query) => problemsView(session, query)),
     );
@@ -179,7 +179,7 @@ describe.skipIf(lacksShared())('the doctor on the knots', () => {
 
 describe('the doctor on the sandbox, and on its snapshot', () => {
   it('finds OLM healthy, and a trainee meets the newer causes', async () => {
-    const { findings, olm } = await reportOf(await openTestSession({ sandbox: true }), {}, true);
+    const { findings, olm } = await doctorReport(await openTestSession({ sandbox: true }), {}, true);
     expect(olm).toMatchObject({ verdict: 'healthy', distribution: 'upstream' });
     expect(findings.map(({ cause }) => cause)).toEqual(
       expect.arrayContaining([

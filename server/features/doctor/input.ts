@@ -6,8 +6,8 @@ import { idOf, type ObjectId } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
 import { Clock, latestTimeIn } from '@/lib/features/doctor/clock';
-import type { ExtensionInput } from '@/lib/features/doctor/extension';
-import type { Controller } from '@/lib/features/doctor/facts';
+import type { DiagnosisInput } from '@/lib/features/doctor/extension';
+import type { OlmController } from '@/lib/features/doctor/facts';
 import { inspectOlm } from '@/lib/features/doctor/olm/inspect';
 import type { OlmSource } from '@/lib/features/doctor/olm/parts';
 import { isReady } from '@/lib/features/doctor/workloads';
@@ -29,7 +29,7 @@ const snapshotTime = memoize(latestTimeIn);
 const firstSeenIn = memoize<Session, WeakMap<object, string>>(() => new WeakMap());
 
 /** A page keeps watches, so that it follows a Pod's trouble. With `once`, it lists afresh and waits for the catalogs. */
-export async function doctorInput(session: Session, once = false): Promise<ExtensionInput> {
+export async function doctorInput(session: Session, once = false): Promise<DiagnosisInput> {
   const { kind, takenAt } = session.info;
   const state = await session.state({ withCatalogs: once });
   const isSnapshot = kind === 'snapshot' || kind === 'catalogs';
@@ -81,7 +81,7 @@ function recentLists(session: Session): Reader {
 async function logOf(
   session: Session,
   source: OlmSource,
-  controller: Controller,
+  controller: OlmController,
 ): Promise<Fact<{ pod: ObjectId; lines: string[] }>> {
   const { namespace } = (await inspectOlm(source)).parts.find(({ object }) => object.name === controller)?.object ?? {};
   const pods = namespace ? await session.read(RESOURCES.pods, { namespace }) : undefined;

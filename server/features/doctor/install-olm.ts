@@ -1,7 +1,12 @@
 import { isFailure } from '@/lib/base/errors';
 import { refOf } from '@/lib/base/kube/resources';
 import type { Change } from '@/lib/changes/change';
-import { installChange, readRelease, refusalToInstall, type NamespaceMarks } from '@/lib/features/doctor/olm/install';
+import {
+  olmInstallChange,
+  readRelease,
+  refusalToInstall,
+  type NamespaceMarks,
+} from '@/lib/features/doctor/olm/install';
 import type { Session } from '@/server/session/session';
 import { olmReport } from './diagnosis';
 
@@ -18,5 +23,5 @@ export async function installOlmChange(
       .catch((error) => (isFailure(error, 'not-found') ? undefined : Promise.reject(error)));
     return { type, object, existing };
   });
-  return installChange(olm, await Promise.all(planned), marks);
+  return olmInstallChange(olm, await Promise.all(planned), marks);
 }

@@ -22,7 +22,11 @@ interface ReportScope {
 }
 
 /** The diagnosis with each repair checked. It refuses to report that nothing is wrong where it could not look. */
-export async function reportOf(session: Session, { namespace, q }: ReportScope, once = false): Promise<DoctorReport> {
+export async function doctorReport(
+  session: Session,
+  { namespace, q }: ReportScope,
+  once = false,
+): Promise<DoctorReport> {
   const state = await session.state({ withCatalogs: true });
   const [{ findings, unchecked }, olm] = await Promise.all([
     diagnosisOf(session, { namespace }, once),
@@ -59,5 +63,5 @@ export function markdownOf({ info }: Session, report: DoctorReport, { namespace,
 }
 
 export async function problemsReport(session: Session, scope: ReportScope): Promise<{ markdown: string }> {
-  return { markdown: markdownOf(session, await reportOf(session, scope), scope) };
+  return { markdown: markdownOf(session, await doctorReport(session, scope), scope) };
 }

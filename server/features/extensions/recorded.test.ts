@@ -63,7 +63,7 @@ describe.skipIf(lacksShared())("what OLM v1's controllers did", () => {
       'installer-missing ext-12',
       'operator-not-ready ext-18',
     ]);
-    expect(findings.find(({ object }) => object.name === 'retired').bystanders).toHaveLength(22);
+    expect(findings.find(({ subject }) => subject.name === 'retired').bystanders).toHaveLength(22);
     expect((await extensionReports(session)).filter(({ resolved }) => resolved)).toEqual([]);
   });
 

@@ -3,7 +3,7 @@ import { isError } from '@/lib/base/check/finding';
 import { CAUSES } from '@/lib/features/doctor/diagnose-namespace';
 import { doctorLines } from '@/lib/features/doctor/report';
 import type { ClusterState } from '@/lib/state/cluster-state';
-import { markdownOf, reportOf } from '@/server/features/doctor/report';
+import { markdownOf, doctorReport } from '@/server/features/doctor/report';
 import { command } from '../command';
 import { findingReply, formatFlag, toggle } from '../fields';
 
@@ -31,7 +31,7 @@ export default command({
   uncheckedRules: CAUSES.map(({ rule }) => rule),
   async run(caller, { namespace, format, verbose }) {
     const session = await caller.session();
-    const report = await reportOf(session, { namespace }, true);
+    const report = await doctorReport(session, { namespace }, true);
     return {
       reply: report,
       text: () =>

@@ -7,10 +7,10 @@ import { listOf } from '@/lib/base/text/words';
 import { patchStep } from '@/lib/changes/steps';
 import { claimsOn } from '@/lib/state/crd-ownership';
 import { describeOperator } from '@/lib/state/operator';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { aboutCsv, csvsWithReason, phaseEvidence, unmetRequirements } from '../csv-status';
-import { inEach, type NamespaceFacts } from '../facts';
-import { isSameObject, namesOf, type Repair } from '../finding';
+import { inEach, type OlmNamespaceFacts } from '../facts';
+import { isSameObject, listNames, type Repair } from '../finding';
 import { isStillArriving, planFailures } from '../plan-failure';
 
 /** A new CSV whose plan has not brought its CRD yet shows the same row, and has another cause. */
@@ -32,7 +32,7 @@ export default doctorCheck({
     ),
 });
 
-async function faultOf(facts: NamespaceFacts, csv: ClusterServiceVersion): Promise<Fault[]> {
+async function faultOf(facts: OlmNamespaceFacts, csv: ClusterServiceVersion): Promise<DoctorFault[]> {
   const rows = unmetRequirements(csv);
   const owned = (csv.spec?.customresourcedefinitions?.owned ?? []).filter(
     ({ name }) => rows.length === 0 || rows.some((row) => row.name === name),
@@ -51,7 +51,7 @@ async function faultOf(facts: NamespaceFacts, csv: ClusterServiceVersion): Promi
   if (unserved.length === 0) return [];
 
   const successors = facts.csvs.filter(({ spec }) => spec?.replaces === csv.metadata.name);
-  const waits = successors.length > 0 ? ` ${namesOf(successors)} waits for it, and so cannot replace it.` : '';
+  const waits = successors.length > 0 ? ` ${listNames(successors)} waits for it, and so cannot replace it.` : '';
   const listed = unserved.filter(({ crd, version }) => crd?.spec?.versions?.some(({ name }) => name === version));
   return [
     {
@@ -78,7 +78,7 @@ async function faultOf(facts: NamespaceFacts, csv: ClusterServiceVersion): Promi
   ];
 }
 
-function serveAgain(facts: NamespaceFacts, unserved: { crd: CustomResourceDefinition; version: string }[]): Repair {
+function serveAgain(facts: OlmNamespaceFacts, unserved: { crd: CustomResourceDefinition; version: string }[]): Repair {
   const steps = [...new Set(unserved.map(({ crd }) => crd.metadata.name))].map((name) => {
     const own = unserved.filter(({ crd }) => crd.metadata.name === name);
     const names = own.map(({ version }) => version);

@@ -1,8 +1,8 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { aboutCsv, currentFailure, phaseEvidence } from '../csv-status';
-import { aboutFailure, installOf } from '../plan-failure';
+import { aboutFailure, describeInstall } from '../plan-failure';
 import { runAgain } from '../repairs/reinstall';
 import { nudge } from '../repairs/subscription';
 import { unexplainedCsvs, unexplainedErrors, unexplainedPlans } from '../unexplained';
@@ -29,13 +29,13 @@ export default doctorCheck({
   inNamespace: (facts) => [
     ...unexplainedPlans(facts)
       .filter(({ rule }) => rule === 'api-outage')
-      .map((failure): Fault => ({
+      .map((failure): DoctorFault => ({
         ...aboutFailure(failure),
-        summary: `${installOf(failure)} was interrupted, because the API server could not serve a request.`,
+        summary: `${describeInstall(failure)} was interrupted, because the API server could not serve a request.`,
         repairs: runAgain(facts, failure),
         ...(failure.plan?.status?.phase === 'Installing' && { severity: 'warning', advice: KEEPS_TRYING }),
       })),
-    ...unexplainedCsvs(facts).flatMap((csv): Fault[] => {
+    ...unexplainedCsvs(facts).flatMap((csv): DoctorFault[] => {
       const failure = currentFailure(csv);
       if (!OUTAGE.test(failure?.message ?? '')) return [];
       const summary = `${csv.metadata.name} has failed, because the API server could not serve a request.`;
@@ -43,7 +43,7 @@ export default doctorCheck({
     }),
     ...unexplainedErrors(facts)
       .filter(({ message }) => OUTAGE.test(message) || message.includes('lister caches incoherent'))
-      .map(({ message, culprit }): Fault => ({
+      .map(({ message, culprit }): DoctorFault => ({
         severity: 'warning',
         subject: idOf(culprit),
         operators: [culprit],

@@ -1,11 +1,11 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { PATIENCE_MINUTES } from '../clock';
 import { aboutCsv, isSetOffByGroupOrNeighbour, phaseEvidence, recentFailures } from '../csv-status';
-import type { NamespaceFacts } from '../facts';
-import { aboutFailure, installOf, type PlanFailure } from '../plan-failure';
+import type { OlmNamespaceFacts } from '../facts';
+import { aboutFailure, describeInstall, type PlanFailure } from '../plan-failure';
 import { deletePlan } from '../repairs/plan';
 import { whatFollows } from '../repairs/subscription';
 import { unexplainedCsvs, unexplainedErrors, unexplainedPlans } from '../unexplained';
@@ -35,14 +35,14 @@ export default doctorCheck({
   ],
 });
 
-function ofPlan(facts: NamespaceFacts, failure: PlanFailure): Fault[] {
+function ofPlan(facts: OlmNamespaceFacts, failure: PlanFailure): DoctorFault[] {
   const { plan, rule } = failure;
   if (plan?.status?.phase !== 'Installing') return [];
   if (rule === 'no-operator-group' || rule === 'multiple-operator-groups' || rule === 'installer-missing') {
     return [
       {
         ...aboutFailure(failure),
-        summary: `${installOf(failure)} still reports a fault of the OperatorGroup, which is gone.`,
+        summary: `${describeInstall(failure)} still reports a fault of the OperatorGroup, which is gone.`,
         ...deletePlan(
           facts,
           plan,
@@ -57,12 +57,12 @@ function ofPlan(facts: NamespaceFacts, failure: PlanFailure): Fault[] {
     {
       ...aboutFailure(failure),
       ...PASSING,
-      summary: `${installOf(failure)} has met an error, and OLM is trying again.`,
+      summary: `${describeInstall(failure)} has met an error, and OLM is trying again.`,
     },
   ];
 }
 
-function ofCsv(facts: NamespaceFacts, csv: ClusterServiceVersion): Fault[] {
+function ofCsv(facts: OlmNamespaceFacts, csv: ClusterServiceVersion): DoctorFault[] {
   const {
     metadata: { name, creationTimestamp },
     status = {},
@@ -92,7 +92,7 @@ function ofCsv(facts: NamespaceFacts, csv: ClusterServiceVersion): Fault[] {
 }
 
 /** The condition has no time of its own, so the install that is under way dates it. */
-function ofResolution(facts: NamespaceFacts): Fault[] {
+function ofResolution(facts: OlmNamespaceFacts): DoctorFault[] {
   const { clock, plans, csvs, isSnapshot, namespace } = facts;
   const errors = isSnapshot ? [] : unexplainedErrors(facts);
   const starts = [

@@ -1,7 +1,7 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
-import { doctorCheck, type Fault } from '../check';
-import type { NamespaceFacts } from '../facts';
+import { doctorCheck, type DoctorFault } from '../check';
+import type { OlmNamespaceFacts } from '../facts';
 import { channelSwitches, deleteSubscription } from '../repairs/subscription';
 import {
   blamedByOlm,
@@ -64,7 +64,7 @@ const WORDINGS: [RegExp, string][] = [
 ];
 
 /** Where the catalog cannot be read. */
-function reported(facts: NamespaceFacts): Fault[] {
+function reported(facts: OlmNamespaceFacts): DoctorFault[] {
   return currentErrors(facts).flatMap(({ message, carriers }) => {
     const words = WORDINGS.find(([pattern]) => pattern.test(message))?.[1];
     if (!words) return [];

@@ -9,9 +9,9 @@ import { dependenciesOf } from '@/lib/resolver/v0/route';
 import { contentsOf, subscribedCatalog } from '@/lib/state/catalogs';
 import { catalogIdOfKey } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { PATIENCE_MINUTES } from '../clock';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import { failuresOf, TOO_LARGE } from '../plan-failure';
 import { pinToInstalled } from '../repairs/extension';
 import { deletePlanStep, reasonToKeep } from '../repairs/plan';
@@ -63,7 +63,7 @@ export default doctorCheck({
   ],
 });
 
-async function judge(facts: NamespaceFacts, unpackings: Unpacking[]): Promise<Fault[]> {
+async function judge(facts: OlmNamespaceFacts, unpackings: Unpacking[]): Promise<DoctorFault[]> {
   const followed = await Promise.all(unpackings.map((unpacking) => follow(facts, unpacking)));
   const suspects = followed.filter(
     ({ hasFailed, trouble, jobs }) => hasFailed || trouble || jobs.some((job) => hasFailedOrHangs(facts, job)),
@@ -78,14 +78,14 @@ async function judge(facts: NamespaceFacts, unpackings: Unpacking[]): Promise<Fa
 }
 
 /** The Events that say why expire, so a Job that outlasts OLM's own timeout counts without them. */
-function hasFailedOrHangs({ clock }: NamespaceFacts, { metadata, status }: Job): boolean {
+function hasFailedOrHangs({ clock }: OlmNamespaceFacts, { metadata, status }: Job): boolean {
   return (
     Boolean(trueCondition(status?.conditions, 'Failed')) ||
     clock.isOlderThan(PATIENCE_MINUTES, metadata.creationTimestamp)
   );
 }
 
-function unpackingOn(facts: NamespaceFacts, subscription: Subscription): Unpacking | undefined {
+function unpackingOn(facts: OlmNamespaceFacts, subscription: Subscription): Unpacking | undefined {
   const conditions = subscription.status?.conditions;
   const failed = trueCondition(conditions, 'BundleUnpackFailed');
   const condition = failed ?? trueCondition(conditions, 'BundleUnpacking');
@@ -106,12 +106,12 @@ function unpackingOn(facts: NamespaceFacts, subscription: Subscription): Unpacki
   };
 }
 
-function planOf({ plans }: NamespaceFacts, { status }: Subscription): InstallPlan | undefined {
+function planOf({ plans }: OlmNamespaceFacts, { status }: Subscription): InstallPlan | undefined {
   return plans.find(({ metadata }) => metadata.name === status?.installPlanRef?.name);
 }
 
 function unpackingOnPlan(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   plan: InstallPlan | undefined,
   subscription?: Subscription,
 ): Unpacking | undefined {
@@ -141,7 +141,7 @@ function bundleImageOf({ spec }: Job): string {
   return spec?.template?.spec?.initContainers?.find(({ name }) => name === 'pull')?.image ?? '';
 }
 
-async function follow(facts: NamespaceFacts, unpacking: Unpacking): Promise<FollowedUnpacking> {
+async function follow(facts: OlmNamespaceFacts, unpacking: Unpacking): Promise<FollowedUnpacking> {
   const packageName = unpacking.subscription?.spec?.name;
   const lists = await Promise.all(
     unpacking.bundles.map(async ({ image, namespace }) =>
@@ -161,9 +161,9 @@ function isImageOf(packageName: string, image: string): boolean {
 }
 
 function faultOf(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   { subscription, evidence, bundles, plan, jobs, trouble }: FollowedUnpacking,
-): Fault {
+): DoctorFault {
   const namespace = jobs[0]?.metadata.namespace ?? bundles[0]!.namespace;
   const image = jobs[0] ? bundleImageOf(jobs[0]) : bundles[0]!.image;
   const failedPlan = plan?.status?.phase === 'Failed' ? plan : undefined;

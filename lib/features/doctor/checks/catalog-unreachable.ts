@@ -28,7 +28,7 @@ import {
   type ExtensionModel,
 } from '@/lib/state/extensions';
 import { namespaceModels } from '@/lib/state/namespace-model';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { lastChangeOf, PATIENCE_MINUTES } from '../clock';
 import { catalogBlocking } from '../extension';
 import type { CommonFacts, WholeClusterFacts } from '../facts';
@@ -62,7 +62,7 @@ export default doctorCheck({
 });
 
 /** Judges all namespaces at once, so that a global catalog is one finding. */
-async function ofCatalogSources(facts: WholeClusterFacts): Promise<Fault[]> {
+async function ofCatalogSources(facts: WholeClusterFacts): Promise<DoctorFault[]> {
   const { state, complaints } = facts;
   const suspects = new Map<string, CatalogId>(complaints.map(({ catalog }) => [catalogKey(catalog), catalog]));
   for (const source of state.catalogSources.items) {
@@ -90,7 +90,7 @@ async function faultOf(
   { namespace, name }: CatalogId,
   bystanders: Subscription[],
   complaints: Evidence[],
-): Promise<Fault[]> {
+): Promise<DoctorFault[]> {
   const { state, read } = facts;
   const source = findObject(state.catalogSources, namespace, name);
   if (source && (isCatalogReady(source) || source.metadata.deletionTimestamp)) return [];
@@ -221,7 +221,7 @@ function faultInSpec({ spec, status }: CatalogSource): { words: string; advice: 
     : undefined;
 }
 
-function ofClusterCatalog({ state, clock }: WholeClusterFacts, catalog: ClusterCatalog): Fault[] {
+function ofClusterCatalog({ state, clock }: WholeClusterFacts, catalog: ClusterCatalog): DoctorFault[] {
   const { name, deletionTimestamp } = catalog.metadata;
   const failure = progressFailure(catalog);
   const models = extensionModels(state);

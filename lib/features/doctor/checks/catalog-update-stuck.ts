@@ -10,7 +10,7 @@ import { objectGone } from '@/lib/changes/expectation';
 import { deleteStep } from '@/lib/changes/steps';
 import { isCatalogReady } from '@/lib/state/catalogs';
 import { clusterCatalogsIn, isEnabled, isServing, progressFailure } from '@/lib/state/extensions';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { PATIENCE_MINUTES } from '../clock';
 import type { CommonFacts, WholeClusterFacts } from '../facts';
 import { isSameObject, type Repair } from '../finding';
@@ -29,7 +29,7 @@ export default doctorCheck({
   inCluster: async (facts) => [...(await ofCatalogSources(facts)), ...ofClusterCatalogs(facts)],
 });
 
-function ofClusterCatalogs({ state, found }: WholeClusterFacts): Fault[] {
+function ofClusterCatalogs({ state, found }: WholeClusterFacts): DoctorFault[] {
   return clusterCatalogsIn(state).items.flatMap((catalog) => {
     const failure = progressFailure(catalog);
     if (
@@ -49,7 +49,7 @@ function ofClusterCatalogs({ state, found }: WholeClusterFacts): Fault[] {
 }
 
 /** To poll, OLM starts a second Pod from the same tag, and switches to it only once it is ready. */
-async function ofCatalogSources(facts: CommonFacts): Promise<Fault[]> {
+async function ofCatalogSources(facts: CommonFacts): Promise<DoctorFault[]> {
   const sources = facts.state.catalogSources.items.filter((source) => isCatalogReady(source) && source.spec?.image);
   if (sources.length === 0) return [];
   const lists = await Promise.all(
@@ -62,7 +62,7 @@ async function ofCatalogSources(facts: CommonFacts): Promise<Fault[]> {
     waiting.values(),
     ({ metadata: { namespace, labels } }) => `${namespace}/${labels?.[UPDATE_LABEL] || labels?.[CATALOG_LABEL]}`,
   );
-  const faults = sources.map(async (source): Promise<Fault[]> => {
+  const faults = sources.map(async (source): Promise<DoctorFault[]> => {
     const pods = (podsByCatalog.get(keyOf(source)) ?? []).filter(({ metadata }) => !metadata.deletionTimestamp);
     const trouble = (await troubleOfPods(facts, pods)) ?? refusalOfCatalog(source) ?? neverReady(facts, pods);
     if (!trouble) return [];

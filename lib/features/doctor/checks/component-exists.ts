@@ -1,6 +1,6 @@
 import { doctorCheck } from '../check';
 import { aboutCsv, currentFailure, phaseEvidence } from '../csv-status';
-import { aboutFailure, installOf } from '../plan-failure';
+import { aboutFailure, describeInstall } from '../plan-failure';
 import { runAgain } from '../repairs/reinstall';
 import { objectNamedIn, unexplainedCsvs, unexplainedPlans } from '../unexplained';
 
@@ -31,7 +31,7 @@ export default doctorCheck({
       .filter(({ rule }) => rule === 'component-exists')
       .map((failure) => ({
         ...aboutFailure(failure),
-        summary: `${installOf(failure)} stopped, because ${leftoverIn(failure.message)} exists already and OLM does not take it over.`,
+        summary: `${describeInstall(failure)} stopped, because ${leftoverIn(failure.message)} exists already and OLM does not take it over.`,
         advice: /customresourcedefinition/i.test(failure.message)
           ? 'If that CRD is being deleted, wait until it is gone. Then run the install again. Do not delete a CRD for this: that deletes its resources.'
           : `Make sure that no other operator uses ${leftoverIn(failure.message)}, and delete it. Then run the install again.`,

@@ -8,7 +8,7 @@ import { listOf } from '@/lib/base/text/words';
 import type { NamespaceModel } from '@/lib/state/namespace-model';
 import { crdNamesOf } from '@/lib/state/operator';
 import { isWaiting } from '@/lib/state/plan';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { gapIn, inEach, unread, type WholeClusterFacts } from '../facts';
 import { aboutFailure, failuresOf } from '../plan-failure';
 import { runAgain } from '../repairs/reinstall';
@@ -62,7 +62,7 @@ function suspectsOf({ csvs, activePlan }: NamespaceModel['operators'][number]): 
 const suspectsIn = gathered((model: NamespaceModel) => model.operators.flatMap(suspectsOf));
 const distinct = memoize((names: string[]) => [...new Set(names)]);
 
-async function probe(facts: WholeClusterFacts, name: string): Promise<(Fault | Unknown)[]> {
+async function probe(facts: WholeClusterFacts, name: string): Promise<(DoctorFault | Unknown)[]> {
   const what = `The conversion webhook of ${name}`;
   const crds = await facts.probe(RESOURCES.crds, { fields: { 'metadata.name': name } });
   const [crd] = crds.items;

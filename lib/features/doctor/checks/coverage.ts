@@ -6,7 +6,7 @@ import { isKnown, type Freshness } from '@/lib/state/collection';
 import { clusterCatalogsIn, extensionsIn } from '@/lib/state/extensions';
 import { isAtListedHead } from '../catalog-entries';
 import { doctorCheck } from '../check';
-import { gapIn, unread, type NamespaceFacts, type WholeClusterFacts } from '../facts';
+import { gapIn, unread, type OlmNamespaceFacts, type WholeClusterFacts } from '../facts';
 import { seesCatalog } from '../resolution';
 
 // Most causes rest on the same few things. Each of those is named once, so that one flag accepts its absence.
@@ -76,7 +76,7 @@ function unreadKinds({ state, onlyNamespace }: WholeClusterFacts): Unknown[] {
   return [...(hasV0 ? v0 : []), ...(hasV1 ? v1 : [])];
 }
 
-function unreadCatalogs(facts: NamespaceFacts): Unknown[] {
+function unreadCatalogs(facts: OlmNamespaceFacts): Unknown[] {
   const { state } = facts;
   return facts.subscriptions.flatMap((subscription) => {
     const key = catalogKey(subscribedCatalog(subscription));

@@ -8,11 +8,11 @@ import { isKnown } from '@/lib/state/collection';
 import { factsOfCsv } from '@/lib/state/csv';
 import { crdNamesOf } from '@/lib/state/operator';
 import { restorable } from '@/lib/state/restorable';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { aboutCsv, failingCsvs, phaseEvidence } from '../csv-status';
-import type { NamespaceFacts } from '../facts';
-import { isSameObject, namesOf, type Repair } from '../finding';
-import { aboutFailure, failuresOf, installOf } from '../plan-failure';
+import type { OlmNamespaceFacts } from '../facts';
+import { isSameObject, listNames, type Repair } from '../finding';
+import { aboutFailure, failuresOf, describeInstall } from '../plan-failure';
 
 /** Mirrors `crdOwnerConflicts`: in one namespace, only CSVs that replace each other may own the same CRD. */
 export default doctorCheck({
@@ -26,9 +26,9 @@ export default doctorCheck({
   inNamespace: (facts) => [
     ...failuresOf(facts, 'crd-owner-conflict').map((failure) => ({
       ...aboutFailure(failure),
-      summary: `${installOf(failure)} stopped, because another CSV in this namespace already owns a CRD of one of its dependencies.`,
+      summary: `${describeInstall(failure)} stopped, because another CSV in this namespace already owns a CRD of one of its dependencies.`,
     })),
-    ...failingCsvs(facts, ({ reason }) => reason === 'OwnerConflict').flatMap(({ csv, failure }): Fault | [] => {
+    ...failingCsvs(facts, ({ reason }) => reason === 'OwnerConflict').flatMap(({ csv, failure }): DoctorFault | [] => {
       const sharedWith = (other: ClusterServiceVersion): string[] =>
         crdNamesOf(other.spec).filter((name) => crdNamesOf(csv.spec).includes(name));
       const chain = replacementChain(facts, csv);
@@ -42,7 +42,7 @@ export default doctorCheck({
         ...aboutCsv(facts, csv),
         summary:
           others.length > 0
-            ? `${csv.metadata.name} cannot start, because ${namesOf(others)} already owns ${crds} in this namespace and is not replaced by it.`
+            ? `${csv.metadata.name} cannot start, because ${listNames(others)} already owns ${crds} in this namespace and is not replaced by it.`
             : `${csv.metadata.name} cannot start, because another CSV already owns one of its APIServices.`,
         evidence: [
           phaseEvidence(csv, failure),
@@ -57,7 +57,7 @@ export default doctorCheck({
   ],
 });
 
-function replacementChain({ csvs }: NamespaceFacts, csv: ClusterServiceVersion): Set<ClusterServiceVersion> {
+function replacementChain({ csvs }: OlmNamespaceFacts, csv: ClusterServiceVersion): Set<ClusterServiceVersion> {
   const chain = new Set([csv]);
   for (const { metadata, spec } of chain) {
     for (const other of csvs)
@@ -67,7 +67,11 @@ function replacementChain({ csvs }: NamespaceFacts, csv: ClusterServiceVersion):
 }
 
 /** Only for another version of the same operator, which no Subscription would bring back. */
-function deleteOlderVersion(facts: NamespaceFacts, csv: ClusterServiceVersion, other: ClusterServiceVersion): Repair[] {
+function deleteOlderVersion(
+  facts: OlmNamespaceFacts,
+  csv: ClusterServiceVersion,
+  other: ClusterServiceVersion,
+): Repair[] {
   const { packageName, version } = factsOfCsv(csv);
   const isOlder =
     factsOfCsv(other).packageName === packageName && compareVersionText(factsOfCsv(other).version, version) < 0;

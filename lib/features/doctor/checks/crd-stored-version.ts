@@ -4,7 +4,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { doctorCheck } from '../check';
 import { incomingName, type ClusterExtensionFacts } from '../extension';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import { aboutFailure, failuresOf } from '../plan-failure';
 import { pinToInstalled } from '../repairs/extension';
 import { reinstallAll } from '../repairs/reinstall';
@@ -51,7 +51,7 @@ export default doctorCheck({
 });
 
 async function dropIn(
-  { read }: NamespaceFacts | ClusterExtensionFacts,
+  { read }: OlmNamespaceFacts | ClusterExtensionFacts,
   message: string,
 ): Promise<{ what: string; evidence: Evidence[]; advice: string }> {
   const name = /(?:risk of data loss updating|CustomResourceDefinition\S*) "?([\w.-]+)/.exec(message)?.[1];

@@ -2,10 +2,10 @@ import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
 import { listOf } from '@/lib/base/text/words';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { describeClaimed } from '../claims';
-import type { NamespaceFacts } from '../facts';
-import { namesOf } from '../finding';
+import type { OlmNamespaceFacts } from '../facts';
+import { listNames } from '../finding';
 import { channelSwitches, deleteSubscription } from '../repairs/subscription';
 import {
   aboutNeighbour,
@@ -47,7 +47,7 @@ export default doctorCheck({
   },
 });
 
-function faultOf(facts: NamespaceFacts, suspects: Subscription[], summary: string): Fault[] {
+function faultOf(facts: OlmNamespaceFacts, suspects: Subscription[], summary: string): DoctorFault[] {
   const [culprit, ...others] = suspects;
   if (!culprit) return [];
   const switches = channelSwitches(
@@ -55,7 +55,7 @@ function faultOf(facts: NamespaceFacts, suspects: Subscription[], summary: strin
     [...others, culprit],
     ({ outcome, steps }) => outcome === 'settled' && steps.length > 0,
   );
-  const rest = others.length > 0 ? namesOf(others) : 'the operator that it clashes with';
+  const rest = others.length > 0 ? listNames(others) : 'the operator that it clashes with';
   return [
     {
       subject: idOf(culprit),

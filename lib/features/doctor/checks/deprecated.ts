@@ -7,7 +7,7 @@ import { findManifest, subscribedCatalog, subscribedPackage } from '@/lib/state/
 import type { ExtensionModel } from '@/lib/state/extensions';
 import { doctorCheck } from '../check';
 import type { ExtensionFault } from '../extension';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 
 export default doctorCheck({
   rule: 'deprecated',
@@ -31,7 +31,7 @@ export default doctorCheck({
   inExtension: ({ model }) => ofExtension(model),
 });
 
-function noticesOf({ state }: NamespaceFacts, subscription: Subscription): { what: string; message: string }[] {
+function noticesOf({ state }: OlmNamespaceFacts, subscription: Subscription): { what: string; message: string }[] {
   const { name, channel } = subscription.spec ?? {};
   const { installedCSV, conditions } = subscription.status ?? {};
   const pkg = subscribedPackage(state, subscription);

@@ -2,7 +2,7 @@ import { evidenceOn } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
 import { idOf } from '@/lib/base/kube/objects';
 import { doctorCheck } from '../check';
-import { namesOf } from '../finding';
+import { listNames } from '../finding';
 import { deleteSubscription } from '../repairs/subscription';
 import { byBlame, currentClaims, currentConflicts, resolutionEvidence } from '../resolution';
 
@@ -31,7 +31,7 @@ export default doctorCheck({
           severity: isStuck ? undefined : 'warning',
           subject: idOf(extra),
           operators: [extra],
-          summary: `Subscriptions ${namesOf([first, extra])} both name package ${packageName}, and a namespace can hold only one version of it.`,
+          summary: `Subscriptions ${listNames([first, extra])} both name package ${packageName}, and a namespace can hold only one version of it.`,
           evidence: [
             ...resolutionEvidence(facts, extra),
             ...[first, extra].map((each) =>

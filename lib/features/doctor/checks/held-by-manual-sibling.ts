@@ -5,7 +5,7 @@ import { isManual } from '@/lib/state/approval-mode';
 import { isKnown } from '@/lib/state/collection';
 import { isWaiting } from '@/lib/state/plan';
 import { doctorCheck } from '../check';
-import { namesOf } from '../finding';
+import { listNames } from '../finding';
 
 export default doctorCheck({
   rule: 'held-by-manual-sibling',
@@ -34,7 +34,7 @@ export default doctorCheck({
         subject: idOf(manual[0]),
         operators: manual,
         bystanders: held,
-        summary: `${namesOf(held)} ${held.length > 1 ? 'are Automatic but wait' : 'is Automatic but waits'} for approval, because ${namesOf(manual)} in the same namespace ${manual.length > 1 ? 'are' : 'is'} Manual.`,
+        summary: `${listNames(held)} ${held.length > 1 ? 'are Automatic but wait' : 'is Automatic but waits'} for approval, because ${listNames(manual)} in the same namespace ${manual.length > 1 ? 'are' : 'is'} Manual.`,
         evidence: [
           ...manual.map((subscription) => evidenceOn(subscription, 'installPlanApproval is Manual')),
           ...(plan ? [evidenceOn(plan, 'RequiresApproval')] : []),

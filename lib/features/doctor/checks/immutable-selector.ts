@@ -9,13 +9,13 @@ import { deleteStep } from '@/lib/changes/steps';
 import { findObject, isKnown } from '@/lib/state/collection';
 import { factsOfCsv } from '@/lib/state/csv';
 import { OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { aboutCsv, phaseEvidence, recentFailures, SELECTOR_REFUSED, unsettledCsvs } from '../csv-status';
 import { deploymentsOfExtension, incomingName } from '../extension';
-import { inEach, type NamespaceFacts } from '../facts';
+import { inEach, type OlmNamespaceFacts } from '../facts';
 import { isSameObject, type Repair } from '../finding';
 import { hopsAhead, pinToInstalled, retryStep, type ExtensionRepair } from '../repairs/extension';
-import { deploymentsOf } from '../workloads';
+import { deploymentsOfCsv } from '../workloads';
 
 const RETRYING = ['InstallComponentFailed', 'NeedsReinstall', 'AllRequirementsMet', 'RequirementsUnknown'];
 
@@ -58,11 +58,11 @@ export default doctorCheck({
   },
 });
 
-async function faultOf(facts: NamespaceFacts, csv: ClusterServiceVersion): Promise<Fault[]> {
+async function faultOf(facts: OlmNamespaceFacts, csv: ClusterServiceVersion): Promise<DoctorFault[]> {
   const { namespace } = facts;
   const refusal = recentFailures(csv).find(({ message }) => SELECTOR_REFUSED.test(message ?? ''));
   if (!refusal && csv.status?.reason !== 'NeedsReinstall') return [];
-  const deployments = await deploymentsOf(facts, csv);
+  const deployments = await deploymentsOfCsv(facts, csv);
   const wanted = (csv.spec?.install?.spec?.deployments ?? []).filter(({ spec }) => spec?.selector);
   const clashes = wanted.flatMap(({ name, spec }) => {
     const deployment = findObject(deployments, namespace, name);
@@ -98,7 +98,11 @@ async function faultOf(facts: NamespaceFacts, csv: ClusterServiceVersion): Promi
 }
 
 /** The operator, other than this one, that runs as a Deployment of the same name. */
-function strangerOf(facts: NamespaceFacts, csv: ClusterServiceVersion, { metadata }: Deployment): string | undefined {
+function strangerOf(
+  facts: OlmNamespaceFacts,
+  csv: ClusterServiceVersion,
+  { metadata }: Deployment,
+): string | undefined {
   const extension = metadata.labels?.[OWNER_NAME_LABEL];
   if (extension) return `ClusterExtension ${extension}`;
   const { packageName } = factsOfCsv(csv);
@@ -108,7 +112,7 @@ function strangerOf(facts: NamespaceFacts, csv: ClusterServiceVersion, { metadat
   return owners.find(isOther)?.metadata.name;
 }
 
-function deleteDeployments(facts: NamespaceFacts, csv: ClusterServiceVersion, deployments: Deployment[]): Repair {
+function deleteDeployments(facts: OlmNamespaceFacts, csv: ClusterServiceVersion, deployments: Deployment[]): Repair {
   const stranger = deployments.map((deployment) => strangerOf(facts, csv, deployment)).find(Boolean);
   return {
     id: 'delete-deployment',

@@ -1,9 +1,9 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import { describeRights } from '@/lib/preflight/v1/installer-rights';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { aboutCsv, failingCsvs, phaseEvidence } from '../csv-status';
 import { reviewOfIncoming } from '../extension';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import { aboutFailure, failuresOf } from '../plan-failure';
 import { grantInstaller, installerEvidence } from '../repairs/extension';
 import { reinstallAll } from '../repairs/reinstall';
@@ -20,7 +20,7 @@ export default doctorCheck({
   extensionMessage: /is forbidden: [uU]ser |pre-authorization failed|attempting to grant RBAC/,
   inNamespace: (facts) => [
     ...ofCsvs(facts),
-    ...failuresOf(facts, 'install-forbidden').map((failure): Fault => {
+    ...failuresOf(facts, 'install-forbidden').map((failure): DoctorFault => {
       const group = facts.groups.find(({ spec }) => spec?.serviceAccountName);
       const account = group?.spec?.serviceAccountName ?? failure.plan?.status?.attenuatedServiceAccountRef?.name;
       const about = aboutFailure(failure);
@@ -51,7 +51,7 @@ export default doctorCheck({
 });
 
 /** OLM creates a CSV's Deployments with the same account, and does not try again after it is refused. */
-function ofCsvs(facts: NamespaceFacts): Fault[] {
+function ofCsvs(facts: OlmNamespaceFacts): DoctorFault[] {
   const account = facts.groups.find(({ spec }) => spec?.serviceAccountName)?.spec?.serviceAccountName;
   return failingCsvs(facts, ({ message }) => /is forbidden: [uU]ser |attempting to grant RBAC/.test(message)).map(
     ({ csv, failure }) => {

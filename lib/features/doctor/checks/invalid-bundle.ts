@@ -3,7 +3,7 @@ import { idOf } from '@/lib/base/kube/objects';
 import { doctorCheck } from '../check';
 import { aboutCsv, currentFailure, phaseEvidence } from '../csv-status';
 import { incomingName } from '../extension';
-import { aboutFailure, failuresOf, installOf } from '../plan-failure';
+import { aboutFailure, failuresOf, describeInstall } from '../plan-failure';
 import { pinToInstalled } from '../repairs/extension';
 import { goBack } from '../repairs/reinstall';
 import { unexplainedCsvs, unexplainedErrors } from '../unexplained';
@@ -66,7 +66,7 @@ export default doctorCheck({
     }),
     ...failuresOf(facts, 'invalid-bundle').map((failure) => ({
       ...aboutFailure(failure),
-      summary: `${installOf(failure)} stopped: its bundle ${faultIn(failure.message)}.`,
+      summary: `${describeInstall(failure)} stopped: its bundle ${faultIn(failure.message)}.`,
       repairs: goBack(facts, failure.subscriptions),
     })),
     ...unexplainedErrors(facts)

@@ -4,7 +4,7 @@ import type { Subscription } from '@/lib/base/kube/olm';
 import { doctorCheck } from '../check';
 import { PATIENCE_MINUTES } from '../clock';
 import { isRunning } from '../csv-status';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import { nudge } from '../repairs/subscription';
 import { awaitsPlan, isOutdated } from '../resolution';
 
@@ -47,12 +47,12 @@ export default doctorCheck({
   },
 });
 
-function isStalled(facts: NamespaceFacts, subscription: Subscription): boolean {
+function isStalled(facts: OlmNamespaceFacts, subscription: Subscription): boolean {
   const isBetweenInstalls = facts.csvsOf(subscription).every(({ status }) => status?.phase === 'Succeeded');
   return isBetweenInstalls && awaitsPlan(facts, subscription) === true;
 }
 
-export function leftoversOn(facts: NamespaceFacts, subscription: Subscription): Evidence[] {
+export function leftoversOn(facts: OlmNamespaceFacts, subscription: Subscription): Evidence[] {
   const { conditions, lastUpdated } = subscription.status ?? {};
   const error = facts.resolutionErrors.find(({ carriers }) => carriers.includes(subscription));
   // Progress conditions linger on most healthy Subscriptions, and matter only once something is overdue.

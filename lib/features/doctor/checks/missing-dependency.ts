@@ -1,9 +1,9 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { describeClaimed } from '../claims';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import { deleteSubscription } from '../repairs/subscription';
 import {
   aboutNeighbour,
@@ -28,7 +28,7 @@ export default doctorCheck({
   inNamespace: (facts) => (hasNoForecast(facts) ? reported(facts) : [...blocking(facts), ...silent(facts)]),
 });
 
-function blocking(facts: NamespaceFacts): Fault[] {
+function blocking(facts: OlmNamespaceFacts): DoctorFault[] {
   return currentConflicts(facts, 'missing-dependency').flatMap(({ subscriptions, message }) => {
     // A CSV with no Subscription can be the one that lacks it, and then every Subscription here is stopped.
     const [culprit = facts.subscriptions[0]] = byBlame(facts, subscriptions);
@@ -37,7 +37,7 @@ function blocking(facts: NamespaceFacts): Fault[] {
 }
 
 /** With a version installed OLM has a solution, which is to stay: it sets no error, and blocks nobody. */
-function silent(facts: NamespaceFacts): Fault[] {
+function silent(facts: OlmNamespaceFacts): DoctorFault[] {
   return facts.subscriptions.flatMap((subscription) => {
     const hop = routeAtRest(facts, subscription)?.heldBack;
     if (hop?.cause.kind !== 'missing-dependency') return [];
@@ -45,7 +45,7 @@ function silent(facts: NamespaceFacts): Fault[] {
   });
 }
 
-function reported(facts: NamespaceFacts): Fault[] {
+function reported(facts: OlmNamespaceFacts): DoctorFault[] {
   const claims = currentClaims(facts, 'requires');
   const [claim] = claims;
   // Beside a conflict, a requirement has providers, and they are the trouble.
@@ -66,7 +66,7 @@ function reported(facts: NamespaceFacts): Fault[] {
     .map(({ name }) => aboutNeighbour(facts, name, summary));
 }
 
-function faultOf(facts: NamespaceFacts, subscription: Subscription, summary: string): Fault {
+function faultOf(facts: OlmNamespaceFacts, subscription: Subscription, summary: string): DoctorFault {
   const isInstalled = facts.csvsOf(subscription).length > 0;
   return {
     subject: idOf(subscription),

@@ -1,5 +1,5 @@
 import { doctorCheck } from '../check';
-import { aboutFailure, failuresOf, installOf } from '../plan-failure';
+import { aboutFailure, failuresOf, describeInstall } from '../plan-failure';
 import { runAgain } from '../repairs/reinstall';
 
 const MISSING = /secret (\S+) does not exist/;
@@ -17,7 +17,7 @@ export default doctorCheck({
   inNamespace: (facts) =>
     failuresOf(facts, 'missing-pull-secret').map((failure) => ({
       ...aboutFailure(failure),
-      summary: `${installOf(failure)} stopped, because Secret ${MISSING.exec(failure.message)![1]}, which its catalog lists, does not exist.`,
+      summary: `${describeInstall(failure)} stopped, because Secret ${MISSING.exec(failure.message)![1]}, which its catalog lists, does not exist.`,
       repairs: runAgain(facts, failure),
     })),
 });

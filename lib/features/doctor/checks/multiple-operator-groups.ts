@@ -9,8 +9,8 @@ import { describeTargets, targetsOf } from '@/lib/state/install-modes';
 import { restorable } from '@/lib/state/restorable';
 import { doctorCheck } from '../check';
 import { csvsWithReason, phaseEvidence } from '../csv-status';
-import type { NamespaceFacts } from '../facts';
-import { namesOf, type Repair } from '../finding';
+import type { OlmNamespaceFacts } from '../facts';
+import { listNames, type Repair } from '../finding';
 import { failuresOf } from '../plan-failure';
 import { misfitsOf } from '../repairs/group';
 
@@ -38,7 +38,7 @@ export default doctorCheck({
       {
         subject: culprit,
         operators: subscriptions.slice(0, 1),
-        summary: `Namespace ${namespace} has more than one OperatorGroup${groups.length > 0 ? ` (${namesOf(groups)})` : ''}, and OLM needs exactly one.`,
+        summary: `Namespace ${namespace} has more than one OperatorGroup${groups.length > 0 ? ` (${listNames(groups)})` : ''}, and OLM needs exactly one.`,
         evidence: [
           ...groups.map((group) => evidenceOn(group, `Targets ${describeTargets(targetsOf(group))}`)),
           ...csvs.map((csv) => phaseEvidence(csv)),
@@ -50,7 +50,7 @@ export default doctorCheck({
   },
 });
 
-function keepOnly(facts: NamespaceFacts, kept: OperatorGroup): Repair {
+function keepOnly(facts: OlmNamespaceFacts, kept: OperatorGroup): Repair {
   const others = facts.groups.filter((group) => group !== kept);
   const targets = targetsOf(kept);
   const misfits = targets ? misfitsOf(facts, targets) : [];
@@ -58,13 +58,13 @@ function keepOnly(facts: NamespaceFacts, kept: OperatorGroup): Repair {
     id: `keep:${kept.metadata.name}`,
     kind: 'delete-operator-group',
     change: {
-      title: `Keep ${kept.metadata.name}, delete ${namesOf(others)}`,
+      title: `Keep ${kept.metadata.name}, delete ${listNames(others)}`,
       steps: others.map((group) =>
         deleteStep(RESOURCES.operatorGroups, group, `Delete OperatorGroup ${group.metadata.name}.`),
       ),
       consequences: [
         `Every operator here then watches ${describeTargets(targets)}, and OLM resumes installs and upgrades.`,
-        ...(misfits.length > 0 ? [`${namesOf(misfits)} may not support those targets, and would then fail.`] : []),
+        ...(misfits.length > 0 ? [`${listNames(misfits)} may not support those targets, and would then fail.`] : []),
       ],
       attachments: others.map((group) => ({
         title: `OperatorGroup ${group.metadata.name}, as it was`,

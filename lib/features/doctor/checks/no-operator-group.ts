@@ -5,7 +5,7 @@ import { isKnown } from '@/lib/state/collection';
 import { ALL_NAMESPACES, describeTargets, missingModes } from '@/lib/state/install-modes';
 import { doctorCheck } from '../check';
 import { csvsWithReason, phaseEvidence } from '../csv-status';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import type { Repair } from '../finding';
 import { failuresOf } from '../plan-failure';
 import { GLOBAL_GRANT, installModesHere } from '../repairs/group';
@@ -54,7 +54,7 @@ export default doctorCheck({
   },
 });
 
-function groupsThatSuit(facts: NamespaceFacts): Repair[] {
+function groupsThatSuit(facts: OlmNamespaceFacts): Repair[] {
   const { namespace } = facts;
   const modes = installModesHere(facts);
   return [namespace, ALL_NAMESPACES]

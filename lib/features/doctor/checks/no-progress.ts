@@ -5,11 +5,11 @@ import { listOf } from '@/lib/base/text/words';
 import { findCsv } from '@/lib/state/csv';
 import { clusterCatalogsIn, conditionOf } from '@/lib/state/extensions';
 import { awaitedCsv } from '@/lib/state/unfinished-reinstall';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { lastChangeOf, latestOf, PATIENCE_MINUTES } from '../clock';
 import { aboutCsv, phaseEvidence, unsettledCsvs } from '../csv-status';
 import type { ClusterExtensionFacts, ExtensionFault } from '../extension';
-import { inEach, isAccountedFor, type NamespaceFacts } from '../facts';
+import { inEach, isAccountedFor, type OlmNamespaceFacts } from '../facts';
 import { nudge } from '../repairs/subscription';
 import { awaitsPlan, nextBundle } from '../resolution';
 import { cluesTo, ruledOutForCsv, ruledOutForPlan, ruledOutForResolution } from '../unexplained';
@@ -45,7 +45,7 @@ export default doctorCheck({
   inExtension: ofExtension,
 });
 
-async function ofPlan(facts: NamespaceFacts, plan: InstallPlan): Promise<Fault[]> {
+async function ofPlan(facts: OlmNamespaceFacts, plan: InstallPlan): Promise<DoctorFault[]> {
   const { state, namespace, clock, model, isExcerpt } = facts;
   const { metadata, spec, status } = plan;
   const { phase, startTime, plan: steps = [] } = status ?? {};
@@ -57,7 +57,12 @@ async function ofPlan(facts: NamespaceFacts, plan: InstallPlan): Promise<Fault[]
     names.length > 0 &&
     names.every((name) => ['Succeeded', 'Replacing'].includes(findCsv(state, namespace, name)?.status?.phase ?? ''));
   // The steps after a CSV may be missing though it runs, but only the newest plan would still bring them.
-if ((isDone && (plan !== facts.plans[0] || phase !== 'Installing')) || model.supersederOf(plan) || isAccountedFor(facts, idOf(plan))) return [];
+  if (
+    (isDone && (plan !== facts.plans[0] || phase !== 'Installing')) ||
+    model.supersederOf(plan) ||
+    isAccountedFor(facts, idOf(plan))
+  )
+    return [];
   const operators = facts.subscriptions.filter((each) => names.includes(each.status?.currentCSV ?? ''));
   if (facts.found.some((finding) => isError(finding) && finding.operators?.some((each) => operators.includes(each))))
     return [];
@@ -82,8 +87,8 @@ if ((isDone && (plan !== facts.plans[0] || phase !== 'Installing')) || model.sup
   return [
     {
       severity: isDone ? 'warning' : undefined,
-subject: idOf(plan),
-operators,
+      subject: idOf(plan),
+      operators,
       summary: `The install of ${listOf(names) || 'this plan'} ${where}, and OLM reports no error.${clues.words}`,
       evidence: [
         evidenceOn(plan, phase ?? 'It has no status'),
@@ -99,7 +104,7 @@ operators,
   ];
 }
 
-async function ofCsv(facts: NamespaceFacts, csv: ClusterServiceVersion): Promise<Fault[]> {
+async function ofCsv(facts: OlmNamespaceFacts, csv: ClusterServiceVersion): Promise<DoctorFault[]> {
   const { clock, csvs, isExcerpt } = facts;
   const {
     metadata: { name, creationTimestamp },
@@ -148,7 +153,7 @@ async function ofCsv(facts: NamespaceFacts, csv: ClusterServiceVersion): Promise
   ];
 }
 
-async function ofSubscription(facts: NamespaceFacts, subscription: Subscription): Promise<Fault[]> {
+async function ofSubscription(facts: OlmNamespaceFacts, subscription: Subscription): Promise<DoctorFault[]> {
   const { state, clock, model, isExcerpt, isSnapshot } = facts;
   const { metadata, status } = subscription;
   const { installedCSV, currentCSV, conditions } = status ?? {};
@@ -161,8 +166,11 @@ async function ofSubscription(facts: NamespaceFacts, subscription: Subscription)
     !facts.plans.some(({ spec }) => spec?.clusterServiceVersionNames?.includes(currentCSV ?? ''));
   // The catalog that is given beside a snapshot may be newer than the one that the cluster had.
   const awaits = awaitsPlan(facts, subscription);
-const saysSo = status?.state === 'UpgradeAvailable' && awaits !== false && facts.plans.every((plan) => plan.status?.phase === 'Complete');
-const isOwed = saysSo || (awaits === true && !(isAtRest && isSnapshot));
+  const saysSo =
+    status?.state === 'UpgradeAvailable' &&
+    awaits !== false &&
+    facts.plans.every((plan) => plan.status?.phase === 'Complete');
+  const isOwed = saysSo || (awaits === true && !(isAtRest && isSnapshot));
   if ((!isOwed && !isUnfinished) || awaitedCsv(state, subscription)) return [];
   if (
     facts.subscriptions.some((each) => leftoversOn(facts, each).length > 0) ||
@@ -180,7 +188,8 @@ const isOwed = saysSo || (awaits === true && !(isAtRest && isSnapshot));
     controller: 'catalog-operator',
   });
   const wanted =
-    (isAtRest ? nextBundle(facts, subscription)?.bundle : currentCSV) ?? (isAtRest ? 'its next version' : (subscription.spec?.name ?? 'its package'));
+    (isAtRest ? nextBundle(facts, subscription)?.bundle : currentCSV) ??
+    (isAtRest ? 'its next version' : (subscription.spec?.name ?? 'its package'));
   const said = (conditions ?? []).filter((condition) => condition.status === 'True');
   return [
     {

@@ -3,10 +3,10 @@ import { trueCondition } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { isRolledOut, isStillStarting } from '@/lib/state/extension-objects';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { aboutCsv, currentFailure, phaseEvidence, recentFailures, unsettledCsvs } from '../csv-status';
 import { deploymentsOfExtension, type ClusterExtensionFacts, type ExtensionFault } from '../extension';
-import { inEach, type NamespaceFacts } from '../facts';
+import { inEach, type OlmNamespaceFacts } from '../facts';
 import { goBack } from '../repairs/reinstall';
 import { refusalOn, troubleOfOperator, troubleOfPods } from '../workloads';
 
@@ -34,7 +34,7 @@ export default doctorCheck({
   inExtension: ofExtension,
 });
 
-async function faultOf(facts: NamespaceFacts, csv: ClusterServiceVersion): Promise<Fault[]> {
+async function faultOf(facts: OlmNamespaceFacts, csv: ClusterServiceVersion): Promise<DoctorFault[]> {
   const { name } = csv.metadata;
   const about = { ...aboutCsv(facts, csv) };
   const failure = currentFailure(csv);

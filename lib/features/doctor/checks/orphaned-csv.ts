@@ -5,8 +5,8 @@ import { isOfPackage } from '@/lib/state/belonging';
 import { isKnown } from '@/lib/state/collection';
 import { GENERATED_BY } from '@/lib/state/restorable';
 import { hasEntry } from '../catalog-entries';
-import { doctorCheck, type Fault } from '../check';
-import type { NamespaceFacts } from '../facts';
+import { doctorCheck, type DoctorFault } from '../check';
+import type { OlmNamespaceFacts } from '../facts';
 import { handOver } from '../repairs/reinstall';
 import { currentClaims, currentConflicts, isNamedLike, resolutionEvidence } from '../resolution';
 
@@ -36,7 +36,7 @@ export default doctorCheck({
     ].map(({ name }) => name);
     const unresolved = subscriptions.filter(({ status }) => !status?.installedCSV && !status?.currentCSV);
 
-    return lone.flatMap((csv): Fault[] => {
+    return lone.flatMap((csv): DoctorFault[] => {
       const { name } = csv.metadata;
       const successor = unresolved.find((subscription) => isOfPackage(state, csv, subscription));
       if (!successor && !accused.includes(name)) return [];
@@ -63,7 +63,7 @@ export default doctorCheck({
 });
 
 /** A dependency's CSV exists a moment before its generated Subscription has a status. */
-function isArriving({ plans, subscriptions }: NamespaceFacts, csv: ClusterServiceVersion): boolean {
+function isArriving({ plans, subscriptions }: OlmNamespaceFacts, csv: ClusterServiceVersion): boolean {
   const { name } = csv.metadata;
   return (
     plans.some(
@@ -77,7 +77,7 @@ function isArriving({ plans, subscriptions }: NamespaceFacts, csv: ClusterServic
 }
 
 /** With no CSV to look at, only a Subscription that has installed nothing tells an orphan from the old half of an upgrade. */
-function fromMessageAlone(facts: NamespaceFacts): Fault[] {
+function fromMessageAlone(facts: OlmNamespaceFacts): DoctorFault[] {
   return currentClaims(facts, 'unreferenced-csv').flatMap(({ name }) => {
     const own = facts.subscriptions.find((subscription) => isNamedLike(name, subscription));
     if (own?.status?.installedCSV) return [];

@@ -1,10 +1,10 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { Subscription } from '@/lib/base/kube/olm';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { incomingName } from '../extension';
-import type { NamespaceFacts } from '../facts';
-import { aboutFailure, failuresOf, installOf, TOO_LARGE } from '../plan-failure';
+import type { OlmNamespaceFacts } from '../facts';
+import { aboutFailure, failuresOf, describeInstall, TOO_LARGE } from '../plan-failure';
 import { pinToInstalled } from '../repairs/extension';
 import { goBack } from '../repairs/reinstall';
 import { awaitsPlan, byBlame } from '../resolution';
@@ -21,9 +21,9 @@ export default doctorCheck({
   planMessage: TOO_LARGE,
   extensionMessage: new RegExp(`${TOO_LARGE.source}|Too long: m[^"]{0,30} 1048576 bytes`, 'i'),
   inNamespace(facts) {
-    const failed = failuresOf(facts, 'plan-too-large').map((failure): Fault => ({
+    const failed = failuresOf(facts, 'plan-too-large').map((failure): DoctorFault => ({
       ...aboutFailure(failure),
-      summary: `${installOf(failure)} stopped: its plan, or an object in it, is too large for the cluster to store.`,
+      summary: `${describeInstall(failure)} stopped: its plan, or an object in it, is too large for the cluster to store.`,
       repairs: goBack(facts, failure.subscriptions),
     }));
     return failed.length > 0 ? failed : neverStored(facts);
@@ -38,7 +38,7 @@ export default doctorCheck({
 });
 
 /** OLM creates the plan empty, and the write of its steps is refused. Only the Subscriptions say so. */
-function neverStored(facts: NamespaceFacts): Fault[] {
+function neverStored(facts: OlmNamespaceFacts): DoctorFault[] {
   const conditionOf = ({ status }: Subscription) =>
     status?.conditions?.find(({ status, message }) => status === 'True' && TOO_LARGE.test(message ?? ''));
   const empty = facts.plans.slice(0, 1).filter(({ status }) => !status?.phase);

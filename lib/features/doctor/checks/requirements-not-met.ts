@@ -2,9 +2,9 @@ import { evidenceOn } from '@/lib/base/check/finding';
 import type { ClusterServiceVersion, RequirementStatus } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { countOf } from '@/lib/base/text/words';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { aboutCsv, csvsWithReason, phaseEvidence, unmetRequirements } from '../csv-status';
-import { inEach, type NamespaceFacts } from '../facts';
+import { inEach, type OlmNamespaceFacts } from '../facts';
 import { isShipped, isStillArriving } from '../plan-failure';
 import { goBack, reinstallAll } from '../repairs/reinstall';
 
@@ -50,10 +50,10 @@ export default doctorCheck({
 
 /** OLM calls such a CRD absent, though it is there, and a reinstall would change nothing. */
 async function refusedName(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   csv: ClusterServiceVersion,
   unmet: RequirementStatus[],
-): Promise<Fault | undefined> {
+): Promise<DoctorFault | undefined> {
   for (const { kind, name } of unmet) {
     if (kind !== RESOURCES.crds.kind || !name) continue;
     const [crd] = (await facts.read(RESOURCES.crds, { fields: { 'metadata.name': name } })).items;

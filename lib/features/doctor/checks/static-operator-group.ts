@@ -7,7 +7,7 @@ import { patchStep } from '@/lib/changes/steps';
 import { factsOfCsv } from '@/lib/state/csv';
 import { doctorCheck } from '../check';
 import { failingCsvs, groupIdOf, phaseEvidence } from '../csv-status';
-import { namesOf, type Repair } from '../finding';
+import { listNames, type Repair } from '../finding';
 
 export default doctorCheck({
   rule: 'static-operator-group',
@@ -29,7 +29,7 @@ export default doctorCheck({
       {
         subject: group ? idOf(group) : groupIdOf(csvs[0]),
         operators: csvs.flatMap(facts.subscribersOf),
-        summary: `${namesOf(csvs)} cannot run, because its OperatorGroup has staticProvidedAPIs and ${unlisted.length > 0 ? `does not list ${listOf(unlisted, 3)}` : 'would have to change its list of APIs'}.`,
+        summary: `${listNames(csvs)} cannot run, because its OperatorGroup has staticProvidedAPIs and ${unlisted.length > 0 ? `does not list ${listOf(unlisted, 3)}` : 'would have to change its list of APIs'}.`,
         evidence: [
           ...(group
             ? [evidenceOn(group, `staticProvidedAPIs is true, and it lists ${listOf(listed) || 'no API'}`)]

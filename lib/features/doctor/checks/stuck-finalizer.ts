@@ -13,7 +13,7 @@ import { isCopy } from '@/lib/state/csv';
 import { clusterCatalogsIn, extensionsIn } from '@/lib/state/extensions';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { csvsOf, describeOperator, type Operator } from '@/lib/state/operator';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { PATIENCE_MINUTES, type Clock } from '../clock';
 import { unread, type CommonFacts, type WholeClusterFacts } from '../facts';
 import type { Repair } from '../finding';
@@ -95,7 +95,7 @@ function finalizerOwnerOf(ownership: CrdOwnership, namespace: string | undefined
  * Looks where a namespace hangs, and in the CRDs that an operator has left. These are searches: what they may not read
  * is no gap in the diagnosis of any operator.
  */
-async function stuckResources(facts: WholeClusterFacts): Promise<(Fault | Unknown)[]> {
+async function stuckResources(facts: WholeClusterFacts): Promise<(DoctorFault | Unknown)[]> {
   const { state, clock, isSnapshot, search } = facts;
   const [namespaces, crds] = await Promise.all([
     search(RESOURCES.namespaces, { fields: { 'status.phase': 'Terminating' } }),
@@ -159,7 +159,7 @@ async function stuckOfCrd(
   { state, search: read, clock }: CommonFacts,
   name: string,
   hanging: Map<string, Namespace>,
-): Promise<Fault[]> {
+): Promise<DoctorFault[]> {
   const [crd] = (await read(RESOURCES.crds, { fields: { 'metadata.name': name } })).items;
   const type = crd && typeOfCrd(crd);
   if (!crd || !type) return [];
@@ -167,7 +167,7 @@ async function stuckOfCrd(
   if (!resources.some(({ metadata }) => metadata.deletionTimestamp)) return [];
   const ownership = ownershipOf(state, { name, object: crd });
   const isUnclaimed = isFromOlm(crd) && !ownership.manager && !ownership.v0.gap && !ownership.v1.gap;
-  return resources.flatMap((resource): Fault[] => {
+  return resources.flatMap((resource): DoctorFault[] => {
     const { namespace, finalizers, deletionTimestamp } = resource.metadata;
     if (!deletionTimestamp || !finalizers?.some(isOperatorFinalizer)) return [];
     const owner = finalizerOwnerOf(ownership, namespace);
@@ -197,7 +197,7 @@ async function stuckOfCrd(
 }
 
 /** The resource cannot be read, so only the namespace tells of it. */
-function hangingNamespace(clock: Clock, namespace: Namespace): Fault[] {
+function hangingNamespace(clock: Clock, namespace: Namespace): DoctorFault[] {
   const { message = '' } = trueCondition(namespace.status?.conditions, 'NamespaceFinalizersRemaining') ?? {};
   const finalizers = [...message.matchAll(/(\S+) in \d+ resource/g)]
     .map(([, name]) => name!)
@@ -249,7 +249,7 @@ function removeFinalizers(type: ResourceType, object: KubeObject, whatStays: str
 }
 
 /** No repair is offered, since the end of an extension's deletion also deletes its CRDs and all their resources. */
-function stuckInV1(clock: Clock, object: KubeObject): Omit<Fault, 'subject' | 'repairs'>[] {
+function stuckInV1(clock: Clock, object: KubeObject): Omit<DoctorFault, 'subject' | 'repairs'>[] {
   const {
     kind,
     metadata: { name, deletionTimestamp, finalizers = [] },

@@ -1,7 +1,7 @@
 import { evidenceOn, findingId, isError } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
-import { doctorCheck, type Fault } from '../check';
-import { isAccountedFor, type NamespaceFacts } from '../facts';
+import { doctorCheck, type DoctorFault } from '../check';
+import { isAccountedFor, type OlmNamespaceFacts } from '../facts';
 import { currentErrors, isMidUpgrade, isNamedLike } from '../resolution';
 
 export default doctorCheck({
@@ -15,7 +15,7 @@ export default doctorCheck({
   inNamespace: (facts) => (facts.state.csvs.status === 'unknown' ? fromMessageAlone(facts) : underItsCause(facts)),
 });
 
-function underItsCause(facts: NamespaceFacts): Fault[] {
+function underItsCause(facts: OlmNamespaceFacts): DoctorFault[] {
   return facts.subscriptions.flatMap((subscription) => {
     const cause = facts.found.find((finding) => isError(finding) && finding.operators?.includes(subscription));
     if (!cause || !isMidUpgrade(facts, subscription)) return [];
@@ -32,7 +32,7 @@ function underItsCause(facts: NamespaceFacts): Fault[] {
 }
 
 /** The Subscription has moved on to another version of the same operator, so the one that is left behind is no orphan. */
-function fromMessageAlone(facts: NamespaceFacts): Fault[] {
+function fromMessageAlone(facts: OlmNamespaceFacts): DoctorFault[] {
   return currentErrors(facts).flatMap(({ message, claims, carriers }) =>
     claims.flatMap(({ kind, name }) => {
       const moved = carriers.find(

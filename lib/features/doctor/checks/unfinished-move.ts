@@ -4,7 +4,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
 import { clusterCatalogsIn, extensionsIn } from '@/lib/state/extensions';
 import { unfinishedMoveOf } from '@/lib/state/unfinished-move';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 
 export default doctorCheck({
   rule: 'unfinished-move',
@@ -23,7 +23,7 @@ export default doctorCheck({
 
 const movesIn = memoize((namespaces: KubeObject[]) => namespaces.flatMap(faultOf));
 
-function faultOf(home: KubeObject): Fault[] {
+function faultOf(home: KubeObject): DoctorFault[] {
   const move = unfinishedMoveOf(home);
   if (!move) return [];
   const namespace = home.metadata.name;

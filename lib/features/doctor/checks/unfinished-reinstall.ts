@@ -10,7 +10,7 @@ import { findObject } from '@/lib/state/collection';
 import { namespaceModel, operatorOf } from '@/lib/state/namespace-model';
 import { isWaiting } from '@/lib/state/plan';
 import { awaitedCsv, notedReinstalls, type NotedReinstall } from '@/lib/state/unfinished-reinstall';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import type { CommonFacts } from '../facts';
 import type { Repair } from '../finding';
 import { nudge } from '../repairs/subscription';
@@ -25,7 +25,7 @@ export default doctorCheck({
   advice: 'Approve its plan, or finish the reinstall.',
   order: 730,
   inNamespace(facts) {
-    return facts.subscriptions.flatMap((subscription): Fault[] => {
+    return facts.subscriptions.flatMap((subscription): DoctorFault[] => {
       const csv = awaitedCsv(facts.state, subscription);
       if (!csv) return [];
       const { activePlan: plan } = operatorOf(facts.state, subscription);
@@ -58,7 +58,7 @@ export default doctorCheck({
 });
 
 /** One that broke off among its steps. Its namespace may hold nothing of OLM's any more but the OperatorGroup. */
-function brokenOffReinstalls({ state }: CommonFacts): Fault[] {
+function brokenOffReinstalls({ state }: CommonFacts): DoctorFault[] {
   return notedReinstalls(state).map((noted) => {
     const { group, current, remaining, subscription } = noted;
     const { name } = subscription.metadata;

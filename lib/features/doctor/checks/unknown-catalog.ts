@@ -4,7 +4,7 @@ import { listOf } from '@/lib/base/text/words';
 import { subscribedCatalog, visibleCatalogs } from '@/lib/state/catalogs';
 import { catalogKey } from '@/lib/state/cluster-state';
 import { findObject } from '@/lib/state/collection';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { catalogsWithPackage, deleteSubscription, switchCatalog } from '../repairs/subscription';
 import {
   aboutNeighbour,
@@ -36,7 +36,7 @@ export default doctorCheck({
           isAtFault(facts, 'unknown-catalog', subscription) ||
           targetedCatalog(facts, subscription, 'missing'),
       )
-      .map((subscription): Fault => {
+      .map((subscription): DoctorFault => {
         const { state, namespace } = facts;
         const catalog = subscribedCatalog(subscription);
         const exists = findObject(sourcesFor(facts, catalog.namespace), catalog.namespace, catalog.name);

@@ -8,7 +8,7 @@ import { subscribedPackage } from '@/lib/state/catalogs';
 import { channelsOffered, waysForward } from '../catalog-entries';
 import { doctorCheck } from '../check';
 import { unresolvedFault } from '../extension';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import type { Repair } from '../finding';
 import { editFilter } from '../repairs/extension';
 import { editSubscription, switchChannel } from '../repairs/subscription';
@@ -60,7 +60,7 @@ export default doctorCheck({
     ),
 });
 
-function switchesFrom(facts: NamespaceFacts, subscription: Subscription, installed: string): Repair[] {
+function switchesFrom(facts: OlmNamespaceFacts, subscription: Subscription, installed: string): Repair[] {
   const pkg = subscribedPackage(facts.state, subscription);
   const endingHere = pkg?.channels.filter(({ name }) => isAtHead(pkg, name, installed)) ?? [];
   return [
@@ -71,7 +71,7 @@ function switchesFrom(facts: NamespaceFacts, subscription: Subscription, install
   ];
 }
 
-function firstChoices(facts: NamespaceFacts, subscription: Subscription): Repair[] {
+function firstChoices(facts: OlmNamespaceFacts, subscription: Subscription): Repair[] {
   const pkg = subscribedPackage(facts.state, subscription);
   return channelsOffered(facts.state, subscription)
     .sort((a, b) => Number(b === pkg?.defaultChannel) - Number(a === pkg?.defaultChannel))

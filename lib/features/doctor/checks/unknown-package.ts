@@ -7,7 +7,7 @@ import { catalogOfManifest, contentsOf, subscribedCatalog } from '@/lib/state/ca
 import { catalogKey } from '@/lib/state/cluster-state';
 import { doctorCheck } from '../check';
 import { unresolvedFault } from '../extension';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import { editFilter } from '../repairs/extension';
 import { catalogsWithPackage, deleteSubscription, editSubscription, switchCatalog } from '../repairs/subscription';
 import { aboutNeighbour, isAtFault, neighbourClaims, resolutionEvidence, seesCatalog } from '../resolution';
@@ -60,7 +60,7 @@ export default doctorCheck({
     ),
 });
 
-function nearNames({ state, subscriptions }: NamespaceFacts, subscription: Subscription): string[] {
+function nearNames({ state, subscriptions }: OlmNamespaceFacts, subscription: Subscription): string[] {
   const catalog = subscribedCatalog(subscription);
   const names =
     contentsOf(state, catalog)?.packages.map(({ name }) => name) ??

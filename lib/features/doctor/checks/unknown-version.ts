@@ -20,7 +20,7 @@ export default doctorCheck({
         : editFilter(model, 'set-version', `Pin it to ${version}`, { version });
     };
     const invalid = {
-      summary: `OLM v1 cannot parse the version of ${model.name}, ${model.filter.version}.`,
+      summary: `OLM v1 cannot parse the version that ${model.name} asks for.`,
       advice: 'Give one version, or a range such as >=1.2.0 <2.0.0.',
     };
     return unresolvedFault(facts, repairs, message.includes('desired version range') ? invalid : undefined);

@@ -1,11 +1,11 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import { idOf } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, Subscription } from '@/lib/base/kube/olm';
-import { doctorCheck, type Fault } from '../check';
+import { doctorCheck, type DoctorFault } from '../check';
 import { lastChangeOf } from '../clock';
 import { aboutCsv, isRunning, isSetOffByGroupOrNeighbour, phaseEvidence, recentFailures } from '../csv-status';
-import { inEach, type NamespaceFacts } from '../facts';
-import { aboutFailure, installOf, type PlanFailure } from '../plan-failure';
+import { inEach, type OlmNamespaceFacts } from '../facts';
+import { aboutFailure, describeInstall, type PlanFailure } from '../plan-failure';
 import { pinToInstalled } from '../repairs/extension';
 import { runAgain } from '../repairs/reinstall';
 import { nudge } from '../repairs/subscription';
@@ -60,7 +60,7 @@ export default doctorCheck({
   },
 });
 
-async function ofPlan(facts: NamespaceFacts, failure: PlanFailure): Promise<Fault> {
+async function ofPlan(facts: OlmNamespaceFacts, failure: PlanFailure): Promise<DoctorFault> {
   const { id, plan, message, rule, subscriptions } = failure;
   const hasFailed = plan?.status?.phase !== 'Installing';
   const about = aboutFailure(failure);
@@ -73,14 +73,14 @@ async function ofPlan(facts: NamespaceFacts, failure: PlanFailure): Promise<Faul
   });
   return {
     ...about,
-    summary: `${installOf(failure)} ${hasFailed ? 'failed' : 'keeps retrying'}, ${UNRECOGNISED}.${clues.words}`,
+    summary: `${describeInstall(failure)} ${hasFailed ? 'failed' : 'keeps retrying'}, ${UNRECOGNISED}.${clues.words}`,
     evidence: [...about.evidence, ...clues.evidence, ruledOutForPlan(facts, id, rule ? '' : message)],
     advice: `Remove the cause that OLM's message names.${hasFailed ? ' OLM does not run a failed plan again; a retry or a reinstall does.' : ''}`,
     repairs: runAgain(facts, failure),
   };
 }
 
-async function ofCsv(facts: NamespaceFacts, csv: ClusterServiceVersion): Promise<Fault[]> {
+async function ofCsv(facts: OlmNamespaceFacts, csv: ClusterServiceVersion): Promise<DoctorFault[]> {
   const failures = recentFailures(csv).filter((failure) => !isSetOffByGroupOrNeighbour(failure));
   const [failure] = failures;
   if (!failure || (failure !== csv.status && (failures.length < 2 || csv.status?.phase === 'Installing'))) return [];
@@ -95,7 +95,7 @@ async function ofCsv(facts: NamespaceFacts, csv: ClusterServiceVersion): Promise
   ];
 }
 
-async function ofResolution(facts: NamespaceFacts, message: string, culprit: Subscription): Promise<Fault> {
+async function ofResolution(facts: OlmNamespaceFacts, message: string, culprit: Subscription): Promise<DoctorFault> {
   const { subscriptions, namespace } = facts;
   const isHarmless = subscriptions.every((each) => isRunning(facts, each) && awaitsPlan(facts, each) === false);
   const since = culprit.status?.conditions?.find(({ type }) => type === 'ResolutionFailed')?.lastTransitionTime;

@@ -1,5 +1,5 @@
 import { doctorCheck } from '../check';
-import { aboutFailure, failuresOf, installOf } from '../plan-failure';
+import { aboutFailure, failuresOf, describeInstall } from '../plan-failure';
 import { runAgain } from '../repairs/reinstall';
 
 export default doctorCheck({
@@ -14,7 +14,7 @@ export default doctorCheck({
   inNamespace: (facts) =>
     failuresOf(facts, 'unpacked-bundle-missing').map((failure) => ({
       ...aboutFailure(failure),
-      summary: `${installOf(failure)} stopped, because the ConfigMap that held its unpacked bundle is gone or has changed.`,
+      summary: `${describeInstall(failure)} stopped, because the ConfigMap that held its unpacked bundle is gone or has changed.`,
       repairs: runAgain(facts, failure),
     })),
 });

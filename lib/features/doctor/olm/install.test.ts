@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { readPairs } from './pairs';
 import { readRelease } from './install';
 
 const manifest = (apiVersion, kind, metadata, rest = '') =>
@@ -39,12 +38,4 @@ describe("a release's manifests", () => {
   ])('are refused with the cause (%#)', (texts, message) => {
     expect(() => read(...texts)).toThrow(message);
   });
-});
-
-it('reads labels as people type them', () => {
-  expect(readPairs(' example.com/owner = "platform" \r\n\nurl: https://example.com/a=b\nempty=')).toEqual({
-    pairs: { 'example.com/owner': 'platform', url: 'https://example.com/a=b', empty: '' },
-  });
-  expect(readPairs('owner platform').problem).toContain('not of the form key=value');
-  expect(readPairs('a=1\na=2').problem).toContain('given twice');
 });

@@ -32,7 +32,7 @@ export function refusalToInstall(olm: OlmReport): Change | undefined {
 }
 
 /** Creates what is missing and keeps what exists, which OLM's own installer refuses to do. */
-export function installChange(olm: OlmReport, release: Planned[], marks: NamespaceMarks): Change {
+export function olmInstallChange(olm: OlmReport, release: Planned[], marks: NamespaceMarks): Change {
   const ofKind = <T extends KubeObject>(kind: string): T[] =>
     release.filter(({ type }) => type.kind === kind).map(({ object }) => object as T);
   const [server] = ofKind<ClusterServiceVersion>('ClusterServiceVersion');

@@ -6,31 +6,31 @@ import { rivalGroups } from '@/lib/state/api-rivals';
 import { findManifest, subscribedCatalog } from '@/lib/state/catalogs';
 import { factsOfCsv } from '@/lib/state/csv';
 import { ALL_NAMESPACES, describeTargets, missingModes, targetsOf } from '@/lib/state/install-modes';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import type { Repair } from '../finding';
 
 export const GLOBAL_GRANT =
   'The permissions that those operators ask for in one namespace then hold in every namespace.';
 
 /** The CSVs here that could not run with these targets. */
-export function misfitsOf({ csvs, namespace }: NamespaceFacts, targets: string[]): ClusterServiceVersion[] {
+export function misfitsOf({ csvs, namespace }: OlmNamespaceFacts, targets: string[]): ClusterServiceVersion[] {
   return csvs.filter(({ spec }) => missingModes(spec?.installModes, targets, namespace).length > 0);
 }
 
 /** The install modes of each operator here, installed or still to come; `undefined` where they cannot be read. */
-export function installModesHere(facts: NamespaceFacts): (InstallMode[] | undefined)[] {
+export function installModesHere(facts: OlmNamespaceFacts): (InstallMode[] | undefined)[] {
   const toCome = facts.subscriptions.filter((subscription) => facts.csvsOf(subscription).length === 0);
   return [...facts.csvs.map(({ spec }) => spec?.installModes), ...toCome.map((each) => modesAtHead(facts, each))];
 }
 
-function modesAtHead({ state }: NamespaceFacts, subscription: Subscription): InstallMode[] | undefined {
+function modesAtHead({ state }: OlmNamespaceFacts, subscription: Subscription): InstallMode[] | undefined {
   const status = findManifest(state, subscribedCatalog(subscription), subscription.spec?.name)?.status;
   const channel = subscription.spec?.channel || status?.defaultChannel;
   return status?.channels?.find(({ name }) => name === channel)?.currentCSVDesc?.installModes;
 }
 
 /** Offers only targets that suit every operator in the namespace, and that start no conflict over an API. */
-export function retargetGroup(facts: NamespaceFacts): Repair[] {
+export function retargetGroup(facts: OlmNamespaceFacts): Repair[] {
   const { namespace, csvs, groups } = facts;
   const [group] = groups;
   if (!group || groups.length > 1) return [];

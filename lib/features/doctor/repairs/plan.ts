@@ -11,11 +11,11 @@ import { installsExactlyThePins } from '@/lib/state/exact-plan';
 import { isWaiting, movesOf } from '@/lib/state/plan';
 import { validityOf, type PlanValidity } from '@/lib/state/plan-validity';
 import { GENERATED_BY } from '@/lib/state/restorable';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import type { Repair } from '../finding';
 
 /** Why this plan must stay, if it must. */
-export function reasonToKeep(facts: NamespaceFacts, plan: InstallPlan): string | undefined {
+export function reasonToKeep(facts: OlmNamespaceFacts, plan: InstallPlan): string | undefined {
   const { state, namespace } = facts;
   if (!isKnown(state.subscriptions, namespace)) {
     return 'Keep this plan until the Subscriptions here can be read: one may depend on it.';
@@ -48,7 +48,7 @@ export function deletePlanStep(plan: InstallPlan): Step {
 }
 
 export function deletePlan(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   plan: InstallPlan,
   advice: string,
   consequence: string,
@@ -73,7 +73,7 @@ export const plansAwaitingApproval = memoize(
     state,
     plans,
     subscriptions,
-  }: NamespaceFacts): { plan: InstallPlan; validity: PlanValidity; operators: Subscription[] }[] =>
+  }: OlmNamespaceFacts): { plan: InstallPlan; validity: PlanValidity; operators: Subscription[] }[] =>
     plans.filter(isWaiting).map((plan) => {
       const moved = movesOf(state, plan).map(({ subscription }) => subscription);
       const operators = subscriptions.filter(({ metadata }) => moved.includes(metadata.name));

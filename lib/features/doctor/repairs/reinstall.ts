@@ -8,13 +8,13 @@ import { isManual } from '@/lib/state/approval-mode';
 import { isKnown } from '@/lib/state/collection';
 import { restorable } from '@/lib/state/restorable';
 import { hasEntry } from '../catalog-entries';
-import type { NamespaceFacts } from '../facts';
+import type { OlmNamespaceFacts } from '../facts';
 import type { Repair } from '../finding';
 import type { PlanFailure } from '../plan-failure';
 import { whatFollows } from './subscription';
 
 /** Why the operator could not come back, by what the namespace alone shows. The server adds the checks of its bundle. */
-function obstacleTo(facts: NamespaceFacts, subscription: Subscription, version: string): string | undefined {
+function obstacleTo(facts: OlmNamespaceFacts, subscription: Subscription, version: string): string | undefined {
   const { state, namespace, model } = facts;
   if (![state.csvs, state.subscriptions].every((collection) => isKnown(collection, namespace))) {
     return 'The CSVs and Subscriptions here cannot all be read, so it is not known what a reinstall would stop.';
@@ -25,19 +25,19 @@ function obstacleTo(facts: NamespaceFacts, subscription: Subscription, version: 
   return model.obstacle && `OLM would install nothing here afterwards. ${model.obstacle.message} Repair that first.`;
 }
 
-function unreadCatalogWarning(facts: NamespaceFacts, subscription: Subscription, version: string): string[] {
+function unreadCatalogWarning(facts: OlmNamespaceFacts, subscription: Subscription, version: string): string[] {
   return hasEntry(facts.state, subscription, version) === undefined
     ? [`The catalog cannot be read. Make sure that it still holds ${version}, or the operator will not come back.`]
     : [];
 }
 
 /** Under Manual approval the change itself approves the plan, and its last step says so. */
-function unasked(facts: NamespaceFacts, installs: string): string[] {
+function unasked(facts: OlmNamespaceFacts, installs: string): string[] {
   return facts.subscriptions.some(isManual) ? [] : [whatFollows(facts, installs)];
 }
 
 /** Deletes the Subscription and its CSVs, then subscribes again at the version that ran. */
-function reinstall(facts: NamespaceFacts, subscription: Subscription): Repair[] {
+function reinstall(facts: OlmNamespaceFacts, subscription: Subscription): Repair[] {
   const { name } = subscription.metadata;
   const { installedCSV, currentCSV } = subscription.status ?? {};
   const csvs = facts.csvsOf(subscription);
@@ -78,18 +78,18 @@ function reinstall(facts: NamespaceFacts, subscription: Subscription): Repair[] 
   ];
 }
 
-export function reinstallAll(facts: NamespaceFacts, subscriptions: Subscription[]): Repair[] {
+export function reinstallAll(facts: OlmNamespaceFacts, subscriptions: Subscription[]): Repair[] {
   return subscriptions.flatMap((subscription) => reinstall(facts, subscription));
 }
 
 /** For a version that can never work: the way back to the one before it, where that is still there. */
-export function goBack(facts: NamespaceFacts, subscriptions: Subscription[]): Repair[] {
+export function goBack(facts: OlmNamespaceFacts, subscriptions: Subscription[]): Repair[] {
   const upgrading = subscriptions.filter((subscription) => facts.csvsOf(subscription).length > 1);
   return reinstallAll(facts, upgrading);
 }
 
 /** OLM never runs a Failed plan again. Where nothing has started it can be retried, and otherwise reinstalled. */
-export function runAgain(facts: NamespaceFacts, { plan, subscriptions }: PlanFailure): Repair[] {
+export function runAgain(facts: OlmNamespaceFacts, { plan, subscriptions }: PlanFailure): Repair[] {
   if (plan?.status?.phase === 'Installing') return [];
   const csvs = subscriptions.flatMap(facts.csvsOf);
   const isFirstInstall =
@@ -112,7 +112,7 @@ export function runAgain(facts: NamespaceFacts, { plan, subscriptions }: PlanFai
 }
 
 /** OLM does not adopt a CSV, so it is deleted and the Subscription installs the same version. */
-export function handOver(facts: NamespaceFacts, csv: ClusterServiceVersion, subscription: Subscription): Repair {
+export function handOver(facts: OlmNamespaceFacts, csv: ClusterServiceVersion, subscription: Subscription): Repair {
   const { name } = csv.metadata;
   const words = `Set startingCSV on Subscription ${subscription.metadata.name} to ${name}, and note the reinstall.`;
   const patch = { metadata: { annotations: { [ANNOTATIONS.reinstalls]: name } }, spec: { startingCSV: name } };

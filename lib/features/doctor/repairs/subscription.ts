@@ -12,21 +12,21 @@ import { catalogKey } from '@/lib/state/cluster-state';
 import { forecastAfter } from '@/lib/state/namespace-model';
 import { restorable } from '@/lib/state/restorable';
 import { channelsOffered } from '../catalog-entries';
-import type { NamespaceFacts } from '../facts';
-import { namesOf, type Repair } from '../finding';
+import type { OlmNamespaceFacts } from '../facts';
+import { listNames, type Repair } from '../finding';
 
 type SpecEdit = { [Field in keyof NonNullable<Subscription['spec']>]?: string | null };
 
 const MAX_CHANNELS_TRIED = 12;
 
-export function whatFollows(facts: NamespaceFacts, installs: string): string {
+export function whatFollows(facts: OlmNamespaceFacts, installs: string): string {
   return facts.subscriptions.some(isManual)
     ? `OLM writes a plan for ${installs}, which waits for approval.`
     : `Approval in this namespace is Automatic, so OLM installs ${installs} without asking.`;
 }
 
 export function editSubscription(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   subscription: Subscription,
   title: string,
   spec: SpecEdit,
@@ -47,11 +47,11 @@ export function editSubscription(
   };
 }
 
-export function switchChannel(facts: NamespaceFacts, subscription: Subscription, { channel, bundle }: Hop): Repair {
+export function switchChannel(facts: OlmNamespaceFacts, subscription: Subscription, { channel, bundle }: Hop): Repair {
   return editSubscription(facts, subscription, `Switch to channel ${channel}`, { channel }, bundle);
 }
 
-export function deleteSubscription(facts: NamespaceFacts, subscription: Subscription): Repair {
+export function deleteSubscription(facts: OlmNamespaceFacts, subscription: Subscription): Repair {
   const { name } = subscription.metadata;
   const running = facts.csvsOf(subscription).at(-1);
   const isShared = running && facts.subscribersOf(running).length > 1;
@@ -70,7 +70,7 @@ export function deleteSubscription(facts: NamespaceFacts, subscription: Subscrip
         ...(others.length > 0 ? ['OLM resolves the other Subscriptions here again, and may upgrade them.'] : []),
         ...(opensGate
           ? [
-              `It is the only Manual Subscription here, so ${namesOf(others)} will upgrade without approval from then on.`,
+              `It is the only Manual Subscription here, so ${listNames(others)} will upgrade without approval from then on.`,
             ]
           : []),
       ],
@@ -79,7 +79,7 @@ export function deleteSubscription(facts: NamespaceFacts, subscription: Subscrip
   };
 }
 
-export function nudge(facts: NamespaceFacts, subscription: Subscription): Repair {
+export function nudge(facts: OlmNamespaceFacts, subscription: Subscription): Repair {
   const { name, annotations: current } = subscription.metadata;
   // The value must differ from the last nudge's, and a change may not read the clock.
   const count = Number(/^nudge (\d+)$/.exec(current?.[ANNOTATIONS.nudgedAt] ?? '')?.[1] ?? 0);
@@ -102,7 +102,7 @@ export function nudge(facts: NamespaceFacts, subscription: Subscription): Repair
 
 /** Each switch of channel, by one of these Subscriptions, after which the forecast passes the test. */
 export function channelSwitches(
-  facts: NamespaceFacts,
+  facts: OlmNamespaceFacts,
   subscriptions: Subscription[],
   helps: (forecast: Forecast) => boolean,
 ): Repair[] {
@@ -132,7 +132,10 @@ export function channelSwitches(
 }
 
 /** The other visible catalogs that have a package of the subscribed name. */
-export function catalogsWithPackage({ state, namespace }: NamespaceFacts, subscription: Subscription): CatalogSource[] {
+export function catalogsWithPackage(
+  { state, namespace }: OlmNamespaceFacts,
+  subscription: Subscription,
+): CatalogSource[] {
   const name = subscription.spec?.name;
   return visibleCatalogs(state, namespace).filter((source) => {
     const id = catalogIdOf(source);
@@ -142,7 +145,7 @@ export function catalogsWithPackage({ state, namespace }: NamespaceFacts, subscr
   });
 }
 
-export function switchCatalog(facts: NamespaceFacts, subscription: Subscription, source: CatalogSource): Repair {
+export function switchCatalog(facts: OlmNamespaceFacts, subscription: Subscription, source: CatalogSource): Repair {
   const id = catalogIdOf(source);
   const spec = { source: id.name, sourceNamespace: id.namespace };
   return editSubscription(facts, subscription, `Use catalog ${catalogKey(id)}`, spec);
