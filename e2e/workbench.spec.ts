@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { chain } from '@/lib/catalog/testing/packages';
 import { catalogText, writeScratch } from './support/files';
@@ -12,7 +13,9 @@ test('a saved file updates the graph and the findings', async ({ page, launch })
   writeScratch('kettle.json', catalogText({ ...LINE, '2.0.0': {} }), path.dirname(file));
   await expect(version(page, '2.0.0')).toHaveAccessibleName(/no upgrade/);
   await expect(version(page, '1.2.0')).toHaveAccessibleName(/several heads/);
-  await expect(page.getByRole('region', { name: 'Findings' })).toContainText(/Channel has several heads.*kettle\.json:2/s);
+  await expect(page.getByRole('region', { name: 'Findings' })).toContainText(
+    /Channel has several heads.*kettle\.json:2/s,
+  );
   await expectAccessible(page);
 });
 
@@ -41,7 +44,9 @@ test('routes and findings follow a what-if as it is typed', async ({ page, launc
   await expect(page.getByText('In stable, 1 hop added and 0 removed.')).toBeVisible();
   await page.getByRole('textbox', { name: 'skipRange' }).pressSequentially('>=1.0.0 <2.0.0');
   await expect(page.getByText('In stable, 3 hops added and 2 removed.')).toBeVisible();
-  await expect(page.getByRole('group', { name: 'Changes to kettle.json' })).toContainText('{"name":"kettle.v2.0.0","replaces":"kettle.v1.2.0","skipRange":">=1.0.0 <2.0.0"}');
+  await expect(page.getByRole('group', { name: 'Changes to kettle.json' })).toContainText(
+    '{"name":"kettle.v2.0.0","replaces":"kettle.v1.2.0","skipRange":">=1.0.0 <2.0.0"}',
+  );
   await expectAccessible(page);
   await button(page, 'Routes').click();
   await page.getByLabel('To', { exact: true }).fill('1.1.0');
@@ -112,5 +117,41 @@ test('a mirror is planned for the cluster, and an edit that cuts a route is caug
   await expect(page.getByRole('list', { name: 'Findings of the image set' })).toContainText(
     /Pin cannot be reached.*delivery\/sextant-operator/s,
   );
+  await expectAccessible(page);
+});
+
+test('a what-if edits a template, and its rescue is tried and downloaded', async ({ page, launch }) => {
+  const template = [
+    'schema: olm.template.basic',
+    'entries:',
+    '- {schema: olm.package, name: kettle, defaultChannel: stable}',
+    '- schema: olm.channel',
+    '  package: kettle',
+    '  name: stable',
+    '  entries: # oldest first',
+    '  - {name: kettle.v1.0.0}',
+    '  - {name: kettle.v1.1.0, replaces: kettle.v1.0.0}',
+    '  - {name: kettle.v1.2.0, replaces: kettle.v1.1.0}',
+    ...['1.0.0', '1.1.0', '1.2.0'].map((tag) => `- {schema: olm.bundle, image: 'registry.example/bundle:${tag}'}`),
+  ];
+  const [file, bundles] = [
+    writeScratch('basic.yaml', template.join('\n')),
+    writeScratch('all.json', catalogText(LINE)),
+  ];
+  const app = await launch(['--catalog', file, '--with', bundles]);
+  await page.goto(app.url('/workbench?tool=what-if&remove=1.1.0'));
+  await expect(page.getByRole('status').filter({ hasText: 'The smallest rescue' })).toContainText('1.0.0 → 1.2.0');
+  await button(page, 'Try it').click();
+  await expect(page.getByText('Nobody is stranded')).toBeVisible();
+  await expectAccessible(page);
+  const download = page.waitForEvent('download');
+  await button(page, 'Download the edited file').click();
+  const edited = template.toSpliced(11, 1).toSpliced(8, 2, template[9].replace('}', ', skips: [kettle.v1.0.0]}'));
+  expect(readFileSync(await (await download).path(), 'utf8')).toBe(edited.join('\n'));
+
+  await button(page, 'Mirror').click();
+  await page.getByLabel('Add a package').selectOption('kettle');
+  await page.getByLabel('Install').selectOption('1.0.0');
+  await expect(page.getByRole('list', { name: 'Packages to mirror' })).toContainText('1.0.0 → 1.2.0');
   await expectAccessible(page);
 });

@@ -20,6 +20,8 @@ import {
 } from '@/lib/features/readiness/views';
 
 const SHOWN_AT_ONCE = 50;
+/** A sentence that names a flag is for those with a command line. */
+const FLAG_ADVICE = / [^.]* --\w[^.]*\./g;
 
 export function StageCard({ stage, operators }: { stage: Stage; operators: OperatorReadiness[] }): ReactNode {
   const [limit, setLimit] = useState(SHOWN_AT_ONCE);
@@ -89,8 +91,14 @@ function Row({ stage, operator }: { stage: Stage; operator: OperatorReadiness })
           <span className="text-xs text-muted">{namespace}</span>
         </div>
         {sentences(reasonsOf(operator))}
+        {verdict === 'blocked' && notes.length === 0 && sentences([operator.findings[0]!.advice], 'font-medium')}
         {sentences(
-          [...notes, ...(verdict === 'unknown' ? [] : unchecked.map(({ reason }) => `Not checked: ${reason}`))],
+          [
+            ...notes,
+            ...(verdict === 'unknown'
+              ? []
+              : unchecked.map(({ reason }) => `Not checked: ${reason.replace(FLAG_ADVICE, '')}`)),
+          ],
           'text-xs text-muted',
         )}
       </div>

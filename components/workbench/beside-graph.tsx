@@ -9,11 +9,14 @@ interface Props extends Partial<
   Pick<PackageGraphProps, 'pkg' | 'before' | 'generation' | 'marks' | 'route' | 'actions'>
 > {
   bench: Bench;
+  /** Wide cards, in the graph's column. */
+  above?: ReactNode;
+  below?: ReactNode;
   children: ReactNode;
 }
 
 /** A tool's cards, with the package's graph beside them; with no package, the cards alone. */
-export function BesideGraph({ bench, pkg = bench.pkg, children, ...overlays }: Props): ReactNode {
+export function BesideGraph({ bench, pkg = bench.pkg, above, below, children, ...overlays }: Props): ReactNode {
   const choices = useGraphUrlState();
   const [release] = useUrlParam('release');
   if (!pkg) return children;
@@ -30,9 +33,13 @@ export function BesideGraph({ bench, pkg = bench.pkg, children, ...overlays }: P
       >
         {children}
       </div>
-      <Card flush>
-        <PackageGraph pkg={pkg} source={source} {...choices} {...overlays} />
-      </Card>
+      <div className="flex min-w-0 flex-col gap-4">
+        {above}
+        <Card flush>
+          <PackageGraph pkg={pkg} source={source} {...choices} {...overlays} />
+        </Card>
+        {below}
+      </div>
     </div>
   );
 }

@@ -27,6 +27,7 @@ import { useHasCluster, useNamespaceInputs } from './use-namespace-inputs';
 
 export function MirrorCheckCard({ bench }: { bench: Bench }): ReactNode {
   const text = useImageSetDraft();
+  const checked = useMirrorCheck(bench, text);
   const picker = useRef<HTMLInputElement>(null);
   const open = useMutation({
     mutationFn: async (file: File) => {
@@ -51,7 +52,7 @@ export function MirrorCheckCard({ bench }: { bench: Bench }): ReactNode {
           target.value = '';
         }}
       />
-      {text.trim() && <Result bench={bench} text={text} />}
+      {text.trim() && <Verdict checked={checked} />}
       <div className="flex flex-col gap-3 p-4">
         {open.error && <ErrorNotice error={open.error} />}
         <Field
@@ -67,6 +68,7 @@ export function MirrorCheckCard({ bench }: { bench: Bench }): ReactNode {
           />
         </Field>
       </div>
+      {text.trim() && typeof checked.result === 'object' && <Findings findings={checked.result.findings} />}
     </Card>
   );
 }
@@ -88,9 +90,15 @@ function tryCheck(text: string, sources: SourceCatalog[], followers: Followers):
   }
 }
 
-function Result({ bench, text }: { bench: Bench; text: string }): ReactNode {
-  const { namespaces, extensions, gap, extensionGap, isLoading, error } = useNamespaceInputs();
-  const hasCluster = useHasCluster();
+interface Checked {
+  /** Absent while catalogs load. Text says why the image set is refused. */
+  result?: MirrorCheck | string;
+  /** What of the cluster could not be read. */
+  unseen: string[];
+}
+
+function useMirrorCheck(bench: Bench, text: string): Checked {
+  const { namespaces, extensions, gap, extensionGap, isLoading, error } = useNamespaceInputs(text.trim() !== '');
   const { choices } = useCatalogChoices();
   const others = useMemo(
     () => choices.filter(({ key, image }) => key !== bench.choice.key && text.includes(image ?? key)),
@@ -105,7 +113,14 @@ function Result({ bench, text }: { bench: Bench; text: string }): ReactNode {
     });
     return tryCheck(typed, sources, { namespaces, extensions });
   }, [typed, bench.choice, bench.catalog, others, contents, namespaces, extensions]);
+  const isWaiting = typeof result !== 'string' && (isLoading || contents.some(({ status }) => status === 'loading'));
+  const unseen = [error?.message, gap, extensionGap].filter((each) => each !== undefined);
+  return { result: isWaiting ? undefined : result, unseen };
+}
 
+function Verdict({ checked: { result, unseen } }: { checked: Checked }): ReactNode {
+  const hasCluster = useHasCluster();
+  if (result === undefined) return <Loading />;
   if (typeof result === 'string') {
     return (
       <Notice tone="bad" title="This image set cannot be used" className="mx-4 mt-4">
@@ -113,44 +128,56 @@ function Result({ bench, text }: { bench: Bench; text: string }): ReactNode {
       </Notice>
     );
   }
-  if (isLoading || contents.some(({ status }) => status === 'loading')) return <Loading />;
-  const errors = result.findings.filter(isError).length;
-  const gaps = [...gapsIn(result.unchecked).map(({ reason }) => reason), error?.message, gap, extensionGap].filter(
-    Boolean,
-  );
+  const { findings, unchecked, mirrors, followed } = result;
+  const errors = findings.filter(isError).length;
+  const isPartial = gapsIn(unchecked).length + unseen.length > 0;
   const scope = hasCluster
-    ? `${countOf(result.followed, 'operator')} of this cluster would use it.`
+    ? `${followed > 0 ? countOf(followed, 'operator') : 'No operator'} of this cluster would use it.`
     : 'There is no cluster, so no installed version was checked.';
-  const verdict = gaps.length > 0 ? 'Only part of it could be checked' : 'No errors found';
-  const sentences = [
-    ...result.mirrors.map(describeMirror),
-    ...new Set([...gaps, ...result.unchecked.map(({ reason }) => reason)]),
-  ];
+  const verdict = isPartial ? 'Only part of it could be checked' : 'No errors found';
+  return (
+    <Notice
+      tone={errors > 0 ? 'bad' : isPartial ? 'warn' : 'ok'}
+      title={errors > 0 ? `This mirror has ${countOf(errors, 'error')}` : verdict}
+      className="mx-4 mt-4"
+    >
+      {[...unchecked.map(({ reason }) => reason), ...unseen, ...mirrors.map(describeMirror), scope].join(' ')}
+    </Notice>
+  );
+}
+
+/** Errors show at once, and the rest on demand. */
+function Findings({ findings }: Pick<MirrorCheck, 'findings'>): ReactNode {
+  const others = findings.filter((finding) => !isError(finding));
+  const rows = (label: string, items: typeof findings): ReactNode => (
+    <Rows label={label} items={items}>
+      {({ severity, title, subject, summary, advice }) => (
+        <>
+          <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+            <Badge {...MARK_LOOKS[severity]}>
+              <span className="sr-only">{severity} </span>
+              {title}
+            </Badge>
+            <span className="font-medium">{subject.package}</span>
+            {subject.channel && <span className="text-muted">in {subject.channel}</span>}
+          </div>
+          <p>{summary}</p>
+          <p className="text-muted">{advice}</p>
+        </>
+      )}
+    </Rows>
+  );
   return (
     <>
-      <Notice
-        tone={errors > 0 ? 'bad' : gaps.length > 0 ? 'warn' : 'ok'}
-        title={errors > 0 ? `This mirror has ${countOf(errors, 'error')}` : verdict}
-        className="mx-4 mt-4"
-      >
-        {[...sentences, scope].join(' ')}
-      </Notice>
-      <Rows label="Findings of the image set" items={result.findings}>
-        {({ severity, title, subject, summary, advice }) => (
-          <>
-            <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-              <Badge {...MARK_LOOKS[severity]}>
-                <span className="sr-only">{severity} </span>
-                {title}
-              </Badge>
-              <span className="font-medium">{subject.package}</span>
-              {subject.channel && <span className="text-muted">in {subject.channel}</span>}
-            </div>
-            <p>{summary}</p>
-            <p className="text-muted">{advice}</p>
-          </>
-        )}
-      </Rows>
+      {rows('Findings of the image set', findings.filter(isError))}
+      {others.length > 0 && (
+        <details className="border-t">
+          <summary className="cursor-pointer px-4 py-2">
+            {countOf(others.length, 'warning or note', 'warnings and notes')}
+          </summary>
+          {rows('Warnings and notes of the image set', others)}
+        </details>
+      )}
     </>
   );
 }

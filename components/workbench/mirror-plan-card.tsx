@@ -121,7 +121,8 @@ function Plan({ plan, goal, children }: { plan: MirrorPlan; goal: string; childr
     onSelect: () => setFormat(name),
   }));
   const bundles = packages.reduce((total, pkg) => total + pkg.bundles.length, 0);
-  const size = `${countOf(images.length, 'image')}, for ${countOf(bundles, 'version')} of ${countOf(packages.length, 'package')}`;
+  const staying = packages.filter((pkg) => pkg.bundles.length === 0).map(({ name }) => name);
+  const size = `${countOf(images.length, 'image')}, for ${countOf(bundles, 'version')} of ${countOf(packages.length - staying.length, 'package')}`;
   return (
     <>
       <div className="flex flex-col gap-3 p-4">
@@ -131,15 +132,18 @@ function Plan({ plan, goal, children }: { plan: MirrorPlan; goal: string; childr
           </Notice>
         ) : (
           <Notice tone="warn" title={`${countOf(missing.length, 'operator has', 'operators have')} no known route`}>
-            <ul aria-label="Missing routes" tabIndex={0} className="max-h-48 space-y-1 overflow-y-auto">
-              {missing.map(({ namespace, package: name, reason }, index) => (
-                <li key={index}>
-                  <span className="font-medium">{name}</span>
-                  {namespace && ` in ${namespace}`}: {reason}
-                </li>
-              ))}
-            </ul>
-            {imageSet && <p className="mt-1">The rest needs {size}.</p>}
+            {imageSet && <p>The rest needs {size}.</p>}
+            <details open={missing.length <= 2}>
+              <summary className="cursor-pointer">Which, and why</summary>
+              <ul aria-label="Missing routes" className="mt-1 space-y-1">
+                {missing.map(({ namespace, package: name, reason }, index) => (
+                  <li key={index}>
+                    <span className="font-medium">{name}</span>
+                    {namespace && ` in ${namespace}`}: {reason}
+                  </li>
+                ))}
+              </ul>
+            </details>
           </Notice>
         )}
         {imageSet && children}
@@ -172,9 +176,17 @@ function Plan({ plan, goal, children }: { plan: MirrorPlan; goal: string; childr
             <Tabs label="Form of the plan" tabs={tabs} />
           </div>
           {format === 'packages' ? (
-            <Rows label="Packages to mirror" items={packages}>
-              {(pkg) => <PackageRow pkg={pkg} />}
-            </Rows>
+            <>
+              <Rows label="Packages to mirror" items={packages.filter((pkg) => pkg.bundles.length > 0)}>
+                {(pkg) => <PackageRow pkg={pkg} />}
+              </Rows>
+              {staying.length > 0 && (
+                <p className="border-t px-4 py-2.5 text-muted">
+                  Nothing is to be installed of {listOf(staying, 12)}. The image set keeps them, since OLM needs their
+                  channels.
+                </p>
+              )}
+            </>
           ) : (
             <div className="p-4">
               <CodeBlock
@@ -204,11 +216,7 @@ function PackageRow({ pkg: { name, catalog, channels, bundles, neededBy } }: { p
         </span>
       </p>
       <p>
-        {versions.length > 0 ? (
-          <Mono>{versions.join(' → ')}</Mono>
-        ) : (
-          <span className="text-muted">Nothing to install, but OLM needs its channel.</span>
-        )}
+        <Mono>{versions.join(' → ')}</Mono>
       </p>
     </>
   );

@@ -12,8 +12,10 @@ export function useHasCluster(): boolean {
 }
 
 /** The cluster's namespaces with their catalogs' contents. Forecasts run here, since dropped files stay in the browser. */
-export function useNamespaceInputs(): NamespaceInputs & ExtensionInputs & { isLoading: boolean; error: Error | null } {
-  const enabled = useHasCluster();
+export function useNamespaceInputs(
+  isWanted = true,
+): NamespaceInputs & ExtensionInputs & { isLoading: boolean; error: Error | null } {
+  const enabled = useHasCluster() && isWanted;
   const { data, error } = useOperation('workbench/subscribers', { namespace: useNamespaceFilter() }, { enabled });
   const bare = data?.namespaces;
   const keyList = useMemo(

@@ -6,17 +6,18 @@ import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { CodeBlock, Mono } from '@/components/ui/code';
 import { Diff } from '@/components/ui/diff';
+import { Notice } from '@/components/ui/notice';
 import { countOf } from '@/lib/base/text/words';
 import { nameOf } from '@/lib/catalog/files/file-tree';
 import { labelOf } from '@/lib/catalog/labels';
-import { findChannel, type CatalogPackage } from '@/lib/catalog/model';
+import { findBundle, findChannel, type CatalogPackage } from '@/lib/catalog/model';
 import type { EditedFile } from '@/lib/features/workbench/what-if/author-files';
 import { channelYaml } from '@/lib/features/workbench/what-if/edit';
 import { proposeRescue } from '@/lib/features/workbench/what-if/rescue';
 import { goTo, type Bench } from './bench';
 import { useComputed } from './use-computed';
 
-const ROUTES_SHOWN = 3;
+const ROUTES_SHOWN = 2;
 
 /** The smallest further edit that gives the stranded versions a route, where there is one. */
 export function RescueCard({ bench, original }: { bench: Bench; original: CatalogPackage }): ReactNode {
@@ -37,32 +38,26 @@ export function RescueCard({ bench, original }: { bench: Bench; original: Catalo
       edges: data.edit.edges?.length ? JSON.stringify(data.edit.edges) : undefined,
     });
   return (
-    <Card title="The smallest rescue">
-      <div className="flex flex-col items-start gap-2 wrap-anywhere">
-        {steps.map((step) => (
-          <p key={step} className="font-medium">
-            {step}
-          </p>
-        ))}
-        {files?.format === 'semver' && (
-          <p className="text-muted">A semver template has edges only from the versions that it lists.</p>
-        )}
-        {routes.length > 0 && <p className="text-muted">OLM’s resolver then goes:</p>}
-        {routes.slice(0, ROUTES_SHOWN).map(({ channel, versions }) => (
-          <p key={`${channel} ${versions[0]}`}>
-            <Mono>
-              {(versions.length > 4 ? versions.toSpliced(2, versions.length - 3, '…') : versions).join(' → ')}
-            </Mono>{' '}
-            <span className="text-muted">in {channel}</span>
-          </p>
-        ))}
-        {stop && <p className="text-warn">The edges are then whole, but it stops short of the head. {stop.stop}</p>}
-        {left > 0 && <p className="text-warn">{countOf(left, 'version stays', 'versions stay')} stranded.</p>}
-        <Button small variant="primary" icon={LifeBuoy} onClick={apply}>
+    <Notice
+      tone="accent"
+      icon={LifeBuoy}
+      title={`The smallest rescue: ${steps.join(' ')}`}
+      action={
+        <Button small variant="primary" onClick={apply}>
           Try it
         </Button>
-      </div>
-    </Card>
+      }
+    >
+      {files?.format === 'semver' && <p>A semver template has edges only from the versions that it lists.</p>}
+      {routes.slice(0, ROUTES_SHOWN).map(({ channel, versions }, index) => (
+        <p key={index}>
+          In {channel}, OLM’s resolver then goes{' '}
+          <Mono>{(versions.length > 5 ? versions.toSpliced(3, versions.length - 4, '…') : versions).join(' → ')}</Mono>.
+        </p>
+      ))}
+      {stop && <p>The edges are then whole, but it stops short of the head. {stop.stop}</p>}
+      {left > 0 && <p>{countOf(left, 'version stays', 'versions stay')} stranded.</p>}
+    </Notice>
   );
 }
 
@@ -71,8 +66,19 @@ export function ChangedFiles({ bench: { whatIf }, original }: { bench: Bench; or
   const { files, rendered } = whatIf;
   if (!rendered) return null;
   const { pkg } = rendered;
-  const hasStandIn = files?.format === 'catalog' && pkg.bundles.some((bundle) => !original.bundles.includes(bundle));
-  if (files) return rendered.files.map((file) => <ChangedFile key={file.file} {...file} hasStandIn={hasStandIn} />);
+  const isAdded = pkg.bundles.some(({ name }) => !findBundle(original, name));
+  const notes = [
+    pkg.defaultChannel !== original.defaultChannel && `The default channel becomes ${pkg.defaultChannel}.`,
+    isAdded &&
+      files?.format === 'catalog' &&
+      'The new bundle has only its name, image and version here. Replace it with the one rendered from its image before you publish.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+  if (files)
+    return rendered.files.map((file, index) => (
+      <ChangedFile key={file.file} {...file} note={index === 0 ? notes : ''} />
+    ));
   return pkg.channels
     .filter((channel) => channel !== findChannel(original, channel.name))
     .map((channel) => (
@@ -90,7 +96,7 @@ export function ChangedFiles({ bench: { whatIf }, original }: { bench: Bench; or
     ));
 }
 
-function ChangedFile({ file, before, text, hasStandIn }: EditedFile & { hasStandIn: boolean }): ReactNode {
+function ChangedFile({ file, before, text, note }: EditedFile & { note: string }): ReactNode {
   const hunks = useMemo(
     () =>
       structuredPatch('', '', before, text, '', '', { context: 3 }).hunks.map(({ oldStart, lines }) => ({
@@ -106,12 +112,7 @@ function ChangedFile({ file, before, text, hasStandIn }: EditedFile & { hasStand
   );
   return (
     <Card title={`The edit to ${nameOf(file)}`} note={nameOf(file) !== file && file} actions={download}>
-      {hasStandIn && (
-        <p className="mb-2 text-muted">
-          The new bundle has only its name, image and version here. Replace it with the one rendered from its image
-          before you publish.
-        </p>
-      )}
+      {note && <p className="mb-2">{note}</p>}
       <Diff label={`Changes to ${nameOf(file)}`} hunks={hunks} />
     </Card>
   );

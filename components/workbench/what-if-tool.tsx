@@ -47,19 +47,22 @@ export function WhatIfTool({
   };
 
   return (
-    <>
-      <BesideGraph bench={bench} before={edit && original} marks={marks} actions={removeButton}>
-        <WhatIfForm original={original} whatIf={bench.whatIf} />
-        {edit && <StrandedCard bench={bench} diff={diff} />}
-        <RescueCard bench={bench} original={original} />
-        {findings.length > 0 && (
-          <Card flush title="Findings" note={tally(findings)}>
-            <FindingList bench={bench} findings={findings} />
-          </Card>
-        )}
-        {edit && <SubscriptionsCard source={bench.choice} before={source} after={catalog} />}
-      </BesideGraph>
-      <ChangedFiles bench={bench} original={original} />
-    </>
+    <BesideGraph
+      bench={bench}
+      before={edit && original}
+      marks={marks}
+      actions={removeButton}
+      above={<RescueCard bench={bench} original={original} />}
+      below={<ChangedFiles bench={bench} original={original} />}
+    >
+      <WhatIfForm original={original} whatIf={bench.whatIf} />
+      {edit && <StrandedCard bench={bench} diff={diff} />}
+      {findings.length > 0 && (
+        <Card flush title="Findings" note={tally(findings)}>
+          <FindingList bench={bench} findings={findings} />
+        </Card>
+      )}
+      {edit && <SubscriptionsCard source={bench.choice} before={source} after={catalog} />}
+    </BesideGraph>
   );
 }

@@ -35,6 +35,8 @@ export interface SourceOptions extends PullFlags {
   with?: string[];
   openshiftRelease?: string;
   readOnly?: boolean;
+  /** The catalogs are all that is wanted, though `namespace` or `clusterCatalog` would imply the default cluster. */
+  withoutCluster?: boolean;
   /** For the sandbox's second cluster. */
   sandboxAs?: { context: string; start: () => Promise<Sandbox> };
 }
@@ -159,8 +161,8 @@ export async function openBareSource(
   if (snapshot) return openSnapshot(snapshot);
   if (sandbox) return openSandbox(options.sandboxAs);
   const locations = [...supplied.map(({ location }) => location), ...(options.with ?? [])];
-  const wantsCluster =
-    chosen.length > 0 || options.namespace || options.clusterCatalog || locations.some(catalogSourceAt);
+  const impliesCluster = !options.withoutCluster && (options.namespace || options.clusterCatalog);
+  const wantsCluster = chosen.length > 0 || impliesCluster || locations.some(catalogSourceAt);
   if (supplied.length > 0 && !wantsCluster) return catalogsAlone();
 
   const config = await loadKubeconfig(kubeconfig);

@@ -67,7 +67,7 @@ export async function planMirror({ wanted, csvOf, ...given }: PlanSetting): Prom
   const imageless = [...parts.keys()].filter(({ image }) => !image).map(({ label }) => label);
   if (imageless.length > 0)
     notes.push(
-      `No image is known for ${listOf(imageless)}. In the image set, put the catalog's image in place of its name.`,
+      `No image is known for ${listOf(imageless)}, so the image set has that name where oc-mirror needs the image.`,
     );
   const missing = faults.map(({ subject, summary }): MissingRoute => {
     const { namespace, kind, name = subject.package ?? '', package: packageName = name } = subject;

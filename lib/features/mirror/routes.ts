@@ -222,12 +222,13 @@ function faultsOf({ subject, goal, was, now, isPinned, isUnresolvable }: Compari
   const who = `${subject.kind} ${subject.kind === 'Subscription' ? `${subject.namespace}/` : ''}${subject.name}`;
   if (rule === 'not-checked')
     return [{ rule, ...(isUnknown ? unknown : outOfReach)(`${who} may not reach ${goal} in the mirror. ${reason}`) }];
-  const fault = (severity: Severity, words: string, advice?: string): MirrorFault[] => [
-    { rule, subject, severity, summary: `${who} ${words}. ${reason}`, advice },
+  const fault = (severity: Severity, words: string, advice?: string, why = reason): MirrorFault[] => [
+    { rule, subject, severity, summary: `${who} ${words}. ${why}`, advice },
   ];
   const isWorse = !was.stop || (!isPinned && compareVersionText(now.version, was.version) < 0);
   const elsewhere = 'No image set changes that. Repair it in the cluster or in the catalog.';
-  if (!isWorse) return fault('warning', `does not reach ${goal} in the whole catalog either`, elsewhere);
+  if (!isWorse)
+    return fault('warning', `does not reach ${goal} in the whole catalog either`, elsewhere, was.stop!.reason);
   const words = `would not reach ${goal} in the mirror`;
   if (isUnresolvable)
     return fault('warning', `${words}, and OLM cannot resolve its namespace with the whole catalog either`);

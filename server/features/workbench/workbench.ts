@@ -1,5 +1,6 @@
 import { Failure } from '@/lib/base/errors';
 import { keyOf } from '@/lib/base/kube/objects';
+import { CLUSTER_CATALOG_NAMESPACE, clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { memoize } from '@/lib/base/memoize';
 import { atRelease } from '@/lib/catalog/at-release';
 import { readingProblems } from '@/lib/catalog/files/load';
@@ -12,13 +13,20 @@ import { namespaceInputs } from '@/lib/state/catalog-swap';
 import { catalogIdOf, catalogOfManifest, isCatalogReady } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject, freshnessOf } from '@/lib/state/collection';
+import { clusterCatalogsIn, isServing } from '@/lib/state/extensions';
 import { stateOfOwners } from '@/server/session/crd-ownership';
 import type { Session } from '@/server/session/session';
 import { FILES_NAMESPACE } from '@/server/session/supplied-catalogs';
 
 /** Someone who may not list CatalogSources still learns of catalogs from their packages. */
-function catalogIds({ catalogSources, packageManifests }: ClusterState): Map<string, CatalogId> {
-  const ids = [...catalogSources.items.map(catalogIdOf), ...packageManifests.items.map(catalogOfManifest)];
+function catalogIds(state: ClusterState): Map<string, CatalogId> {
+  const ids = [
+    ...state.catalogSources.items.map(catalogIdOf),
+    ...state.packageManifests.items.map(catalogOfManifest),
+    ...clusterCatalogsIn(state)
+      .items.filter(isServing)
+      .map(({ metadata }) => clusterCatalogId(metadata.name)),
+  ];
   return new Map(ids.map((id) => [catalogKey(id), id]));
 }
 
@@ -26,6 +34,10 @@ export async function catalogChoices(session: Session): Promise<CatalogChoices> 
   const state = await session.state();
   const choices = [...catalogIds(state)].map(([key, { namespace, name }]): CatalogChoice => {
     if (namespace === FILES_NAMESPACE) return { key, label: name, origin: 'command line' };
+    if (namespace === CLUSTER_CATALOG_NAMESPACE) {
+      const { spec } = findObject(clusterCatalogsIn(state), undefined, name)!;
+      return { key, label: name, origin: 'cluster', image: spec?.source?.image?.ref };
+    }
     const image = findObject(state.catalogSources, namespace, name)?.spec?.image;
     return { key, label: key, origin: session.info.kind === 'catalogs' ? 'command line' : 'cluster', image };
   });

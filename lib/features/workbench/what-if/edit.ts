@@ -72,7 +72,7 @@ function withDraft(pkg: CatalogPackage, draft: Draft): CatalogPackage {
   const channels = [...pkg.channels, ...created].map((channel) => {
     if (!wanted.has(channel.name)) return channel;
     const index = channel.entries.findIndex(({ name }) => name === draft.name);
-    const entry = toEntry(draft, channel.entries[index] ?? { replaces: headsOf(channel)[0]?.name });
+    const entry = toEntry(draft, channel.entries[index] ?? { replaces: newestHeadOf(pkg, channel) });
     return { ...channel, entries: index < 0 ? [...channel.entries, entry] : channel.entries.with(index, entry) };
   });
   // A new release most likely provides and requires what the newest one does.
@@ -85,6 +85,12 @@ function withDraft(pkg: CatalogPackage, draft: Draft): CatalogPackage {
     requires,
   };
   return { ...pkg, channels, bundles: findBundle(pkg, draft.name) ? pkg.bundles : [...pkg.bundles, bundle] };
+}
+
+/** A removal can leave several. */
+function newestHeadOf(pkg: CatalogPackage, channel: Channel): string | undefined {
+  const heads = headsOf(channel).map(({ name }) => name);
+  return newestFirst(pkg).find(({ name }) => heads.includes(name))?.name ?? heads[0];
 }
 
 function toEntry(draft: ChannelEntry, usual: Omit<ChannelEntry, 'name'>): ChannelEntry {

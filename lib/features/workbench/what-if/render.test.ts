@@ -172,6 +172,7 @@ describe('a rescue', () => {
     [{ remove: '1.2.0' }, ['In stable, let 1.3.0 replace 1.1.0 and skip 1.2.0.']],
     [{ remove: '1.0.0 1.1.0' }, ['In stable, let 1.2.0 skip 1.0.0.']],
     [{ try: '2.0.0', replaces: '-' }, ['In stable, let 2.0.0 replace 1.3.0.']],
+    [{ try: '2.0.0', remove: '1.2.0' }, ['In stable, let 1.3.0 replace 1.1.0 and skip 1.2.0.']],
     [{ remove: '1.3.0' }, ['Keep 1.3.0.']],
   ])('of %j is %j', async (typed, steps) => expect(await rescue(FOUR, typed)).toMatchObject({ steps, left: 0 }));
 

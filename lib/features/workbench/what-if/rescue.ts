@@ -1,4 +1,3 @@
-import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
 import { compareVersionText } from '@/lib/base/versions/version';
 import { headsOf } from '@/lib/catalog/channel-order';
@@ -75,28 +74,41 @@ export async function proposeRescue(
   };
 }
 
-/** Each round takes the edges that leave the fewest versions stranded, and of those the fewest words. */
+interface Attempt {
+  chosen: Edges[];
+  pkg: CatalogPackage;
+  stranded: Stranded[];
+  /** The stranded versions and the spare heads, since joining one of several heads rescues nobody yet. */
+  faults: number;
+  size: number;
+}
+
+/** For each channel, the better of two searches: by the step that helps most, and by the one that helps most for its size. */
 function edgesToRescue(original: CatalogPackage, start: CatalogPackage): Edges[] {
-  return [...groupBy(strandedIn(original, start), ({ channel }) => channel).keys()].flatMap((name) => {
+  return [...new Set(strandedIn(original, start).map(({ channel }) => channel))].flatMap((name) => {
     const alone = (whole: CatalogPackage): CatalogPackage => ({
       ...whole,
       channels: whole.channels.filter((each) => each.name === name),
     });
     const before = alone(original);
-    const chosen: Edges[] = [];
-    let pkg = alone(start);
-    for (let left = strandedIn(before, pkg); left.length > 0 && chosen.length < MAX_ROUNDS;) {
-      const [best] = candidatesFor(left, pkg)
-        .map((edges) => {
-          const next = withEdges(pkg, [edges]);
-          return { edges, next, left: strandedIn(before, next) };
-        })
-        .sort((a, b) => a.left.length - b.left.length || sizeOf(a.edges) - sizeOf(b.edges));
-      if (!best || best.left.length >= left.length) break;
-      chosen.push(best.edges);
-      ({ next: pkg, left } = best);
-    }
-    return chosen;
+    const attempt = (pkg: CatalogPackage, chosen: Edges[]): Attempt => {
+      const stranded = strandedIn(before, pkg);
+      const spareHeads = Math.max(pkg.channels.flatMap(headsOf).length - 1, 0);
+      const size = chosen.reduce((total, edges) => total + sizeOf(edges), 0);
+      return { chosen, pkg, stranded, faults: stranded.length + spareHeads, size };
+    };
+    const search = (from: Attempt, worth: (gain: number, size: number) => number): Attempt => {
+      if (from.stranded.length === 0 || from.chosen.length >= MAX_ROUNDS) return from;
+      const worthOf = ({ faults, size }: Attempt): number => worth(from.faults - faults, size - from.size);
+      const [best] = candidatesFor(from.stranded, from.pkg)
+        .map((edges) => attempt(withEdges(from.pkg, [edges]), [...from.chosen, edges]))
+        .filter(({ faults }) => faults < from.faults)
+        .sort((a, b) => worthOf(b) - worthOf(a) || a.size - b.size);
+      return best ? search(best, worth) : from;
+    };
+    const first = attempt(alone(start), []);
+    const ends = [search(first, (gain) => gain), search(first, (gain, size) => gain / size), first];
+    return ends.sort((a, b) => a.stranded.length - b.stranded.length || a.size - b.size)[0]!.chosen;
   });
 }
 
