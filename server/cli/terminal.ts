@@ -51,9 +51,9 @@ export class Terminal implements Caller {
   }
 
   session(needs: SessionNeeds = {}): Promise<Session> {
-    // Where --namespace only narrows the input, it must not reach for a cluster by itself.
+    // Where the input is files, neither --namespace nor --cluster-catalog may reach for a cluster by itself.
     const narrows = needs.needsNamespace === false && !this.namesCluster;
-    return this.open(narrows ? { ...this.flags, namespace: undefined } : this.flags, needs);
+    return this.open(narrows ? { ...this.flags, namespace: undefined, withoutCluster: true } : this.flags, needs);
   }
 
   cluster(name: string, { isBare = false } = {}): Promise<Session> {
