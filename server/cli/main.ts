@@ -3,7 +3,7 @@ import { isFailure } from '@/lib/base/errors';
 import manifest from '@/package.json';
 import { COMMAND_GROUPS, COMMANDS, loadCommand, type CommandName } from '@/server/operations/commands';
 import { addCompletionCommands } from './completion-command';
-import { findCommand, findOption, readInvocation } from './invocation';
+import { findCommand, findOption, neededCommands, readInvocation } from './invocation';
 import { printMessage } from './output';
 import { declareCommand } from './run-command';
 import { addServeCommand } from './serve-command';
@@ -19,6 +19,7 @@ Examples:
   olmscope plans --json                     review the plans that wait for approval
   olmscope lint ./catalog --strict          check a catalog before publishing it
   olmscope route ./catalog --package etcd --from 0.9.0
+  olmscope approve --package etcd           review the upgrade that waits, and approve it
   olmscope history --since 7d               who changed what, under which ticket
   olmscope pins approve --timeout 10m       approve upgrades up to each pinned version
 
@@ -38,12 +39,12 @@ process.stdout.on('error', exitAfterFailedWrite);
 
 try {
   const args = readInvocation(program, process.argv);
-  // Only help and completion need every command.
-  const called = targets.filter(({ name }) => name.split(' ').every((word, index) => args[index] === word));
-  const needed = args[0] === 'serve' ? [] : called.length > 0 ? called : targets;
+  const names = neededCommands(Object.keys(COMMANDS), args);
+  const needed = targets.filter(({ name }) => names.includes(name));
   await Promise.all(needed.map(async ({ name, target }) => declareCommand(target, await loadCommand(name))));
   // Or else the program would take the command's --version for its own.
-  if (called.some(({ target }) => findOption(target, '--version'))) program.enablePositionalOptions();
+  if (needed.some(({ name, target }) => name === args[0] && findOption(target, '--version')))
+    program.enablePositionalOptions();
   await program.parseAsync(args, { from: 'user' });
 } catch (error) {
   const isUsage = error instanceof CommanderError;

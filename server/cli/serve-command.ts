@@ -1,8 +1,14 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
+import { port } from '@/server/operations/fields';
 import { addSourceOptions } from './options';
-import { parsePort } from './port';
 
 const DEFAULT_PORT = 7750;
+
+function parsePort(text: string): number {
+  const { data, error } = port.safeParse(text);
+  if (error) throw new InvalidArgumentError(error.issues[0]!.message);
+  return data;
+}
 
 export function addServeCommand(program: Command): void {
   addSourceOptions(program.command('serve'))

@@ -1,7 +1,8 @@
 import { split } from 'shlex';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { olmscopeCommand } from '@/lib/changes/command-line';
 import { annotate, SHUT, stage } from '@/server/changes/testing/stage';
+import { addExtension } from '@/server/sources/sandbox/extension-scenes';
 import { conclude } from './command';
 import { loadCommand } from './commands';
 
@@ -131,6 +132,70 @@ describe('the outcome', () => {
     expect((await history(flags.package)).map(({ action }) => action)).toContain('repair');
     expect(await run('repair', flags)).toMatchObject({ status: 0, steps: [] });
     await expect(run('repair', { ...flags, package: 'bosum' })).rejects.toThrow(/No operator of the package bosum/);
+  });
+});
+
+describe.each(['v0', 'v1'])('under OLM %s', (olm) => {
+  const sextant = { package: olm === 'v0' ? 'sextant-operator' : 'semaphore-operator', yes: true };
+  async function terminal() {
+    const staged = await terminalOn('delivery', { withV1: olm === 'v1' });
+    if (olm === 'v1') await staged.play((cluster) => addExtension(cluster, 'semaphore', 'signals', '1.0.0'));
+    return staged;
+  }
+
+  test('approve passes no hold and no other version, and is done once the new one runs', async () => {
+    const { run, history } = await terminal();
+    await run('hold', { ...sextant, reason: 'Audit' });
+    const held = await run('approve', { ...sextant, acknowledge: ['held'], reason: 'Now' });
+    expect([held.status, held.outcome, rulesOf(held)]).toEqual([1, 'refused', ['held']]);
+    await run('release', sextant);
+    expect(await run('approve', { ...sextant, to: '9.9.9' })).toMatchObject({ status: 1, outcome: 'refused' });
+    expect(await run('approve', { ...sextant, dryRun: true })).toMatchObject({ status: 0, outcome: 'previewed' });
+    expect(await run('approve', { ...sextant, to: '1.1.0', ticket: 'CHG-3' })).toMatchObject({
+      status: 0,
+      outcome: 'done',
+    });
+    expect(await run('upgrade', { ...sextant, to: '1.1.0' })).toMatchObject({ status: 0, outcome: 'done', steps: [] });
+    expect(await run('go-back', { ...sextant, ticket: 'INC-4' })).toMatchObject({ status: 0, outcome: 'done' });
+    expect((await history(sextant.package)).filter(({ from }) => from)).toMatchObject([
+      { action: 'approve', from: '1.0.0', to: '1.1.0', ticket: 'CHG-3', via: null },
+      { action: 'go-back', from: '1.1.0', to: '1.0.0', ticket: 'INC-4', outcome: 'done' },
+    ]);
+  });
+});
+
+test('upgrade takes every hop, and passes a pin only where that is acknowledged', async () => {
+  const { run, running, history } = await terminalOn('delivery');
+  const flags = { package: 'sextant-operator', to: '1.3.0', yes: true, ticket: 'CHG-5' };
+  const refused = await run('upgrade', flags);
+  expect([refused.outcome, rulesOf(refused), await running()]).toEqual(['refused', ['past-pin'], ['1.0.0 Succeeded']]);
+  const { status, steps } = await run('upgrade', { ...flags, acknowledge: ['past-pin'] });
+  expect([status, steps.map(({ outcome }) => outcome), await running()]).toEqual([
+    0,
+    ['done', 'done', 'done'],
+    ['1.3.0 Succeeded'],
+  ]);
+  expect((await history(flags.package)).filter(({ ticket }) => ticket).map(({ to }) => to)).toEqual([
+    '1.1.0',
+    '1.2.0',
+    '1.3.0',
+  ]);
+});
+
+test('an approval that is predicted to fail needs its rule, and then ends as failed', async () => {
+  vi.stubEnv('OLMSCOPE_PATIENCE_SECONDS', '0.5');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { run, history } = await terminalOn('billing');
+  const flags = { package: 'purser-operator', yes: true };
+  const refused = await run('approve', flags);
+  expect([refused.status, refused.outcome]).toEqual([1, 'refused']);
+  expect(await run('approve', { ...flags, acknowledge: rulesOf(refused) })).toMatchObject({
+    status: 1,
+    outcome: 'failed',
+  });
+  expect((await history(flags.package)).at(-1)).toMatchObject({
+    outcome: 'failed',
+    acknowledged: refused.findings.map(({ id }) => id),
   });
 });
 
