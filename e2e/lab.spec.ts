@@ -64,7 +64,11 @@ test('the labs are taken in the sandbox, by what their panel says and points at'
   await start('Next lab: Break it');
   await lesson('It keeps running', () => applyChange(page));
   await lesson('It upgrades nothing', switchToFast);
-  await lesson('Nothing', pointedAndApply);
+  await lesson('Nothing', async () => {
+    await pointed();
+    await page.locator('button[data-pointed]', { hasText: /^Remove/ }).click();
+    await applyChange(page);
+  });
 
   await start('Next lab: Uninstall');
   await lesson('It keeps running, and is never upgraded');

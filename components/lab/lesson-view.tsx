@@ -27,7 +27,7 @@ export function LessonView({ lesson, operator, facts, position, guess, onGuess, 
   const answer = guess?.answer;
   const isAtWork = guess !== undefined && answer === undefined;
   const place = isAtWork && task && 'screen' in task ? task : look;
-  usePointer(pathOfPlace(place, operator, facts), answer === undefined ? place.thing : undefined);
+  usePointer(pathOfPlace(place, operator, facts), answer === undefined ? place.thing : undefined, place.behind);
 
   // Each stage takes the focus, since the button that led to it has gone.
   const [top, bottom] = [useRef<HTMLHeadingElement>(null), useRef<HTMLDivElement>(null)];

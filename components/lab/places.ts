@@ -38,7 +38,7 @@ export function pathOfPlace({ screen }: Place, operator: LabOperator, { waiting 
 const POINTABLE = ['button, [role=option], legend', 'h1, h2, h3', 'summary, a'];
 
 /** While the page at `path` is open, outlines the control or the card whose text starts with `thing`. */
-export function usePointer(path: string, thing: string | undefined): void {
+export function usePointer(path: string, thing: string | undefined, behind?: string): void {
   const wanted = decodeURIComponent(usePathname()) === decodeURIComponent(path.split('?')[0]!) ? thing : undefined;
   const pointed = useRef<Element>(undefined);
   useEffect(
@@ -51,9 +51,10 @@ export function usePointer(path: string, thing: string | undefined): void {
   usePageChanges(
     useCallback(() => {
       if (!wanted) return;
-      const found = POINTABLE.flatMap((kinds) => [...document.querySelectorAll(`main :is(${kinds})`)]).find(
-        ({ textContent }) => textContent.trim().startsWith(wanted),
-      );
+      const all = POINTABLE.flatMap((kinds) => [...document.querySelectorAll(`main :is(${kinds})`)]);
+      const starting = (text?: string): Element | undefined =>
+        text ? all.find(({ textContent }) => textContent.trim().startsWith(text)) : undefined;
+      const found = starting(wanted) ?? starting(behind);
       const shown = found?.matches('h2, legend') ? (found.closest('section, fieldset') ?? found) : found;
       if (shown === pointed.current) return;
       pointed.current?.removeAttribute('data-pointed');
@@ -62,6 +63,6 @@ export function usePointer(path: string, thing: string | undefined): void {
       const top = shown?.getBoundingClientRect().top ?? 0;
       if (top < 0 || top > innerHeight * 0.45) scrollBy({ top: top - innerHeight / 3 });
       pointed.current = shown;
-    }, [wanted]),
+    }, [wanted, behind]),
   );
 }

@@ -59,6 +59,8 @@ export interface Place {
     | 'leftovers'
     | 'problems';
   thing: string;
+  /** What must be opened first, for the thing to show. */
+  behind?: string;
 }
 
 /** One idea. The trainee reads it, predicts, and then either sees it happen or is told. */
