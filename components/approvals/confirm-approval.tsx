@@ -2,11 +2,13 @@
 
 import { useState, type ReactNode } from 'react';
 import { DataLossNotice } from '@/components/backup/data-loss-notice';
+import { AsCommand } from '@/components/changes/olmscope-command';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Choice, Field, Input } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { countOf } from '@/lib/base/text/words';
+import { approveCommandLine, type CommandLine } from '@/lib/changes/command-line';
 import type { DataLoss } from '@/lib/preflight/data-loss';
 import type { Concern } from '@/lib/preflight/gate';
 import { FindingNotices, Reasons } from './review/findings';
@@ -24,6 +26,7 @@ export function ConfirmApproval({ approver }: { approver: Approver }): ReactNode
       concerns={result.concerns ?? []}
       dataLoss={result.dataLoss}
       note={input}
+      commandLine={approveCommandLine(plan)}
       onClose={() => approver.ask(undefined)}
       onAccept={(accepted) => void approver.approve([plan], accepted)}
     />
@@ -43,12 +46,21 @@ interface ConcernsDialogProps {
   concerns: Concern[];
   dataLoss?: DataLoss;
   note: ApprovalInput;
+  commandLine?: CommandLine;
   onClose: () => void;
   onAccept: (input: ApprovalInput) => void;
 }
 
 /** It acknowledges exactly the concerns that it shows. */
-export function ConcernsDialog({ title, concerns, dataLoss, note, onClose, onAccept }: ConcernsDialogProps): ReactNode {
+export function ConcernsDialog({
+  title,
+  concerns,
+  dataLoss,
+  note,
+  commandLine,
+  onClose,
+  onAccept,
+}: ConcernsDialogProps): ReactNode {
   const [reason, setReason] = useState(note.reason ?? '');
   const [ticket, setTicket] = useState(note.ticket ?? '');
   const [ticked, setTicked] = useState<string[]>([]);
@@ -96,6 +108,7 @@ export function ConcernsDialog({ title, concerns, dataLoss, note, onClose, onAcc
       <Field label="Ticket" hint="Optional. The change ticket that this approval belongs to.">
         <Input value={ticket} maxLength={500} onChange={(event) => setTicket(event.target.value)} />
       </Field>
+      {commandLine && <AsCommand line={commandLine} note={{ ticket, reason }} />}
     </Dialog>
   );
 }

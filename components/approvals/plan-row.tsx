@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { CalendarClock, Check, Lock, Pause, Pin } from 'lucide-react';
 import { Fragment, useId, useState, type ReactNode } from 'react';
 import { planReviewPath } from '@/components/data/paths';
-import { useKubectlContext, usePermission } from '@/components/data/use-shell';
+import { useKubectlContext, usePermission, useShell } from '@/components/data/use-shell';
 import { GenerationBadge } from '@/components/extensions/generation';
 import { Age, useClock } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
@@ -13,6 +13,7 @@ import { CopyButton } from '@/components/ui/code';
 import { Link, ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { approveCommandLine, olmscopeCommand } from '@/lib/changes/command-line';
 import { kubectl } from '@/lib/changes/kubectl';
 import type { PlanSummary } from '@/lib/features/approvals/view';
 import { formatAge } from '@/lib/base/text/age';
@@ -161,7 +162,7 @@ export function PlanActions(props: PlanRowProps & { children?: ReactNode }): Rea
           {hold.reason || 'no reason given'}
         </Notice>
       ) : (
-        isReview && generation === 'v0' && <ApproveCommand plan={plan} />
+        isReview && <ApproveCommands plan={plan} />
       )}
       {!permission.allowed && (
         <p id={whyNot} className="flex gap-1.5 text-xs text-muted">
@@ -183,15 +184,24 @@ function Wait({ window: { state, opensAt } }: { window: WindowStatus }): ReactNo
   return <span className="font-normal text-warn"> · window {when}</span>;
 }
 
-function ApproveCommand({ plan: { namespace, name } }: { plan: PlanSummary }): ReactNode {
+function ApproveCommands({ plan }: { plan: PlanSummary }): ReactNode {
+  const { generation, namespace, name } = plan;
   const flags = ['--type', 'merge', '-p', JSON.stringify({ spec: { approved: true } })];
-  const command = kubectl('patch', { type: RESOURCES.installPlans, namespace, name }, flags, useKubectlContext());
-  return (
+  const byKubectl = kubectl('patch', { type: RESOURCES.installPlans, namespace, name }, flags, useKubectlContext());
+  const info = useShell().data?.info;
+  const line = approveCommandLine(plan);
+  const row = (label: string, command: string): ReactNode => (
     <div className="-my-1 flex min-w-0 items-center gap-1">
       <code title={command} className="truncate font-mono text-[0.6875rem] text-muted">
         {command}
       </code>
-      <CopyButton text={command} label="the approval command" />
+      <CopyButton text={command} label={label} />
     </div>
+  );
+  return (
+    <>
+      {line && row('the olmscope command', olmscopeCommand(line, info))}
+      {generation === 'v0' && row('the approval command', byKubectl)}
+    </>
   );
 }

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { RouteReviewView } from '@/components/approvals/route/route-review-view';
+import { AsCommand } from '@/components/changes/olmscope-command';
 import { useAction, useOperation } from '@/components/data/api';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
@@ -92,12 +93,26 @@ export function UpgradeDialog({ namespace, subscription, offer, ticket: earlier 
       )}
       <div className="grid gap-3 sm:grid-cols-2">
         <Field label="Reason" hint={overrides ? 'Required, to override the window.' : 'Optional.'}>
-          <Input maxLength={500} value={note.reason} onChange={({ target }) => setNote({ ...note, reason: target.value })} />
+          <Input
+            maxLength={500}
+            value={note.reason}
+            onChange={({ target }) => setNote({ ...note, reason: target.value })}
+          />
         </Field>
         <Field label="Ticket" hint="Optional. It is recorded with each approval.">
-          <Input maxLength={200} value={note.ticket} onChange={({ target }) => setNote({ ...note, ticket: target.value })} />
+          <Input
+            maxLength={200}
+            value={note.ticket}
+            onChange={({ target }) => setNote({ ...note, ticket: target.value })}
+          />
         </Field>
       </div>
+      {review.data && (
+        <AsCommand
+          line={{ command: 'upgrade', flags: { namespace, package: review.data.package, to: version } }}
+          note={note}
+        />
+      )}
       {start.error && <ErrorNotice error={start.error} />}
     </Dialog>
   );

@@ -81,8 +81,7 @@ describe.concurrent('changes that restart an operator', () => {
       const preview = await app.post(`changes/${name}`, { mode: 'preview', input });
       return preview.change && !preview.change.refusal && preview;
     });
-  const historyOf = async (namespace, name) =>
-    (await app.get(`plans/history?namespace=${namespace}&name=${name}`)).entries;
+  const historyOf = async (name) => (await app.get(`v1/history?package=${name}`)).entries;
 
   async function upgradedTo110({ namespace, name, csv }, note = {}) {
     await addNamespace(namespace);
@@ -122,12 +121,12 @@ describe.concurrent('changes that restart an operator', () => {
     );
     expect((await find('subscription', name, namespace)).metadata.annotations['olmscope/window']).toBe(SHUT);
     await eventually('the outcome on record', async () =>
-      (await historyOf(namespace, name)).some(({ outcome }) => outcome === 'done'),
+      (await historyOf(name)).some(({ action, outcome }) => action === 'go-back' && outcome === 'done'),
     );
-    expect(await historyOf(namespace, name)).toEqual(
+    expect(await historyOf(name)).toEqual(
       expect.arrayContaining([
-        expect.objectContaining({ moves: `${name} 1.0.0 → 1.1.0`, ticket: 'CHG-1', by: 'admin', planExists: false }),
-        expect.objectContaining({ action: 'changed', ticket: 'INC-7', windowOverride: 'Outage' }),
+        expect.objectContaining({ from: '1.0.0', to: '1.1.0', ticket: 'CHG-1', by: 'admin' }),
+        expect.objectContaining({ action: 'go-back', ticket: 'INC-7', windowOverride: 'Outage' }),
       ]),
     );
     expect((await olmscope(['doctor', '--namespace', namespace])).code).toBe(0);
@@ -267,7 +266,7 @@ describe.concurrent('changes that restart an operator', () => {
       'olmscope/window': SHUT,
       'olmscope/hold': 'Audit',
     });
-    expect((await historyOf('-', name)).map(({ action }) => action)).toEqual(['changed', 'approved-elsewhere']);
+    expect((await historyOf(name)).map(({ action }) => action)).toEqual(['approve', 'migrate']);
     for (const level of ['admin', 'edit', 'view'])
       expect(await find('clusterrole', `${crd}-v1-${level}`)).toBeDefined();
 

@@ -4,10 +4,10 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { ProblemTracker } from '@/lib/features/watch/problem-tracker';
 import { Settling } from '@/lib/features/watch/settling';
 import { isWaiting } from '@/lib/state/plan';
+import { readRecords } from './read-history';
 import { installedRows } from '@/server/engines/engines';
 import { approve as approvePlan } from '@/server/gate/approve';
 import { buildGoBack } from '@/server/features/approvals/go-back';
-import { readHistory } from '@/server/features/approvals/history';
 import { buildHold, buildRelease } from '@/server/features/approvals/hold';
 import { readInbox } from '@/server/features/approvals/inbox';
 import { addCatalogChange, editCatalogChange } from '@/server/features/catalog-sources/changes';
@@ -57,11 +57,11 @@ describe('Go back', () => {
 
     const session = await open();
     expect(await errorsIn(session)).toEqual([]);
-    expect((await readHistory(session, namespace, name)).entries).toMatchObject([
-      { action: 'approved', moves: `${name} 2.1.0`, ticket: 'INC-7', planExists: true },
-      { action: 'changed', moves: `${name} 2.2.0 → 2.1.0`, ticket: 'INC-7', outcome: 'done' },
-      { action: 'approved', moves: `${name} 2.1.0 → 2.2.0`, ticket: 'CHG-1', reason: 'Quarterly', planExists: false },
-      { action: 'approved-elsewhere', moves: `${name} 2.1.0`, planExists: false },
+    expect((await readRecords(session, { namespace })).records).toMatchObject([
+      { action: 'approve', to: '2.1.0', via: 'approved-elsewhere' },
+      { action: 'approve', from: '2.1.0', to: '2.2.0', ticket: 'CHG-1', reason: 'Quarterly' },
+      { action: 'go-back', from: '2.2.0', to: '2.1.0', ticket: 'INC-7', outcome: 'done' },
+      { action: 'approve', to: '2.1.0', ticket: 'INC-7' },
     ]);
     const { objects } = await collectObjects(session, await session.state());
     const [kept] = objects.filter(({ metadata }) => metadata.labels?.['olmscope/history']);
@@ -190,8 +190,8 @@ describe('windows and holds', () => {
     expect(next).toMatchObject({ hold: { reason: 'Audit' } });
     expect((await list('subscriptions'))[0].metadata.annotations['olmscope/window']).toBe(SHUT);
     expect(await approvePlan(await open(), { ...next, windowOverride: 'Now' })).toMatchObject({ outcome: 'held' });
-    const { entries } = await readHistory(await open(), namespace, name);
-    expect(entries.find(({ action }) => action === 'changed')).toMatchObject({
+    const { records } = await readRecords(await open(), { namespace });
+    expect(records.find(({ action }) => action === 'go-back')).toMatchObject({
       windowOverride: 'Outage',
       holdOverride: 'Outage',
     });

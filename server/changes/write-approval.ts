@@ -2,7 +2,7 @@ import { apply } from 'tiny-merge-patch';
 import { isFailure, isOutage, messageOf } from '@/lib/base/errors';
 import type { InstallPlan } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { approvalEvent } from '@/lib/features/approvals/history';
+import { approvalEvent } from '@/lib/changes/approval-event';
 import type { ApprovalResult, ShownPlan } from '@/lib/features/approvals/view';
 import { approvalAnnotations, approvalOf, holdOf, type Note } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';

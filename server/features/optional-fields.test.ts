@@ -9,8 +9,8 @@ import { viewPackage } from '@/lib/features/catalog/package-view';
 import { searchCatalog } from '@/lib/features/catalog/search';
 import { progressOf } from '@/lib/features/install/progress';
 import { catalogOfManifest } from '@/lib/state/catalogs';
+import { readRecords } from '@/server/changes/read-history';
 import { installView } from '@/server/engines/v0/install';
-import { readHistory } from '@/server/features/approvals/history';
 import { readPlanReview } from '@/server/features/approvals/review';
 import { olmReport, problemsView } from '@/server/features/doctor/diagnosis';
 import { labFacts } from '@/server/features/lab/lab';
@@ -39,7 +39,8 @@ async function viewsOf(session) {
       (view) => () => view(session, { namespace, name }),
     ),
     () => labFacts(session, { namespace, name }, () => labOperands(session, { namespace, name })),
-    ...[readHistory, readSettings].map((view) => () => view(session, namespace, name)),
+    () => readRecords(session, { namespace }),
+    () => readSettings(session, namespace, name),
     () => progressOf(state, namespace, name),
   ];
   const ofPackage = (manifest) => {

@@ -10,5 +10,5 @@ export async function saveBackup(file: string, { yaml, resources, gaps }: Backup
   await writeFile(file, yaml, { flag: 'wx', mode: 0o600 }).catch((error: unknown) => {
     throw new Failure('invalid', `The backup cannot be written to ${file}: ${messageOf(error)}`);
   });
-  return `Saved ${countOf(resources, 'resource')} to ${file}.`;
+  return `Saved a backup with ${countOf(resources, 'resource')} to ${file}.`;
 }

@@ -2,7 +2,7 @@ import { changeCheck } from '../change-check';
 
 export const changeRefused = changeCheck({
   rule: 'change-refused',
-  title: 'olmscope will not apply this change',
+  title: 'The change is refused',
   about: 'The change would fail, or would harm something that it does not name.',
   severity: 'error',
   advice: 'Remove the cause, and try again.',

@@ -4,7 +4,6 @@ import { approve } from '@/server/gate/approve';
 import { action, change, read } from '@/server/session/operation';
 import { readBackup } from './backup';
 import { buildGoBack, readGoBackOffer } from './go-back';
-import { readHistory } from './history';
 import { buildHold, buildRelease } from './hold';
 import { countWaiting, readInbox, readPlanSummary } from './inbox';
 import { readPlanReview } from './review';
@@ -17,7 +16,8 @@ const version = z.string().max(253);
 export default [
   read({
     name: 'plans',
-    about: 'The plans and extensions that wait: all, a `page` of `limit`, or the first `limit` of those that are not held',
+    about:
+      'The plans and extensions that wait: all, a `page` of `limit`, or the first `limit` of those that are not held',
     input: z.object({ namespace: z.string().optional(), limit: count.optional(), page: count.optional() }),
     run: readInbox,
   }),
@@ -29,13 +29,14 @@ export default [
   }),
   read({
     name: 'plans/summary',
-    about: 'One plan, with its verdict. With the namespace `-`, the name is an extension\'s',
+    about: "One plan, with its verdict. With the namespace `-`, the name is an extension's",
     input: namespacedName,
     run: readPlanSummary,
   }),
   read({
     name: 'plans/review',
-    about: "The full review of a plan or, with the namespace `-`, of an extension's next version or its way `to` another",
+    about:
+      "The full review of a plan or, with the namespace `-`, of an extension's next version or its way `to` another",
     input: namespacedName.extend({ to: version.optional() }),
     run: readPlanReview,
   }),
@@ -48,12 +49,6 @@ export default [
       fingerprint: z.string().optional(),
     }),
     run: (session, { namespace, name, index }) => readStepDetail(session, namespace, name, index),
-  }),
-  read({
-    name: 'plans/history',
-    about: "Who approved or changed an operator, and when. With the namespace `-`, the name is an extension's",
-    input: namespacedName,
-    run: (session, { namespace, name }) => readHistory(session, namespace, name),
   }),
   action({
     name: 'plans/approve',

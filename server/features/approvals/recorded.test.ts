@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { affectsOf } from '@/lib/features/approvals/report';
 import { failuresIn, notCheckedIn, rulesIn } from '@/lib/preflight/review';
 import { waitingPlans } from '@/lib/state/plan';
+import { readRecords } from '@/server/changes/read-history';
 import { preflightPlan } from '@/server/preflight/preflight';
 import { editRecording, openRecording, openTestSession } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
-import { readHistory } from './history';
 
 const expectedOf = (story) =>
   JSON.parse(readFileSync(sharedPath('recordings', story, 'cluster.expected.json'), 'utf8'));
@@ -34,14 +34,17 @@ describe.skipIf(lacksShared())('the plans that real OLM wrote', () => {
   test('show in History as a first install and then an upgrade', async () => {
     const session = await openRecording('walkthrough/3-upgraded.json');
     await session.state({ withCatalogs: true });
-    const { entries } = await readHistory(session, 'operators', 'grafana-operator');
-    expect(entries.map(({ moves }) => moves)).toEqual(['grafana-operator 5.22.2 → 5.24.0', 'grafana-operator 5.22.2']);
+    const { records } = await readRecords(session, { package: 'grafana-operator' });
+    expect(records.map(({ from, to }) => [from, to])).toEqual([
+      [undefined, '5.22.2'],
+      ['5.22.2', '5.24.0'],
+    ]);
   });
 
   test('show a first install as one, though its bundle replaces another and no startingCSV names it', async () => {
     const recording = await editRecording('walkthrough/3-upgraded.json');
     delete recording.find('Subscription', 'operators').spec.startingCSV;
-    const { entries } = await readHistory(recording.open(), 'operators', 'grafana-operator');
-    expect(entries.at(-1).moves).toBe('grafana-operator 5.22.2');
+    const { records } = await readRecords(recording.open(), { package: 'grafana-operator' });
+    expect([records[0].from, records[0].to]).toEqual([undefined, '5.22.2']);
   });
 });

@@ -6,6 +6,7 @@ import { reviewRoute } from '@/lib/features/approvals/route-review';
 import { ticketOf } from '@/lib/features/approvals/ticket';
 import { judgeWithoutCluster } from '@/lib/preflight/bundle-upgrade';
 import { applyChange } from '@/server/changes/apply-change';
+import { readRecords } from '@/server/changes/read-history';
 import { bundleManifests } from '@/server/sources/sandbox/bundle-manifests';
 import { CURATED } from '@/server/sources/sandbox/recipes';
 import { approve } from '@/server/sources/sandbox/scenes';
@@ -13,7 +14,6 @@ import { practiceIn, SUCCEEDED } from '@/server/sources/sandbox/testing/practice
 import { openTestSession } from '@/server/testing/sessions';
 import { readBackup } from './backup';
 import { buildGoBack, readGoBackOffer } from './go-back';
-import { readHistory } from './history';
 import { readRouteReview } from './route-review';
 
 const mayGet = (...resources) => ({ clusterRules: [{ apiGroups: [''], resources, verbs: ['get'] }] });
@@ -99,8 +99,8 @@ describe('the way back, in the sandbox', () => {
     await play();
     await play(approve);
     expect(await phases()).toEqual({ [to.csv]: SUCCEEDED });
-    const { entries } = await readHistory(await open(), namespace, name);
-    expect(entries[0].moves).toBe(`${name} 2.1.0`);
+    const { records } = await readRecords(await open(), { namespace });
+    expect([records.at(-1).from, records.at(-1).to]).toEqual([undefined, '2.1.0']);
   });
 
   test('is refused once the CRD has stored a version that the old bundle lacks', async () => {

@@ -8,7 +8,7 @@ import { checks } from '@/lib/preflight/checks';
 import { maximumAgainst } from '@/lib/state/max-openshift';
 import { CatalogdReader } from '@/server/catalogs/catalogd';
 import { annotate, SHUT, stage } from '@/server/changes/testing/stage';
-import { readHistory } from '@/server/features/approvals/history';
+import { readRecords } from '@/server/changes/read-history';
 import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
 import { catalogImage } from '@/server/sources/sandbox/catalogs';
 import { add } from '@/server/sources/sandbox/olm-install';
@@ -64,10 +64,10 @@ describe('a move to OLM v1', () => {
     const { metadata, status } = await cluster.get({ type: CLUSTER_EXTENSIONS, name: operator.name });
     expect(metadata.annotations).toEqual({ 'olmscope/window': SHUT, 'olmscope/hold': 'Audit' });
     expect(status.install.bundle.version).toBe('1.0.0');
-    expect((await readHistory(await open(), '-', operator.name)).entries).toMatchObject([
-      { action: 'changed', outcome: 'done', windowOverride: 'Drill' },
-      { action: 'changed', outcome: 'failed' },
-      { action: 'approved-elsewhere', moves: 'semaphore-operator 1.0.0' },
+    expect((await readRecords(await open(), { package: operator.name })).records).toMatchObject([
+      { action: 'approve', to: '1.0.0', via: 'approved-elsewhere' },
+      { action: 'migrate', outcome: 'failed' },
+      { action: 'migrate', outcome: 'done', windowOverride: 'Drill' },
     ]);
     const roles = (await cluster.list(RESOURCES.clusterRoles)).items.map((role) => role.metadata.name);
     expect(roles).toContain('signals.semaphore.example.com-v1-admin');

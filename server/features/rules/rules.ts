@@ -21,7 +21,11 @@ export interface Family {
 }
 
 export const FAMILIES: Family[] = [
-  { title: 'Upgrades', commands: ['plans', 'review', 'extensions', 'pins approve'], checks: upgradeChecks },
+  {
+    title: 'Upgrades',
+    commands: ['plans', 'review', 'extensions', 'approve', 'upgrade', 'pins approve'],
+    checks: upgradeChecks,
+  },
 
   {
     title: 'Changes',

@@ -12,12 +12,18 @@ export default command({
   about: 'approve the plans that lead to each pin, hop by hop, and no others',
   input: z.object({
     dryRun: toggle('show the decisions, and approve nothing'),
-    ticket: flag('<id>', 'the change ticket to record with each approval', { schema: reasonText }),
-    reason: flag('<text>', 'the reason to record with each approval', { schema: reasonText }),
+    ticket: flag('<id>', 'the change ticket to record with each approval', { schema: reasonText.optional() }),
+    reason: flag('<text>', 'the reason to record with each approval', { schema: reasonText.optional() }),
     watch: toggle('keep running', { conflicts: ['dryRun', 'timeout', 'json'] }),
     timeout: flag('<duration>', 'give up after this long, such as 90s or 1h', { schema: duration.prefault('10m') }),
   }),
-  reply: z.object({ outcome: z.string(), decisions: z.array(z.object({ namespace: z.string(), name: z.string(), action: z.string(), approved: z.boolean() })), pins: z.array(z.object({ namespace: z.string(), subscription: z.string(), pin: z.string(), state: z.string() })) }),
+  reply: z.object({
+    outcome: z.string(),
+    decisions: z.array(
+      z.object({ namespace: z.string(), name: z.string(), action: z.string(), approved: z.boolean() }),
+    ),
+    pins: z.array(z.object({ namespace: z.string(), subscription: z.string(), pin: z.string(), state: z.string() })),
+  }),
   hasRoute: false,
   uncheckedRules: UPGRADE_RULES,
   async run(caller, options) {
@@ -25,19 +31,29 @@ export default command({
     const say = json ? caller.say : (line: string) => caller.print([line]);
     const signal = caller.stopSignal();
 
-  const approved: PlanDecision[] = [];
-  let said = new Set<string>();
-  const onPass = (pass: Pass): void => {
-    approved.push(...pass.decisions.filter((decision) => json && decision.approved));
-    const lines = linesOf(pass);
-    lines.filter((line) => !said.has(line)).forEach((line) => say(line));
-    said = new Set(lines);
-  };
+    const approved: PlanDecision[] = [];
+    let said = new Set<string>();
+    const onPass = (pass: Pass): void => {
+      approved.push(...pass.decisions.filter((decision) => json && decision.approved));
+      const lines = linesOf(pass);
+      lines.filter((line) => !said.has(line)).forEach((line) => say(line));
+      said = new Set(lines);
+    };
     const session = await caller.session({ follows: true });
     const { readOnlyReason } = session.info;
     if (readOnlyReason && !dryRun)
       throw new Failure('read-only', `${readOnlyReason} Use --dry-run to see the decisions.`);
-    const result = await runApprover(session, { namespace, allowUnchecked, ticket, reason, dryRun, watch, timeoutMs, signal, onPass });
+    const result = await runApprover(session, {
+      namespace,
+      allowUnchecked,
+      ticket,
+      reason,
+      dryRun,
+      watch,
+      timeoutMs,
+      signal,
+      onPass,
+    });
 
     if (watch) return {};
     const decisions = [...approved, ...result.decisions.filter((decision) => !decision.approved)];

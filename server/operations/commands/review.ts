@@ -1,6 +1,5 @@
-import { writeFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { Failure, messageOf } from '@/lib/base/errors';
+import { Failure } from '@/lib/base/errors';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { findPackage } from '@/lib/catalog/model';
 import { requirePackage } from '@/lib/catalog/routes/endpoints';
@@ -12,13 +11,13 @@ import { BUNDLE_RULES } from '@/lib/preflight/judge';
 import { failuresIn, gapsOf, rulesIn, unreadIn, type BundleReview } from '@/lib/preflight/review';
 import { catalogIdOf } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
-import type { OperatorName } from '@/lib/state/find-operator';
 import { addressOf, csvsOf, operatorOfPackage, operatorsOfPackage, type Operator } from '@/lib/state/operator';
 import { readBackup } from '@/server/features/approvals/backup';
 import { names, readCatalogReview, readRouteReview } from '@/server/features/approvals/route-review';
 import type { Session } from '@/server/session/session';
 import { command, type Caller, type CommonInput } from '../command';
 import { flag, formatFlag, requiredFlag, rightReply, toggle } from '../fields';
+import { saveBackup } from '../save-backup';
 import { formatRouteReview, tally } from './format-review';
 
 const input = z.object({
@@ -86,7 +85,9 @@ async function readReview(caller: Caller, session: Session, options: ReviewOptio
   if (operator && (from === undefined || names(running ?? '', operator.version, from))) {
     const address = addressOf(operator);
     const review = await readRouteReview(session, { ...address, to, channel });
-    if (backup !== undefined) caller.say(await saveBackup(session, address, backup, review.net?.dataLoss?.losses ?? []));
+    const losses = review.net?.dataLoss?.losses ?? [];
+    if (backup !== undefined)
+      caller.say(await saveBackup(backup, await readBackup(session, address.namespace, address.name, losses)));
     return review;
   }
   if (from === undefined) throw new Failure('invalid', 'With no cluster, nothing says what is installed. Give --from.');
@@ -124,16 +125,6 @@ async function readReview(caller: Caller, session: Session, options: ReviewOptio
 function findOperator(state: ClusterState, options: ReviewOptions): Operator | undefined {
   const isAbsent = options.from !== undefined && operatorsOfPackage(state, options).length === 0;
   return isAbsent ? undefined : operatorOfPackage(state, options);
-}
-
-async function saveBackup(session: Session, { namespace, name }: OperatorName, file: string, losses: Loss[]): Promise<string> {
-  const { yaml, resources, gaps } = await readBackup(session, namespace, name, losses);
-  if (gaps.length > 0)
-    throw new Failure('unknown', `The backup would be incomplete, so none was written. ${gaps.join(' ')}`);
-  await writeFile(file, yaml, { flag: 'wx', mode: 0o600 }).catch((error: unknown) => {
-    throw new Failure('invalid', `The backup cannot be written to ${file}: ${messageOf(error)}`);
-  });
-  return `Saved the operator and ${countOf(resources, 'resource')} to ${file}.`;
 }
 
 function changesToJson(bundles: BundleReview[]): z.input<typeof changesReply> & { losses: Loss[] } {
