@@ -103,7 +103,9 @@ function reviewPlans(
   const skips = [...ANSWERED_BY_CATALOG, ...(forecast.length > 0 ? [] : NEEDING_DEPENDENCIES)];
   const setting = { namespace, newNamespace, targets, skips };
   if (isFinal) return preflightHops(freshSession(session), setting, hops);
-  return readRecently(session, `install ${JSON.stringify([setting, hops])}`, FORM_TTL_MS, () => preflightHops(session, setting, hops));
+  return readRecently(session, `install ${JSON.stringify([setting, hops])}`, FORM_TTL_MS, () =>
+    preflightHops(session, setting, hops),
+  );
 }
 
 /** Of the CRDs of the operator, its dependencies and the upgrades that follow by themselves. */
@@ -205,6 +207,8 @@ export async function installView(session: Session, request: InstallRequest): Pr
 export async function installChangeFor(session: Session, request: InstallRequest): Promise<Change> {
   const judged = await judge(session, request, true);
   const errors = judged.findings.filter(isError);
-  if (errors.length === 0) return { ...installChange(judged), findings: judged.findings, unchecked: judged.unchecked };
+  // A Manual install waits for its plan, and the gate then judges that.
+  const unchecked = judged.draft.approval === 'Manual' ? [] : judged.unchecked;
+  if (errors.length === 0) return { ...installChange(judged), findings: judged.findings, unchecked };
   throw new Refused(errors);
 }

@@ -10,6 +10,9 @@ import { checks as installChecks } from '@/lib/features/install/checks';
 import { checks as moveChecks } from '@/lib/features/move/checks';
 import { notInstalled } from '@/lib/features/move/checks/not-installed';
 import { checks as upgradeChecks } from '@/lib/preflight/checks';
+import { checks as catalogFileChecks } from '@/lib/catalog/files/checks';
+import { CATALOG_CHECKS } from '@/lib/features/lint/lint';
+import { MANIFEST_CHECKS } from '@/lib/features/lint/manifests/lint-manifests';
 import { checks as changeChecks } from '@/lib/changes/checks';
 
 /** The checks that judge one kind of facts, and the commands that report them. */
@@ -42,7 +45,9 @@ export const FAMILIES: Family[] = [
 
   { title: 'Pins', commands: ['pins check'], checks: pinChecks },
 
-  // lint
+  { title: "A catalog's files", commands: ['lint'], checks: catalogFileChecks },
+  { title: "A catalog's packages", commands: ['lint', 'mirror check'], checks: CATALOG_CHECKS },
+  { title: "A catalog's manifests", commands: ['lint'], checks: MANIFEST_CHECKS },
 
   { title: 'Mirrors', commands: ['mirror check'], checks: mirrorChecks },
 ];

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { checks } from '@/lib/features/install/checks';
 import { INSTALL_MODES } from '@/lib/features/install/request';
+import { BUNDLE_RULES } from '@/lib/preflight/judge';
 import { buildInstall } from '@/server/engines/engines';
 import { actInput, actOnChange, actReply } from '../act';
 import { command } from '../command';
@@ -23,7 +25,7 @@ export default command({
   }),
   reply: actReply,
   hasRoute: false,
-  uncheckedRules: ['data-loss'],
+  uncheckedRules: [...new Set([...checks.map(({ rule }) => rule), ...BUNDLE_RULES])],
   async run(caller, input) {
     const {
       package: name,
