@@ -21,7 +21,8 @@ import { useReviewed } from './use-reviewed';
 
 const MOST_SHOWN = 4;
 
-export const listedIn = (inbox: Inbox | undefined): PlanSummary[] => (inbox ? [...inbox.extensions, ...inbox.plans] : []);
+export const listedIn = (inbox: Inbox | undefined): PlanSummary[] =>
+  inbox ? [...inbox.extensions, ...inbox.plans] : [];
 
 export function useInbox(limit: number, page?: number): UseQueryResult<Inbox, Failure> {
   return useReviewed('plans', { namespace: useNamespaceFilter(), limit, page }, listedIn);

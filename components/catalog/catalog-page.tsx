@@ -6,7 +6,6 @@ import { useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { useOperation, useAction } from '@/components/data/api';
 import { setUrlParams } from '@/components/data/url-state';
-import { UnlistedClusterCatalogs } from '@/components/extensions/cluster-catalogs';
 import { WithV0 } from '@/components/extensions/generation';
 import { Button } from '@/components/ui/button';
 import { Choice } from '@/components/ui/form';
@@ -22,6 +21,7 @@ import type { CatalogPage as Results } from '@/lib/features/catalog/search';
 import { CommunityNotice } from './community-notice';
 import { Facets, toggleParam } from './facets';
 import { PackageCard } from './package-card';
+import { UnlistedClusterCatalogs } from './unlisted-catalogs';
 
 export function CatalogPage(): ReactNode {
   const url = useSearchParams();

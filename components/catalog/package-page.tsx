@@ -3,11 +3,10 @@
 import { Download, GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePathParams } from '@/components/data/path-params';
-import { installPath, operatorPath } from '@/components/data/paths';
+import { extensionPath, installPath, operatorPath } from '@/components/data/paths';
 import { useNamespaceFilter, useUrlParam } from '@/components/data/url-state';
 import { useShell } from '@/components/data/use-shell';
 import { CatalogGenerationBadge } from '@/components/extensions/generation';
-import { extensionPath } from '@/components/extensions/use-extension';
 import { PackageGraph } from '@/components/graph/package-graph';
 import { useGraphUrlState } from '@/components/graph/use-graph-url-state';
 import { Badge } from '@/components/ui/badge';

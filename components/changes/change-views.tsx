@@ -60,37 +60,41 @@ export function ChangeViews({
     </ul>
   );
   const steps = (
-        <ol aria-label="Steps" className="list-decimal space-y-1.5 pl-5 wrap-anywhere marker:text-muted">
-          {stepsInWords(change).map((words, index) => {
-            const look = results?.[index] && OUTCOMES[results[index].outcome];
-            return (
-              <li key={index}>
-                {markIfNew(words)} {words}{' '}
-                {look && (
-                  <Badge tone={look.tone} icon>
-                    {isDryRun ? look.rehearsed : look.applied}
-                  </Badge>
-                )}
-              </li>
-            );
-          })}
-        </ol>
+    <ol aria-label="Steps" className="list-decimal space-y-1.5 pl-5 wrap-anywhere marker:text-muted">
+      {stepsInWords(change).map((words, index) => {
+        const look = results?.[index] && OUTCOMES[results[index].outcome];
+        return (
+          <li key={index}>
+            {markIfNew(words)} {words}{' '}
+            {look && (
+              <Badge tone={look.tone} icon>
+                {isDryRun ? look.rehearsed : look.applied}
+              </Badge>
+            )}
+          </li>
+        );
+      })}
+    </ol>
   );
   const expectations = expected.length > 0 && !change.refusal && (isDryRun || !results) && (
-        <section aria-label="Expected">
-          <h3 className="font-medium">Expected afterwards</h3>
-          <ul className="list-disc pl-5 wrap-anywhere marker:text-muted">
-            {expected.map(({ words }, index) => (
-              <li key={index}>{words}</li>
-            ))}
-          </ul>
-        </section>
-      );
+    <section aria-label="Expected">
+      <h3 className="font-medium">Expected afterwards</h3>
+      <ul className="list-disc pl-5 wrap-anywhere marker:text-muted">
+        {expected.map(({ words }, index) => (
+          <li key={index}>{words}</li>
+        ))}
+      </ul>
+    </section>
+  );
   return (
     <>
       <Tabs
         label="Views of the change"
-        tabs={VIEWS.filter((label) => label !== 'olmscope' || commandLine).map((label) => ({ label, current: label === view, onSelect: () => setView(label) }))}
+        tabs={VIEWS.filter((label) => label !== 'olmscope' || commandLine).map((label) => ({
+          label,
+          current: label === view,
+          onSelect: () => setView(label),
+        }))}
       />
       {view === 'In words' && (brief ? <BriefLines brief={brief} /> : steps)}
       {view === 'YAML' && <CodeBlock label="YAML" text={change.steps.map(yamlOf).join('---\n')} className="max-h-80" />}
@@ -100,7 +104,9 @@ export function ChangeViews({
       {notable.length > 0 && <Notice tone="warn">{sentences('Consequences', notable)}</Notice>}
       {brief && (
         <details open={result?.ok === false || outdated !== undefined}>
-          <summary className="font-medium">The {countOf(stepsInWords(change).length, 'step')}, and all that follows</summary>
+          <summary className="font-medium">
+            In full: {countOf(stepsInWords(change).length, 'step')}, and all that follows
+          </summary>
           <div className="mt-2 flex flex-col gap-3">
             {steps}
             {sentences('Other consequences', routine)}

@@ -1,6 +1,7 @@
 import type { ObjectId } from '@/lib/base/kube/objects';
 import { OLM_KINDS } from '@/lib/base/kube/olm-kinds';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
+import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { withParams, type Params } from './url-state';
 
 /** Stands for the namespace of an object that has none. */
@@ -11,6 +12,15 @@ const pathOf = (...segments: string[]): string => segments.map((segment) => `/${
 /** `name` is the Subscription's, or that of a CSV that has none. */
 export function operatorPath(namespace: string, name: string, tab?: string): string {
   return pathOf('operators', namespace, name, ...(tab ? [tab] : []));
+}
+
+export function extensionPath(name: string, tab?: string): string {
+  return operatorPath(EXTENSION_NAMESPACE, name, tab);
+}
+
+export function extensionReviewPath(name: string, version?: string): string {
+  const path = extensionPath(name, 'review');
+  return version ? `${path}?${withParams(new URLSearchParams(), { to: version })}` : path;
 }
 
 export function packagePath(catalog: CatalogId, packageName: string): string {

@@ -9,7 +9,7 @@ import { Link, ObjectLink } from '@/components/ui/link';
 import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { formatSelector } from '@/lib/base/kube/selectors';
 import { countOf, listOf } from '@/lib/base/text/words';
-import type { ExtensionView } from '@/lib/features/extensions/views';
+import type { ExtensionView } from '@/lib/features/extensions/extension-view';
 import type { OperatorView } from '@/lib/features/operators/views';
 import { isKnown } from '@/lib/state/collection';
 import { isCrdSafetyOff } from '@/lib/state/crd-safety';
@@ -47,27 +47,15 @@ export function OperatorFacts({ view, extension }: { view: OperatorView; extensi
         ],
         ['Provider', provider],
         ['Catalog', catalog && <ObjectLink id={catalog} />],
-        [
-          'Channel',
-          row.channel || (row.generation && 'all'),
-        ],
-        [
-          'Approval',
-          row.isEffectivelyManual ? 'Automatic, but a Manual neighbour makes it wait' : row.approval,
-        ],
+        ['Channel', row.channel || (row.generation && 'all')],
+        ['Approval', row.isEffectivelyManual ? 'Automatic, but a Manual neighbour makes it wait' : row.approval],
         ...(extension ? extensionFacts(extension) : []),
         ['Runs in', row.copiedFrom ?? row.namespace],
         ['Watches', describeTargets(row.watches)],
-        [
-          'Copies',
-          watchesOthers && <Copies namespace={row.namespace} name={row.name} />,
-        ],
+        ['Copies', watchesOthers && <Copies namespace={row.namespace} name={row.name} />],
         ['APIs', listOf(row.apis, 6)],
         ['Subscription', links('Subscription')],
-        [
-          'CSV',
-          links('ClusterServiceVersion'),
-        ],
+        ['CSV', links('ClusterServiceVersion')],
         [
           'OperatorGroup',
           row.copiedFrom === undefined ? links('OperatorGroup') : group && `${group.name}, in ${group.namespace}`,
@@ -82,7 +70,7 @@ export function OperatorFacts({ view, extension }: { view: OperatorView; extensi
 function extensionFacts({ extension, filter, window }: ExtensionView): Fact[] {
   const { version, selector, upgradeConstraintPolicy } = filter;
   return [
-    ['Version', version ? <Mono>{version}</Mono> : 'any'],
+    ['Asks for', version ? <Mono>{version}</Mono> : 'any version'],
     ['Selector', selector && <Mono>{formatSelector(selector)}</Mono>],
     ['Upgrade edges', upgradeConstraintPolicy === 'SelfCertified' && 'Ignored (SelfCertified)'],
     ['CRD safety check', isCrdSafetyOff(extension) && 'Off'],

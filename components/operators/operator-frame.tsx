@@ -31,7 +31,7 @@ export function OperatorFrame({ children }: { children: ReactNode }): ReactNode 
   const row = error && error.kind !== 'unreachable' ? undefined : data?.row;
   const segment = useSelectedLayoutSegment() ?? undefined;
   const isExtension = namespace === EXTENSION_NAMESPACE;
-  const tabs = TABS.filter(([, tab]) => tab !== (isExtension ? 'move' : 'review'));
+  const tabs = TABS.filter(([, tab]) => !isExtension || tab !== 'move');
   return (
     <>
       <PageHeader
@@ -53,7 +53,7 @@ export function OperatorFrame({ children }: { children: ReactNode }): ReactNode 
         <span className="line-clamp-2 wrap-anywhere">
           {isExtension ? 'ClusterExtension' : 'Namespace'}{' '}
           <span className="text-ink">{isExtension ? name : namespace}</span>
-          {row && ` · ${row.state.detail}`}
+          {row && ` · ${row.state.summary ?? row.state.detail}`}
         </span>
       </PageHeader>
       <Tabs

@@ -5,11 +5,10 @@ import { ExtensionApproval, PlanApproval } from '@/components/approvals/plan-app
 import { routeReviewPath } from '@/components/approvals/route/path';
 import { GoBack } from '@/components/approvals/route/way-back-card';
 import { usePackage } from '@/components/catalog/use-package';
-import { VersionActions } from '@/components/catalog/version-actions';
+import { ExtensionVersionActions, VersionActions } from '@/components/catalog/version-actions';
 import { useOperation } from '@/components/data/api';
 import { usePathParams } from '@/components/data/path-params';
 import { Findings } from '@/components/doctor/findings';
-import { ExtensionVersionActions } from '@/components/extensions/version-actions';
 import { OperatorGraph } from '@/components/graph/operator-graph';
 import { PackageGraph } from '@/components/graph/package-graph';
 import { useGraphUrlState } from '@/components/graph/use-graph-url-state';
@@ -20,11 +19,11 @@ import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
 import { QueryView } from '@/components/ui/query-view';
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
-import type { ExtensionView } from '@/lib/features/extensions/views';
+import type { ExtensionView } from '@/lib/features/extensions/extension-view';
 import type { OperatorView } from '@/lib/features/operators/views';
 import { catalogKey } from '@/lib/state/cluster-state';
 import { OperatorFacts } from './operator-facts';
-import { Conditions, PlanSteps } from './operator-history';
+import { PlanSteps } from './plan-steps';
 import { PlansToComeCard } from './plans-to-come';
 import { useOperator } from './use-operators';
 
@@ -59,8 +58,12 @@ function Summary({ view }: { view: OperatorView }): ReactNode {
         </Card>
       )}
       {generation && extension && (
-        <Card flush title="What OLM v1 does next" note={extension.outlook}>
-          {extension.catalog && <ExtensionGraph view={extension} catalog={extension.catalog} />}
+        <Card flush>
+          {extension.catalog ? (
+            <ExtensionGraph view={extension} catalog={extension.catalog} />
+          ) : (
+            <p className="p-4">{extension.outlook}</p>
+          )}
         </Card>
       )}
       <div className="grid items-start gap-4 lg:grid-cols-2">
@@ -71,7 +74,6 @@ function Summary({ view }: { view: OperatorView }): ReactNode {
           {(hasSubscription || generation) && <GoBack namespace={address.namespace} subscription={name} />}
           {hasSubscription && <Link href={routeReviewPath(namespace, name)}>Review the route ahead</Link>}
         </RecentMoments>
-        {generation && extension && <Conditions view={extension} />}
         {hasSubscription && <PlanSteps view={view} />}
       </div>
     </>

@@ -1,10 +1,9 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { useReviewed } from '@/components/approvals/use-reviewed';
-import { operatorPath, planReviewPath } from '@/components/data/paths';
+import { extensionReviewPath, operatorPath, planReviewPath } from '@/components/data/paths';
 import { useNamespaceFilter } from '@/components/data/url-state';
 import { GenerationBadge } from '@/components/extensions/generation';
-import { extensionReviewPath } from '@/components/extensions/use-extension';
 import { PinBadge } from '@/components/pins/pin-badge';
 import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
@@ -21,7 +20,7 @@ import type { Headline } from '@/lib/preflight/headline';
 import { isKnown } from '@/lib/state/collection';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { describeTargets } from '@/lib/state/install-modes';
-import type { OperatorRow } from '@/lib/state/installed';
+import type { OperatorRow } from '@/lib/state/operator-row';
 import { STATE_LOOKS, StateBadge } from './state-badge';
 
 const RISK_TONES = { error: 'bad', warning: 'warn', info: 'info', calm: 'ok' } as const;
@@ -54,7 +53,7 @@ function NextHop({ row, plans }: { row: OperatorRow; plans: PlanSummary[] }): Re
     const headline = plans.find((plan) => plan.namespace === namespace && plan.name === waitingPlan)?.verdict;
     return headline && <Risk headline={headline} href={planReviewPath(namespace, waitingPlan)} />;
   }
-  const reason = STATE_LOOKS[state.kind].tone === 'bad' ? state.detail : heldBack;
+  const reason = STATE_LOOKS[state.kind].tone === 'bad' ? (state.summary ?? state.detail) : heldBack;
   return (
     reason && (
       <div className="line-clamp-2 text-xs text-muted wrap-anywhere" title={reason}>

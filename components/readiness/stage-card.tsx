@@ -2,9 +2,8 @@
 
 import { useState, type ReactNode } from 'react';
 import { routeReviewPath } from '@/components/approvals/route/path';
-import { operatorPath } from '@/components/data/paths';
+import { extensionPath, extensionReviewPath, operatorPath } from '@/components/data/paths';
 import { GenerationBadge } from '@/components/extensions/generation';
-import { extensionPath, extensionReviewPath } from '@/components/extensions/use-extension';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';

@@ -100,16 +100,19 @@ function Choices(props: {
         <BriefLines brief={view.brief} />
         {(apis.length > 0 || obstacles.crds) && (
           <div className="flex flex-col gap-3 border-t pt-3">
-            <Choice
-              checked={operands}
-              disabled={Boolean(obstacles.operands)}
-              onChange={({ target }) => setAlso(target.checked ? 'operands' : undefined)}
-            >
-              Delete its custom resources first
-              <span className="block text-xs text-muted">
-                {obstacles.operands ?? `${sum('managed')}, deleted while the operator can still run their finalizers.`}
-              </span>
-            </Choice>
+            {namespace !== EXTENSION_NAMESPACE && (
+              <Choice
+                checked={operands}
+                disabled={Boolean(obstacles.operands)}
+                onChange={({ target }) => setAlso(target.checked ? 'operands' : undefined)}
+              >
+                Delete its custom resources first
+                <span className="block text-xs text-muted">
+                  {obstacles.operands ??
+                    `${sum('managed')}, deleted while the operator can still run their finalizers.`}
+                </span>
+              </Choice>
+            )}
             <Choice
               checked={crds}
               disabled={Boolean(obstacles.crds)}

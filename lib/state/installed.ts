@@ -11,8 +11,6 @@ import { loneOperator, namespaceModel, namespaceModels, type NamespaceModel } fr
 import { operatorRowOf, type OperatorRow } from './operator-row';
 import { OPERATOR_STATES, steadyUntil } from './operator-state';
 
-export type { OperatorRow };
-
 /** Rows that hold from one moment until another. */
 interface TimedRows {
   rows: OperatorRow[];

@@ -36,21 +36,30 @@ export const OPERATOR_STATES = [
 export interface OperatorState {
   kind: (typeof OPERATOR_STATES)[number];
   detail: string;
+  /** A sentence for people, where `detail` quotes OLM. */
+  summary?: string;
 }
 
 /** A new CSV is briefly Pending while its CRDs and roles arrive, and OLM takes a moment to start a plan. */
 const GRACE_MS = 60_000;
 
-const is = (kind: OperatorState['kind'], detail: string): OperatorState => ({ kind, detail });
+const is = (kind: OperatorState['kind'], detail: string, summary?: string): OperatorState => ({
+  kind,
+  detail,
+  summary,
+});
+
+const followedBy = (kind: OperatorState['kind'], lead: string, { detail }: { detail: string }): OperatorState =>
+  is(kind, `${lead} ${detail}`, lead);
 
 const HEALTHY: OperatorState['kind'][] = ['behind', 'running', 'unmanaged', 'at-head'];
 
 export function operatorStateOf(model: NamespaceModel, operator: InstalledOperator, now: number): OperatorState {
   const own = ownStateOf(model, operator, now);
   if (own.kind !== 'failed' && operator.subscription && awaitedCsv(model.state, operator.subscription))
-    return is('failed', `It was stopped for a reinstall, and does not run yet. ${own.detail}`);
+    return followedBy('failed', 'It was stopped for a reinstall, and does not run yet.', own);
   const broken = HEALTHY.includes(own.kind) ? brokenDependencyOf(model, operator, now) : undefined;
-  return broken ? is('dependency-failed', `It runs, but its dependency ${broken.csv} does not. ${broken.detail}`) : own;
+  return broken ? followedBy('dependency-failed', `It runs, but its dependency ${broken.csv} does not.`, broken) : own;
 }
 
 /** The next moment at which the time alone may change a state in the namespace. */
@@ -100,9 +109,14 @@ function ownStateOf(model: NamespaceModel, operator: InstalledOperator, now: num
   const isPlanOver = csv?.status?.phase === 'Succeeded' && csv.metadata.name !== subscription?.status?.currentCSV;
   if (plan?.status?.phase === 'Failed' && (!csv || csv.status?.phase !== 'Succeeded' || isPlanOver)) {
     const message = plan.status.message ?? plan.status.conditions?.find(({ message }) => message)?.message;
-    return is('failed', `Plan ${plan.metadata.name} failed${message ? `: ${message}` : '.'}`);
+    return is(
+      'failed',
+      `Plan ${plan.metadata.name} failed${message ? `: ${message}` : '.'}`,
+      `The plan for ${planned?.to ?? 'it'} has failed.`,
+    );
   }
-  if (plan?.status?.phase === 'Installing' && plan.status.message) return is('stuck', plan.status.message);
+  if (plan?.status?.phase === 'Installing' && plan.status.message)
+    return is('stuck', plan.status.message, 'OLM cannot finish its plan, and keeps trying.');
   const progress = csv && stateOfUnfinishedCsv(csv, csvs.length > 1, plan?.status?.phase === 'Installing', now);
   if (progress) return progress;
   if (!subscription) {
@@ -117,7 +131,11 @@ function ownStateOf(model: NamespaceModel, operator: InstalledOperator, now: num
     return holdOnPlan(state, plan) ? is('held', `${what} is on hold.`) : is('waiting', `${what} waits for approval.`);
   }
   if (plan && ['RequiresApproval', 'Installing'].includes(plan.status?.phase ?? '')) {
-    return is(csv ? 'upgrading' : 'installing', `Plan ${plan.metadata.name} is creating the objects of ${target}.`);
+    return is(
+      csv ? 'upgrading' : 'installing',
+      `Plan ${plan.metadata.name} is creating the objects of ${target}.`,
+      `OLM is creating the objects of ${target}.`,
+    );
   }
   return csv ? stateOfRunning(model, subscription, csv) : stateWithoutCsv(state, subscription, plan, now);
 }
@@ -132,23 +150,28 @@ function stateOfCopy({ status }: ClusterServiceVersion, origin: string): Operato
 }
 
 function stateOfUnfinishedCsv(
-  { metadata, status = {} }: ClusterServiceVersion,
+  { metadata, spec, status = {} }: ClusterServiceVersion,
   isUpgrade: boolean,
   isPlanRunning: boolean,
   now: number,
 ): OperatorState | undefined {
   const { phase, reason, message = reason ?? 'OLM has not looked at it yet.' } = status;
   if (phase === 'Succeeded') return undefined;
-  if (phase === 'Failed') return is('failed', message);
-  if (phase === 'Replacing' || phase === 'Deleting') return is('upgrading', message);
+  const version = spec?.version ?? metadata.name;
+  const failed = `${isUpgrade ? 'The upgrade to' : 'Version'} ${version} has failed.`;
+  if (phase === 'Failed') return is('failed', message, failed);
+  if (phase === 'Replacing' || phase === 'Deleting') return is('upgrading', message, `OLM is replacing ${version}.`);
   // A CSV that keeps failing spends most of its time in Pending, where its message says little.
   const history = status.conditions ?? [];
   const sinceSuccess = history.slice(history.findLastIndex((change) => change.phase === 'Succeeded') + 1);
   const failures = sinceSuccess.filter((change) => change.reason === 'InstallComponentFailed');
-  if (failures.length > 1 && phase !== 'Installing') return is('failed', failures.at(-1)!.message ?? message);
+  if (failures.length > 1 && phase !== 'Installing') return is('failed', failures.at(-1)!.message ?? message, failed);
   const isOverdue = !isPlanRunning && !isRecent(status.lastTransitionTime ?? metadata.creationTimestamp, now);
-  if (reason === 'OperatorConditionNotUpgradeable' || (phase === 'Pending' && isOverdue)) return is('stuck', message);
-  return is(isUpgrade ? 'upgrading' : 'installing', message);
+  if (reason === 'OperatorConditionNotUpgradeable')
+    return is('stuck', message, `The operator itself refuses the upgrade to ${version} for now.`);
+  if (phase === 'Pending' && isOverdue)
+    return is('stuck', message, `Version ${version} cannot start, since it lacks something.`);
+  return is(isUpgrade ? 'upgrading' : 'installing', message, `OLM is starting ${version}.`);
 }
 
 function stateWithoutCsv(
@@ -166,7 +189,12 @@ function stateWithoutCsv(
   }
   const fault =
     trueCondition(status?.conditions, 'BundleUnpackFailed') ?? trueCondition(status?.conditions, 'ResolutionFailed');
-  if (fault) return is('stuck', fault.message ?? 'OLM cannot resolve it.');
+  if (fault)
+    return is(
+      'stuck',
+      fault.message ?? 'OLM cannot resolve it.',
+      fault.type === 'BundleUnpackFailed' ? 'OLM cannot unpack its bundle.' : 'OLM cannot work out what to install.',
+    );
   if (plan?.status?.phase === 'Complete' && status?.installedCSV)
     return is('stuck', `Its CSV, ${status.installedCSV}, has been deleted.`);
   if (status?.installPlanRef && !isKnown(state.installPlans, namespace))
@@ -207,7 +235,9 @@ export function extensionStateOf(model: ExtensionModel, deployments: Collection<
     return { kind: 'removing', detail: 'The ClusterExtension is being deleted.' };
   if (failure) {
     const detail = failure.message ?? `OLM v1 reports ${failure.reason}.`;
-    return { kind: installed ? 'stuck' : 'failed', detail };
+    return installed
+      ? is('stuck', detail, `OLM v1 cannot take it from ${installed.version} to what it asks for.`)
+      : is('failed', detail, 'OLM v1 cannot install it.');
   }
   if (!installed) return { kind: 'installing', detail: 'OLM v1 has not installed it yet.' };
   if (incoming) return { kind: 'upgrading', detail: `OLM v1 is moving it to ${incoming.bundle.version}.` };

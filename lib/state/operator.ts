@@ -70,7 +70,7 @@ function ofCsvs(state: ClusterState, csvs: ClusterServiceVersion[], subscription
   };
 }
 
-const ofExtension = memoize((model: ExtensionModel): Operator => {
+export const operatorOfExtension = memoize((model: ExtensionModel): Operator => {
   const { name, namespace, filter, installed, incoming, extension } = model;
   const summary = installedBundle(model)?.csv;
   const owned = crdNamesOf(summary);
@@ -106,7 +106,7 @@ function v0Operators(state: ClusterState): Operator[] {
   return (joinedFrom([subscriptions.items, csvs.items, operatorGroups.items]).operators ??= joinV0(state));
 }
 
-const v1Operators = memoize((state: ClusterState): Operator[] => extensionModels(state).map(ofExtension));
+const v1Operators = memoize((state: ClusterState): Operator[] => extensionModels(state).map(operatorOfExtension));
 
 /** The operators of one OLM that can be seen. */
 export function operatorsUnder(state: ClusterState, generation: Generation): Operator[] {
@@ -169,7 +169,7 @@ export function addressOf({ generation, namespace, name }: Partial<OperatorId> &
 /** The operator at an address. Under OLM v0, the name of any of its CSVs will do too. */
 export function operatorNamed(state: ClusterState, address: OperatorName): Operator {
   const { namespace, name } = address;
-  if (namespace === EXTENSION_NAMESPACE) return ofExtension(requireExtension(state, name));
+  if (namespace === EXTENSION_NAMESPACE) return operatorOfExtension(requireExtension(state, name));
   const { subscription, csvs } = requireOperator(state, address);
   return ofCsvs(state, subscription ? csvsOfOperator(state, subscription) : csvs, subscription);
 }

@@ -56,6 +56,8 @@ export interface PlannedHistory {
   namespaces: { namespace: string; approvals: Records; subjects: Recorded[]; isNew: boolean }[];
   /** What becomes of the approvals that it deletes. */
   consequences: string[];
+  /** The one of them that is no warning. */
+  saving?: string;
   note?: ChangePreview['history'];
 }
 
@@ -106,8 +108,10 @@ export async function planHistory(
   const because = (some: typeof planned): string =>
     `because no history can be kept in a ConfigMap in ${where(some)}. ${some[0]!.obstacle}`;
   const [saved, unsaved] = [losingNotes(kept), losingNotes(lost)];
+  const saving =
+    saved.length > 0 ? `Who approved what, and under which ticket, is first saved in ${home(saved)}` : undefined;
   const consequences = [
-    saved.length > 0 && `Who approved what, and under which ticket, is first saved in ${home(saved)}`,
+    saving,
     unsaved.length > 0 && `The record of who approved what, and under which ticket, may be lost, ${because(unsaved)}`,
     ...gaps,
   ].filter((each) => typeof each === 'string');
@@ -115,7 +119,7 @@ export async function planHistory(
   const message = isKept
     ? `This change is recorded in ${home(kept)}`
     : `This change is not recorded, ${lost.length > 0 ? because(lost) : 'because it touches no namespace.'}`;
-  return { namespaces: kept, consequences, note: { isKept, message } };
+  return { namespaces: kept, consequences, saving, note: { isKept, message } };
 }
 
 /** OLM's plans go with the last Subscription that owns them, and an extension's note goes with the extension. */

@@ -28,6 +28,8 @@ export async function prepareChange(session: Session, built: Change): Promise<Pr
   const history = isLive ? await planHistory(session, state, built, overridden) : NO_HISTORY;
   const change = isLive ? await withReinstallNoted(session, state, built) : { ...built };
   if (history.consequences.length > 0) change.consequences = [...(change.consequences ?? []), ...history.consequences];
+  if (change.brief && history.saving)
+    change.brief = { ...change.brief, covers: [...(change.brief.covers ?? []), history.saving] };
   // An attachment is a copy to keep, which can differ in ways that change nothing, such as OLM's own labels.
   const { attachments, findings = [], unchecked = [], ...promised } = change;
   const open = [...findings, ...unchecked].map(({ rule }) => rule);

@@ -12,6 +12,7 @@ import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
 import type { PlanReview, PlanSummary } from '@/lib/features/approvals/view';
+import type { OperatorName } from '@/lib/state/find-operator';
 import { addressOf } from '@/lib/state/operator';
 import { ConfirmApproval } from '../confirm-approval';
 import { MoveLabel } from '../moves';
@@ -28,15 +29,14 @@ import { StepsCard } from './steps-card';
 
 type Reviewed = UseQueryResult<{ plan: PlanSummary; review?: PlanReview }, Error>;
 
-/** Of the plan or the extension that the path names. */
-function useReview(): Reviewed {
-  const { namespace, name } = usePathParams<'namespace' | 'name'>();
+/** Of a plan or, with the namespace `-`, of an extension. */
+function useReview({ namespace, name }: OperatorName): Reviewed {
   const [to] = useUrlParam('to');
   return useOperation('plans/review', { namespace, name, to }, { pollMs: REVIEW_POLL_MS });
 }
 
 export function ReviewPage(): ReactNode {
-  const query = useReview();
+  const query = useReview(usePathParams<'namespace' | 'name'>());
   const plan = query.data?.plan;
   return (
     <>
@@ -48,9 +48,9 @@ export function ReviewPage(): ReactNode {
   );
 }
 
-/** The same review, under an extension's own heading. */
-export function ReviewTab(): ReactNode {
-  return <ReviewBody query={useReview()} hasTitle />;
+/** The same review, under an operator's own heading. */
+export function PendingReview(pending: OperatorName): ReactNode {
+  return <ReviewBody query={useReview(pending)} hasTitle />;
 }
 
 function ReviewBody({ query, hasTitle }: { query: Reviewed; hasTitle?: boolean }): ReactNode {

@@ -57,7 +57,7 @@ interface Indexed {
 const packageKey = (catalog: CatalogId, name = ''): string => `${catalogKey(catalog)}/${name}`;
 
 /** Such as `certificates.cert-manager.io`, from the head of every channel. */
-function crdNamesOf({ status }: PackageManifest): string[] {
+function crdsAtHeads({ status }: PackageManifest): string[] {
   const apis = (status?.channels ?? []).flatMap(({ currentCSVDesc }) => apisOf(currentCSVDesc, 'owned'));
   return [...new Set(apis.flatMap(({ name }) => name ?? []))];
 }
@@ -72,7 +72,7 @@ const indexOf = memoize((manifests: PackageManifest[]): Indexed[] =>
         listing,
         key: packageKey(catalog, name),
         names: `${title} ${name}`.toLowerCase(),
-        text: [title, name, provider, summary, categories, headDescription(manifest).keywords, crdNamesOf(manifest)]
+        text: [title, name, provider, summary, categories, headDescription(manifest).keywords, crdsAtHeads(manifest)]
           .join(' ')
           .toLowerCase(),
         values: {

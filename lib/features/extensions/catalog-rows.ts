@@ -2,7 +2,14 @@ import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { countOf } from '@/lib/base/text/words';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { clusterCatalogsIn, isEnabled, isServing, progressFailure } from '@/lib/state/extensions';
-import type { ClusterCatalogRow } from './views';
+
+export interface ClusterCatalogRow {
+  name: string;
+  status: 'serving' | 'outdated' | 'not-served' | 'unavailable';
+  detail: string;
+  /** Where no extension exists, a ClusterCatalog is read only on request. `detail` says why packages are `missing`. */
+  packages: 'listed' | 'on-request' | 'missing';
+}
 
 export function clusterCatalogRows(state: ClusterState): ClusterCatalogRow[] {
   return clusterCatalogsIn(state).items.map((catalog) => {

@@ -5,7 +5,7 @@ import { compareText, countOf } from '@/lib/base/text/words';
 import { catalogOfManifest } from '@/lib/state/catalogs';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import { apisOf } from '@/lib/state/csv';
-import type { OperatorRow } from '@/lib/state/installed';
+import type { OperatorRow } from '@/lib/state/operator-row';
 import { imagesOfCsv, imageWith, isText, type OperandImage } from './images';
 import type { FindQuery } from './query';
 import { describeGrant, grantFinder, groupsOf, heldRulesIn, type Rbac } from './rights';

@@ -6,8 +6,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import type { Brief, Change, Step } from '@/lib/changes/change';
 import { createStep, deleteStep, patchStep } from '@/lib/changes/steps';
-import { adoptionSteps } from '@/lib/changes/v1/adopt';
-import { extensionRuns } from '@/lib/changes/v1/extension';
+import { adoptionSteps, extensionRuns } from '@/lib/changes/v1/extension';
 import { INSTALLER_CONSEQUENCE, installerSteps } from '@/lib/changes/v1/installer';
 import type { Installer } from '@/lib/preflight/v1/installer';
 import type { Conflict } from '@/lib/preflight/v1/ownership';
@@ -156,7 +155,8 @@ export function moveChange(move: MovePlan, { warnings, differences }: MoveView):
   const { namespace, record, subscription, csv } = operator;
   const restorable =
     subscription && cleanManifest({ ...subscription, spec: { ...subscription.spec, startingCSV: record.bundle } });
-  const down = 'The operator and its webhooks are down until OLM v1 has installed it. No CRD or custom resource is deleted.';
+  const down =
+    'The operator and its webhooks are down until OLM v1 has installed it. No CRD or custom resource is deleted.';
   const ofInstaller = installer ? [INSTALLER_CONSEQUENCE] : [];
   const covers = [down, ...differencesUnderV1(operator, true).usual, ...ofInstaller];
   return {

@@ -1,9 +1,8 @@
 import { idOf, type ObjectId } from '@/lib/base/kube/objects';
 import type { Generation } from '@/lib/state/operator';
-import { EXTENSION_PARTS } from '@/lib/state/operator-objects/extension-parts';
 import { healthOf, type Health } from '@/lib/state/operator-objects/health';
 import { memberKey, type Member, type Part, type Relation } from '@/lib/state/operator-objects/member';
-import { OPERATOR_PARTS, PARTS } from '@/lib/state/operator-objects/parts';
+import { EXTENSION_PARTS, OPERATOR_PARTS, PARTS } from '@/lib/state/operator-objects/parts';
 
 export interface MapObject extends ObjectId {
   apiVersion: string;

@@ -7,7 +7,7 @@ import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { isKnown } from '@/lib/state/collection';
 import { findOperator, watchedBy } from '@/lib/state/find-operator';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
-import type { OperatorRow } from '@/lib/state/installed';
+import type { OperatorRow } from '@/lib/state/operator-row';
 
 export interface OperatorChange {
   namespace: string;

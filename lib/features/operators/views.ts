@@ -1,6 +1,6 @@
 import type { ObjectId } from '@/lib/base/kube/objects';
 import type { Freshness } from '@/lib/state/collection';
-import type { OperatorRow } from '@/lib/state/installed';
+import type { OperatorRow } from '@/lib/state/operator-row';
 import type { PlansToCome } from './plans-to-come';
 
 export interface OperatorListView {

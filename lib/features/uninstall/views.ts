@@ -53,7 +53,10 @@ export interface LeftoversView {
   blocked?: { what: string; freshness: Freshness };
 }
 
-export function splitMembers(members: Member[], goes: (member: Member) => boolean): Pick<UninstallView, 'goes' | 'stays'> {
+export function splitMembers(
+  members: Member[],
+  goes: (member: Member) => boolean,
+): Pick<UninstallView, 'goes' | 'stays'> {
   const grouped = (some: Member[]): ObjectGroup[] =>
     [...groupBy(some, ({ part }) => part)].map(([part, own]) => ({
       part,
@@ -71,21 +74,26 @@ interface Extent {
   goesOnRunning?: boolean;
 }
 
-export function uninstallBrief(operator: OperatorId, removal: Removal, { crds, resources, goesOnRunning }: Extent): Brief {
+export function uninstallBrief(
+  operator: OperatorId,
+  removal: Removal,
+  { crds, resources, goesOnRunning }: Extent,
+): Brief {
   const { generation, namespace, name } = operator;
   const happens = goesOnRunning
-    ? `${name} is removed from ${namespace}, but a copy of the operator runs there afterwards.`
-    : `${name} stops, and is removed from ${namespace}.`;
+    ? `${name} is removed from namespace ${namespace}, but a copy of the operator runs there afterwards.`
+    : `${name} stops, and is removed from namespace ${namespace}.`;
   const again = `Install it again${generation === 'v1' && !removal.crds && crds !== 0 ? ', and adopt its CRDs' : ''}`;
   if (crds === 0) return { happens, lost: 'Only the operator itself. It has no CRDs.', undo: `${again}.` };
   if (!removal.operands && !removal.crds)
     return { happens, lost: 'Only the operator itself. Its CRDs and custom resources stay.', undo: `${again}.` };
-  const gone = resources > 0 ? `${countOf(resources, 'custom resource')}, with whatever they own` : 'no custom resource';
+  const all = countOf(resources, 'custom resource');
+  const owned = resources > 0 ? ', with whatever those own' : '';
   return {
     happens,
     lost: removal.crds
-      ? `${crds === undefined ? 'Its CRDs' : countOf(crds, 'CRD')}, and across all namespaces ${gone}.`
-      : `The operator, and ${gone}. The CRDs stay.`,
+      ? `The operator, ${crds === undefined ? 'its CRDs' : countOf(crds, 'CRD')} and ${all} across all namespaces${owned}.`
+      : `The operator and ${all}${owned}. The CRDs stay.`,
     undo:
       resources > 0
         ? `${again}, and apply a backup of the resources. That does not bring back their Secrets or their data.`

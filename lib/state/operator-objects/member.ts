@@ -1,5 +1,4 @@
 import type { KubeObject, ObjectId } from '@/lib/base/kube/objects';
-import type { ExtensionPart } from './extension-parts';
 
 /** What an object is to an operator. The map has one node for each. */
 export type Part =
@@ -27,6 +26,10 @@ export type Part =
   | 'api-roles'
   | 'group-roles'
   | ExtensionPart;
+
+export type ExtensionPart =
+  | 'extension'
+  | `v1-${'catalog' | 'installer' | 'deployment' | 'pods' | 'service-account' | 'bindings' | 'roles' | 'bundled' | 'apis'}`;
 
 export interface Relation {
   other: ObjectId;

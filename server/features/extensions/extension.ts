@@ -1,9 +1,8 @@
 import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
-import { clusterCatalogRows } from '@/lib/features/extensions/catalog-rows';
-import { viewExtension } from '@/lib/features/extensions/extension-view';
+import { clusterCatalogRows, type ClusterCatalogRow } from '@/lib/features/extensions/catalog-rows';
+import { viewExtension, type ExtensionView } from '@/lib/features/extensions/extension-view';
 import { reportExtension, type ExtensionReport } from '@/lib/features/extensions/report';
 import { afterOwnSteps } from '@/lib/features/extensions/upgrade';
-import type { ClusterCatalogRow, ExtensionView } from '@/lib/features/extensions/views';
 import { requireExtension, extensionModels } from '@/lib/state/extensions';
 import { reviewExtension, requestFor } from '@/server/preflight/v1/review-extension';
 import { readWindowOf } from '@/server/preflight/window';

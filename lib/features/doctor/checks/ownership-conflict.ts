@@ -1,7 +1,7 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { deleteStep } from '@/lib/changes/steps';
-import { ADOPTION_CONSEQUENCE, adoptionSteps } from '@/lib/changes/v1/adopt';
+import { ADOPTION_CONSEQUENCE, adoptionSteps } from '@/lib/changes/v1/extension';
 import { describeConflict } from '@/lib/preflight/v1/ownership';
 import { doctorCheck } from '../check';
 import { reviewOfIncoming } from '../extension';

@@ -7,7 +7,7 @@ export default [
     title: 'Dependency conflict',
     about: 'With the new Subscription, OLM cannot resolve the namespace, never settles, or chooses by chance.',
     severity: 'error',
-    advice: 'Choose another version, or a namespace of its own.',
+    advice: 'Choose another version or namespace, or add a catalog with what it requires.',
     appliesTo: ({ ahead }) => ahead !== undefined,
     *run({ draft, ahead }) {
       const { outcome, steps, conflicts, ending } = ahead!.forecast;

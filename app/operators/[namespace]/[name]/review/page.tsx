@@ -1,1 +1,1 @@
-export { ReviewTab as default } from '@/components/approvals/review/review-page';
+export { ReviewTab as default } from '@/components/operators/review-tab';
