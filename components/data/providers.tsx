@@ -2,6 +2,7 @@
 
 import { QueryClient, QueryClientProvider, useQueryClient } from '@tanstack/react-query';
 import { useSearchParams } from 'next/navigation';
+import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { createContext, useContext, useEffect, useState, type ReactNode } from 'react';
 import { BASE_PATH } from './base-path';
 import { joinStream } from './event-stream';
@@ -37,7 +38,9 @@ export function Providers({ defaultContext, children }: { defaultContext: string
   return (
     <DefaultContext value={defaultContext}>
       <QueryClientProvider client={client}>
-        <LiveUpdates>{children}</LiveUpdates>
+        <NuqsAdapter>
+          <LiveUpdates>{children}</LiveUpdates>
+        </NuqsAdapter>
       </QueryClientProvider>
     </DefaultContext>
   );
