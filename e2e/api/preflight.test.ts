@@ -185,6 +185,24 @@ describe.skipIf(lacksCluster())('predictions, on a real API server', () => {
     expect(writes).toEqual([]);
   });
 
+  it("asks OpenShift about the Pod's own account, since an administrator's dry run passes under any constraint", async () => {
+    const home = homeOf('constrained', { annotations: { 'openshift.io/sa.scc.uid-range': '1000700000/10000' } });
+    await cluster.load([...home, waitingPlan('constrained', kettleBundle('constrained'))]);
+    onTestFinished(() =>
+      cluster.admin.delete({ type: RESOURCES.installPlans, namespace: 'constrained', name: 'install' }),
+    );
+    const proxy = await startFaultProxy(cluster);
+    onTestFinished(proxy.stop);
+    const failuresWith = async (status) => {
+      proxy.intercept = ({ url, response }) =>
+        url.pathname === '/apis/security.openshift.io/v1/namespaces/constrained/podsecuritypolicysubjectreviews' &&
+        response.writeHead(201).end(JSON.stringify({ status }));
+      return (await runJson(['plans', '-n', 'constrained', '--kubeconfig', proxy.kubeconfig()])).plans[0].willFail;
+    };
+    expect(await failuresWith({})).toEqual(['pod-rejected']);
+    expect(await failuresWith({ allowedBy: { name: 'restricted-v2' } })).toEqual([]);
+  });
+
   it('does not take a refusal of the user for a refusal of the step', async () => {
     await cluster.grant('erin', READ_ALL);
     await cluster.grant('erin', [{ apiGroups: [RBAC], resources: ['roles', 'rolebindings'], verbs: ['create'] }]);

@@ -46,6 +46,8 @@ export interface ClusterFacts {
   otherProviders: Map<string, Fact<Rival[]>>;
   /** By `dryRunKey`. */
   dryRuns: Map<string, DryRun>;
+  /** On OpenShift, by a Pod's `dryRunKey`: the security context constraint that admits it, if any does. */
+  admittedBy?: Map<string, Fact<string | undefined>>;
 }
 
 export function gvkKey({ group, version, kind }: Gvk): string {

@@ -20,6 +20,7 @@ import { readSteps } from './bundles';
 import { dryRunRollout } from './dry-runs';
 import { readClusterFacts } from './cluster-facts';
 import { readShippedRbac } from './overwritten';
+import { reviewSecurityConstraints } from './security-constraints';
 
 /** The checks that send dry runs. */
 export const DRY_RUN_RULES = ['step-rejected', 'pod-rejected'];
@@ -151,7 +152,11 @@ export async function judgeHops(
   const judged: JudgedHop[] = [];
   for (const rollout of chained) {
     const facts = asksServer
-      ? { ...cluster, dryRuns: await dryRunRollout(session, rollout, cluster, changed) }
+      ? {
+          ...cluster,
+          dryRuns: await dryRunRollout(session, rollout, cluster, changed),
+          admittedBy: await reviewSecurityConstraints(session, cluster.namespace, rollout.bundles),
+        }
       : cluster;
     judged.push({ rollout, cluster: facts, review: judge(rollout, facts, skips) });
     if (judged.length === chained.length) break;

@@ -50,6 +50,10 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [rolebindings, clusterrolebindings]
     verbs: [get]
+  # It asks OpenShift whether a Pod would be admitted, and stores nothing.
+  - apiGroups: [security.openshift.io]
+    resources: [podsecuritypolicysubjectreviews]
+    verbs: [create]
   # For --pull-from, which honours OpenShift's mirror rules.
   - apiGroups: [config.openshift.io]
     resources: [imagedigestmirrorsets, imagetagmirrorsets]

@@ -7,18 +7,20 @@ import { deploymentsOf, freesRoomFirst, podOf } from '../operator-pods';
 import { podSecurityViolations } from '../pod-security';
 import { demandedResources, exceededResources, quotaApplies, unstatedResources } from '../quotas';
 import type { Rollout } from '../rollout';
+import { judgeSecurityConstraints, OPENSHIFT_UIDS } from '../security-constraints';
 import { bundleCheck, fails, passes, type Seen } from '../upgrade-check';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
-const OPENSHIFT_UIDS = 'openshift.io/sa.scc.uid-range';
 
 export default bundleCheck({
   rule: 'pod-rejected',
   title: 'API server rejects the Pod',
-  about: "Pod Security, a quota or an admission policy refuses the operator's Deployment or Pod.",
+  about:
+    "Pod Security, a quota, an admission policy or OpenShift's security context constraints refuse the operator's Deployment or Pod.",
   severity: 'error',
   advice: "Relax what refuses it, or set what it lacks in the Subscription's config.",
-  run: ({ bundle: { next, current, namespace, config, move }, cluster, rollout }) => {
+  run: ({ bundle, cluster, rollout }) => {
+    const { next, current, namespace, config, move } = bundle;
     if (!next.known) return [next];
     const running = current.known && current.value?.status?.phase === 'Succeeded' ? current.value : undefined;
     const admitted = running ? deploymentsOf(running, namespace, config).map(podOf) : [];
@@ -35,9 +37,13 @@ export default bundleCheck({
         return fails('its Pod is refused', `The API server refuses the Pod of Deployment ${name}: ${ofPod.message}`);
       }
       const unanswered = [ofDeployment, ofPod].find((dryRun) => dryRun?.outcome === 'unanswered');
-if (unanswered && 'message' in unanswered) return unknown(`A dry run got no answer. ${unanswered.message}`);
-if (ofPod?.outcome === 'accepted') return passes("The API server accepted the operator's Pod in a dry run.");
+      if (unanswered && 'message' in unanswered) return unknown(`A dry run got no answer. ${unanswered.message}`);
+      const admittedBy = cluster.admittedBy?.get(dryRunKey(move.csv, 'Pod', name));
+      const constrained = admittedBy ? [judgeSecurityConstraints(deployment, bundle, admittedBy, admitted)] : [];
+      if (ofPod?.outcome === 'accepted')
+        return [...constrained, passes("The API server accepted the operator's Pod in a dry run.")];
       return [
+        ...constrained,
         judgeSecurity(deployment, admitted, cluster),
         ...judgeQuotas(deployment, admitted, cluster, rollout),
         passes(describeFallback(ofPod)),

@@ -42,7 +42,8 @@ const dryRunParam = ({ dryRun }: WriteOptions): ApiRequest['params'] => ({ dryRu
 /** The items of a list carry no `apiVersion` or `kind` of their own. */
 function received<T extends KubeObject>(type: ResourceType<T>, object: T): T {
   const { apiVersion, kind, ...rest } = object;
-  return sanitize({ apiVersion: apiVersionOf(type), kind: type.kind, ...rest } as T);
+  // OpenShift answers a review with no metadata.
+  return sanitize({ apiVersion: apiVersionOf(type), kind: type.kind, ...rest, metadata: rest.metadata ?? {} } as T);
 }
 
 export class LiveCluster implements Cluster {
