@@ -61,6 +61,10 @@ rules:
   - apiGroups: [config.openshift.io]
     resources: [clusterversions, infrastructures]
     verbs: [get, list, watch]
+  # It asks OpenShift whether a Pod would be admitted, and stores nothing.
+  - apiGroups: [security.openshift.io]
+    resources: [podsecuritypolicysubjectreviews]
+    verbs: [create]
   # For --pull-from, which honours OpenShift's mirror rules.
   - apiGroups: [config.openshift.io]
     resources: [imagedigestmirrorsets, imagetagmirrorsets]
@@ -104,3 +108,76 @@ rules:
   - apiGroups: ['']
     resources: [configmaps, services]
     verbs: [get]
+---
+# For a team that reviews and approves its own operators. Bind it in that team's namespace alone.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: olmscope-team
+rules:
+  - apiGroups: [operators.coreos.com]
+    resources: [installplans]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [operators.coreos.com]
+    resources: [catalogsources, operatorconditions]
+    verbs: [get, list, watch]
+  - apiGroups: [packages.operators.coreos.com]
+    resources: [packagemanifests, packagemanifests/icon]
+    verbs: [get, list]
+  - apiGroups: ['']
+    resources: [namespaces, pods, services, serviceaccounts, resourcequotas, limitranges]
+    verbs: [get, list, watch]
+  - apiGroups: [apps]
+    resources: [deployments, replicasets]
+    verbs: [get, list, watch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, rolebindings]
+    verbs: [get, list, watch]
+  # The record of each approval, and the history.
+  - apiGroups: ['']
+    resources: [events]
+    verbs: [get, list, watch, create]
+  - apiGroups: ['']
+    resources: [configmaps]
+    verbs: [get, list, watch, create, patch]
+  # It asks OpenShift whether a Pod would be admitted, and stores nothing.
+  - apiGroups: [security.openshift.io]
+    resources: [podsecuritypolicysubjectreviews]
+    verbs: [create]
+---
+# Bind it cluster-wide, beside the team role. CRDs and cluster roles belong to no namespace, so a review must see who
+# else depends on them. It only reads.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: olmscope-team-cluster
+rules:
+  - apiGroups: [operators.coreos.com]
+    resources: [subscriptions, clusterserviceversions, operatorgroups]
+    verbs: [get, list, watch]
+  - apiGroups: [olm.operatorframework.io]
+    resources: [clusterextensions]
+    verbs: [list, watch]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get, list, watch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles, clusterrolebindings]
+    verbs: [get, list, watch]
+  - apiGroups: [scheduling.k8s.io]
+    resources: [priorityclasses]
+    verbs: [get]
+---
+# Bind it beside the catalog reader, for those who run olmscope on their own machine. A catalog's edges then come
+# through a port-forward. Kubernetes cannot limit that to the catalogs, so it reaches every Pod in the namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: olmscope-catalog-forwarder
+rules:
+  - apiGroups: ['']
+    resources: [pods]
+    verbs: [list]
+  - apiGroups: ['']
+    resources: [pods/portforward]
+    verbs: [get, create]
