@@ -12,6 +12,8 @@ import { atMost, inTurns, millisecondsOf, type Result } from './support/results'
 
 const ROUNDS = 5;
 const CATALOG = { namespace: 'olm', name: 'example-operators' };
+/** Each has one Subscription. */
+const NAMESPACES = Array.from({ length: 13 }, (_, index) => `team-${String(index + 1).padStart(2, '0')}`);
 const COMMANDS = [
   ['status', 1],
   ['status --namespace team-03', 1],
@@ -55,9 +57,9 @@ export async function benchmark(): Promise<Result[]> {
   }
 }
 
-/** The recording `troubled`, whose main catalog also holds all of `community-large`. */
+/** Part of the recording `troubled`, whose main catalog also holds all of `community-large`. */
 async function loadWithLargeCatalog(cluster: TestCluster): Promise<void> {
-  await cluster.loadRecording('troubled/cluster');
+  await cluster.loadRecording('troubled/cluster', { namespaces: NAMESPACES });
   const objects: KubeObject[] = recordedObjects('troubled/cluster');
   const source = objects.find(({ kind, metadata }) => kind === 'CatalogSource' && metadata.name === CATALOG.name)!;
   const { catalog } = (await recordedCatalogs('troubled')).find(({ name }) => name === CATALOG.name)!;

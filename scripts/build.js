@@ -8,7 +8,7 @@ const OUT = `${root}/dist/cli`;
 rmSync(OUT, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: ['server/cli/main.ts'],
+  entryPoints: { main: 'server/cli/main.ts', worker: 'server/http/workers/worker.ts' },
   outdir: OUT,
   bundle: true,
   // Each command loads only its own code, so `lint` never pays for the Kubernetes client.
@@ -16,7 +16,8 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: ['next', 'open'],
+  // Piscina starts its threads from a file of its own, which it finds beside itself.
+  external: ['next', 'open', 'piscina'],
   define: { 'process.env.OLMSCOPE_BASE_PATH': JSON.stringify(process.env.OLMSCOPE_BASE_PATH ?? '') },
   banner: {
     js: "#!/usr/bin/env node\nimport { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",

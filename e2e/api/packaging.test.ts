@@ -46,6 +46,8 @@ async function expectInstallWorks(home) {
   expect((await app.get('plans')).plans).toHaveLength(3);
   expect((await app.get('packages/search?query=q%3Dkettle')).cards).toMatchObject([{ name: 'kettle' }]);
   expect(await runJson(['lint', 'mine'], options)).toMatchObject({ code: 0, valid: true });
+  // This one is answered by a worker thread.
+  expect(await app.get('v1/lint?catalog=mine')).toMatchObject({ valid: true });
   const plugin = { ...options, cli: path.join(home, 'node_modules/.bin/kubectl-olmscope') };
   expect(await runJson(['doctor', '--sandbox'], plugin)).toMatchObject({ code: 1 });
   expect(existsSync(path.join(home, 'node_modules/olmscope/deploy/templates/_folders.tpl'))).toBe(true);

@@ -25,7 +25,15 @@ export interface BundleRef {
 }
 
 /** Manifests are large and seldom wanted, so a catalog keeps only the way to read them. */
-export type ManifestReader = () => Promise<BundleManifests>;
+export interface ManifestReader {
+  (): Promise<BundleManifests>;
+  /** Parsing takes most of the time, and with this another thread can do it. */
+  unparsed(): Promise<UnparsedManifests>;
+}
+
+/** A bundle folder's files and why some could not be read, or the text of an `olm.bundle` blob. */
+export type UnparsedManifests =
+  { files: { name: string; text: string }[]; unread: string[] } | { blob: string; bundle: string; file: string };
 
 /** OLM goes by a manifest's kind: it takes one with no `apiVersion`, and any Secret for a core one. */
 export function asManifest(value: unknown): KubeObject | undefined {

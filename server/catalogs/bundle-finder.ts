@@ -16,7 +16,7 @@ interface BundlePlaces {
   /** What `--catalog` and `--cluster-catalog` gave, which change when their files do. */
   supplied?: () => Catalog[];
   /** The sandbox's registry. */
-  objectsOf?: (image: string) => KubeObject[] | undefined;
+  objectsOf?: (image: string) => KubeObject[] | undefined | Promise<KubeObject[] | undefined>;
   /** Absent without `--pull`. */
   pull?: Pull;
   /** For an image that the user has typed. Absent where the server may not pull for its users. */
@@ -34,7 +34,7 @@ export class BundleFinder {
     ttlAutopurge: true,
   });
 
-  constructor(private readonly places: BundlePlaces = {}) {
+  constructor(readonly places: BundlePlaces = {}) {
     this.others = places.others ?? [];
     this.pullIfAllowed = places.pull;
   }
@@ -49,7 +49,7 @@ export class BundleFinder {
     const [reader] = [...own, ...matchingBundles(elsewhere, { ...wanted, packageName, image, version })].flatMap(
       (found) => found.catalog.manifestReader?.(found.pkg.name, found.bundle.name) ?? [],
     );
-    const invented = image && this.places.objectsOf?.(image);
+    const invented = !reader && image && (await this.places.objectsOf?.(image));
     try {
       if (reader) return { known: true, value: await this.remembered(reader, reader) };
       if (invented) return { known: true, value: { objects: invented.map(sanitize), problems: [] } };
@@ -84,7 +84,7 @@ export class BundleFinder {
     return only();
   }
 
-  private remembered(key: ManifestReader | string, read: ManifestReader): Promise<BundleManifests> {
+  private remembered(key: ManifestReader | string, read: () => Promise<BundleManifests>): Promise<BundleManifests> {
     const manifests = this.recent.get(key) ?? read();
     this.recent.set(key, manifests, { noUpdateTTL: true });
     return manifests;

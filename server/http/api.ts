@@ -6,7 +6,7 @@ import type { Change } from '@/lib/changes/change';
 import { REVISION_HEADER } from '@/lib/state/changes-since';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
-import { conclude, type CommonInput } from '@/server/operations/command';
+import type { CommonInput } from '@/server/operations/command';
 import { commandOfChange } from '@/server/operations/command-of-change';
 import { observe } from '@/server/operations/observe';
 import { OPERATIONS } from '@/server/operations/table';
@@ -15,8 +15,9 @@ import { getRuntime } from '@/server/session/runtime';
 import type { Session } from '@/server/session/session';
 import { log } from './log';
 import { EXIT_STATUS_HEADER, inputInQuery, openApiDocument, publicRoutes, type PublicRoute } from './public-api';
-import { RemoteCaller } from './remote-caller';
+import { answerCommand } from './remote-caller';
 import { BASE_PATH } from './responses';
+import { answerIfHeavy } from './workers/heavy';
 
 const NAMESPACE = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 
@@ -66,6 +67,7 @@ app.notFound(({ req }) => refusal(new Failure('not-found', `olmscope has no rout
 
 app.onError((error, { req }) => {
   if (isFailure(error)) return refusal(error);
+  if (req.raw.signal.aborted) return refusal(new Failure('unavailable', 'The request was cancelled.'));
   log('error', 'A route failed', { path: `/api${req.path}`, error: error.stack });
   return refusal(new Failure('unavailable', 'olmscope hit a fault of its own. Its log has the details.'), 500);
 });
@@ -79,9 +81,16 @@ export async function answer(request: Request): Promise<Response> {
 async function serveRead(operation: Operation, session: Session, request: Request): Promise<Response> {
   const { url, headers } = request;
   const { pathname, search, searchParams } = new URL(url);
-  const input = parse(operation.input, Object.fromEntries(searchParams));
+  const given = Object.fromEntries(searchParams);
+  const input = parse(operation.input, given);
+  const compute = async (): Promise<string | Response> => {
+    const heavy = await answerIfHeavy(session, { kind: 'read', name: operation.name, given }, request.signal);
+    if (heavy) return heavy.json;
+    const result = await operation.run(session, input, request);
+    return result instanceof Response ? result : JSON.stringify(result ?? null);
+  };
   const kept = headers.get('cache-control')?.includes('no-cache') ? undefined : session.replies.find(pathname + search);
-  const reply = kept ?? (await session.replies.build(pathname + search, () => operation.run(session, input, request)));
+  const reply = kept ?? (await session.replies.build(pathname + search, compute));
   if (reply instanceof Response) return reply;
   const about = { 'Cache-Control': 'no-store', ETag: reply.etag, [REVISION_HEADER]: reply.revision };
   // A proxy that compresses marks the tag as weak.
@@ -109,18 +118,20 @@ async function serveChange(operation: Operation, session: Session, request: Requ
   });
 }
 
-/** No reply is reused, since a program may gate on it. */
+/** A program may gate on the reply, so none is reused unless all that it was made from is known to be the same. */
 async function serveCommand(route: PublicRoute, session: Session, request: Request): Promise<Response> {
-  const { command, method } = route;
-  const given = method === 'GET' ? inputInQuery(route, new URL(request.url).searchParams) : await bodyOf(request);
-  const input = { ...(parse(route.input, given) as CommonInput & { catalog?: string[] }), json: true };
+  const given = route.method === 'GET' ? inputInQuery(route, new URL(request.url).searchParams) : await bodyOf(request);
+  const input = parse(route.input, given) as CommonInput;
   if (input.namespace && NAMESPACE.test(input.namespace)) session.addNamespace(input.namespace);
-  const caller = new RemoteCaller(session, request, input.namespace);
-  if (command.namesCatalogs) await caller.nameCatalogs(input.catalog ?? []);
-  const answered = await command.run(caller, input).finally(() => command.writes && session.replies.clear());
-  // A change is judged on facts that it reads for itself, and its outcome says what it could not see.
-  const { status, json: reply } = conclude(answered, input, command.writes ? undefined : await caller.failedReads());
-  return json(reply, 200, { [EXIT_STATUS_HEADER]: String(status) });
+  const { json: body, exitStatus } =
+    (await answerIfHeavy(session, { kind: 'command', name: route.name, given }, request.signal)) ??
+    (await answerCommand(route.command, input, session, request));
+  const headers = {
+    'Cache-Control': 'no-store',
+    'Content-Type': 'application/json',
+    [EXIT_STATUS_HEADER]: String(exitStatus),
+  };
+  return new Response(body, { headers });
 }
 
 async function afterWriting(session: Session, write: () => Promise<unknown>): Promise<Response> {

@@ -4,16 +4,39 @@ import { listOf } from '@/lib/base/text/words';
 import { catalogIdOf, catalogOfManifest } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
 import { clusterCatalogsIn } from '@/lib/state/extensions';
-import type { Caller, CatalogNeeds, ReadCatalogs, SessionNeeds } from '@/server/operations/command';
+import {
+  conclude,
+  type Caller,
+  type CatalogNeeds,
+  type Command,
+  type CommonInput,
+  type ReadCatalogs,
+  type SessionNeeds,
+} from '@/server/operations/command';
 import { describeFailedReads, trackSession, type TrackedSession } from '@/server/operations/failed-reads';
 import { requireCatalog } from '@/server/operations/require-catalog';
 import { requireNamespace } from '@/server/session/namespaces';
-import { getRuntime } from '@/server/session/runtime';
+import { getRuntime, type JsonAnswer } from '@/server/session/runtime';
 import type { Session } from '@/server/session/session';
 import { FILES_NAMESPACE, type CatalogFlag } from '@/server/session/supplied-catalogs';
 
+export async function answerCommand(
+  command: Command,
+  given: CommonInput & { catalog?: string[] },
+  session: Session,
+  request: Request,
+): Promise<JsonAnswer> {
+  const input = { ...given, json: true };
+  const caller = new RemoteCaller(session, request, input.namespace);
+  if (command.namesCatalogs) await caller.nameCatalogs(input.catalog ?? []);
+  const answered = await command.run(caller, input).finally(() => command.writes && session.replies.clear());
+  // A change is judged on facts that it reads for itself, and its outcome says what it could not see.
+  const { status, json } = conclude(answered, input, command.writes ? undefined : await caller.failedReads());
+  return { json: JSON.stringify(json), exitStatus: status };
+}
+
 /** A program over HTTP. Its names only pick among the server's clusters and catalogs: none is a path or an address. */
-export class RemoteCaller implements Caller {
+class RemoteCaller implements Caller {
   readonly isLocal = false;
   readonly namesCluster: boolean;
   private readonly own: Session;

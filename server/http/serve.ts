@@ -10,6 +10,7 @@ import { launchTokenAdmission, randomToken } from './launch-token';
 import { log, logConsole } from './log';
 import { BASE_PATH } from './responses';
 import { tokenAdmission } from './sign-in';
+import { WorkerPool } from './workers/pool';
 
 export interface ServeOptions {
   host: string;
@@ -27,6 +28,7 @@ export async function serve(runtime: Runtime, { host, port, publicUrl }: ServeOp
   if (!development && !existsSync(path.join(PROJECT_ROOT, '.next', 'BUILD_ID'))) {
     throw new Failure('invalid', 'The dashboard is not built yet. Run npm run build.');
   }
+  if (!development) runtime.workers = new WorkerPool(path.join(PROJECT_ROOT, 'dist/cli/worker.js'));
   setRuntime(runtime);
   const server = createServer();
   const boundPort = await listen(server, host, port);

@@ -58,13 +58,13 @@ describe('replies', () => {
   it('are reused until a change, unless they were read with no watch', async () => {
     const feed = new ChangeFeed();
     const replies = new ReplyCache(feed);
-    const first = await replies.build('watched', () => ({ count: 1 }));
-    await replies.build('read', async () => (await null, replies.noteUnwatchedRead()));
+    const first = await replies.build('watched', () => '1');
+    await replies.build('read', async () => (await null, replies.noteUnwatchedRead(), 'null'));
     expect([replies.find('watched'), replies.find('read')]).toEqual([first, undefined]);
     feed.announce('objects', ['a']);
     expect(replies.find('watched')).toBeUndefined();
     const etags = await Promise.all(
-      [1, 2].map(async (count) => (await replies.build('watched', () => ({ count }))).etag),
+      [1, 2].map(async (count) => (await replies.build('watched', () => String(count))).etag),
     );
     expect(etags.map((etag) => etag === first.etag)).toEqual([true, false]);
   });
@@ -72,7 +72,7 @@ describe('replies', () => {
   it('are not reused when a change came while they were built', async () => {
     const feed = new ChangeFeed();
     const replies = new ReplyCache(feed);
-    await replies.build('view', () => feed.announce('objects'));
+    await replies.build('view', () => (feed.announce('objects'), 'null'));
     expect(replies.find('view')).toBeUndefined();
   });
 });

@@ -32,14 +32,13 @@ export class ReplyCache {
     return reply?.revision === this.feed.revision ? reply : undefined;
   }
 
-  /** A `Response` is passed through, and not kept. */
-  async build(key: string, compute: () => unknown): Promise<JsonReply | Response> {
+  /** `compute` gives JSON. A `Response` is passed through, and not kept. */
+  async build(key: string, compute: () => Promise<string | Response>): Promise<JsonReply | Response> {
     const { revision } = this.feed;
     const request = { isReusable: true, isAnswered: false };
-    const result = await underWay.run(request, compute);
+    const body = await underWay.run(request, compute);
     request.isAnswered = true;
-    if (result instanceof Response) return result;
-    const body = JSON.stringify(result ?? null);
+    if (typeof body !== 'string') return body;
     const reply = { body, revision, etag: `"${createHash('sha256').update(body).digest('base64url').slice(0, 27)}"` };
     if (request.isReusable) this.replies.set(key, reply);
     else this.replies.delete(key);

@@ -10,7 +10,27 @@ export interface Runtime {
   /** The further clusters that Fleet shows at first: those of --fleet, or the sandbox's second. */
   fleet?: string[];
   resetSandbox?: (lab?: { id: string; session: Session }) => Promise<void>;
+  /** Absent where the server runs from its source, and heavy reads then run in its one thread. */
+  workers?: Workers;
   close(): void;
+}
+
+/** A read or a command, by its name, with its input as it was sent. */
+export interface HeavyJob {
+  kind: 'read' | 'command';
+  name: string;
+  given: unknown;
+}
+
+export interface JsonAnswer {
+  json: string;
+  /** A command's. */
+  exitStatus?: number;
+}
+
+export interface Workers {
+  /** `signal` says that the asker has left. */
+  run(session: Session, job: HeavyJob, signal: AbortSignal): Promise<JsonAnswer>;
 }
 
 const holder = globalThis as { olmscopeRuntime?: Runtime };

@@ -1,6 +1,11 @@
 import { readDocuments } from '@/lib/base/documents/parse';
 import { Failure, isFailure } from '@/lib/base/errors';
-import { parseManifests, type ManifestReader } from '@/lib/catalog/manifests';
+import {
+  parseManifests,
+  type BundleManifests,
+  type ManifestReader,
+  type UnparsedManifests,
+} from '@/lib/catalog/manifests';
 import { BUNDLE } from './blob-shapes';
 import { conformProperties } from './blobs';
 import { objectsOf } from './bundle-blob';
@@ -16,27 +21,17 @@ export class ManifestRereader {
   constructor(private readonly tree: FileTree) {}
 
   /** For the `olm.bundle.object` properties of the blob that lies between two positions of a file. */
-  ofBlob(path: string, start: number, end: number, name: string): ManifestReader {
-    return async () => {
+  ofBlob(path: string, start: number, end: number, bundle: string): ManifestReader {
+    return manifestReaderOf(async () => {
       const cached = this.latest?.deref();
       const file = cached?.path === path ? cached : { path, text: await this.tree.read(path) };
       this.latest = new WeakRef(file);
-      const blob = [...readDocuments(file.text.slice(start, end))]
-        .map((document) => conform(BUNDLE, document, 'value', []))
-        .find((each) => each.name === name);
-      if (!blob) throw new Failure('conflict', `${this.tree.label(path)} has changed since it was read.`);
-      conformProperties(blob, []);
-      const files = objectsOf(blob).map((data, at) => ({
-        name: `olm.bundle.object ${at + 1} of ${name}`,
-        text: decodeObject(data),
-      }));
-      const { objects, problems } = parseManifests(files);
-      return { objects, problems };
-    };
+      return { blob: file.text.slice(start, end), bundle, file: this.tree.label(path) };
+    });
   }
 
   ofFiles(paths: string[]): ManifestReader {
-    return async () => {
+    return manifestReaderOf(async () => {
       const files: { name: string; text: string }[] = [];
       const unread: string[] = [];
       for (const path of paths) {
@@ -47,8 +42,30 @@ export class ManifestRereader {
           unread.push(error.message);
         }
       }
-      const manifests = parseManifests(files);
-      return { ...manifests, problems: [...unread, ...manifests.problems] };
-    };
+      return { files, unread };
+    });
   }
+}
+
+export function manifestReaderOf(unparsed: ManifestReader['unparsed']): ManifestReader {
+  return Object.assign(async () => parse(await unparsed()), { unparsed });
+}
+
+function parse(unparsed: UnparsedManifests): BundleManifests {
+  if ('files' in unparsed) {
+    const manifests = parseManifests(unparsed.files);
+    return { ...manifests, problems: [...unparsed.unread, ...manifests.problems] };
+  }
+  const { bundle, file } = unparsed;
+  const blob = [...readDocuments(unparsed.blob)]
+    .map((document) => conform(BUNDLE, document, 'value', []))
+    .find(({ name }) => name === bundle);
+  if (!blob) throw new Failure('conflict', `${file} has changed since it was read.`);
+  conformProperties(blob, []);
+  const files = objectsOf(blob).map((data, at) => ({
+    name: `olm.bundle.object ${at + 1} of ${bundle}`,
+    text: decodeObject(data),
+  }));
+  const { objects, problems } = parseManifests(files);
+  return { objects, problems };
 }
