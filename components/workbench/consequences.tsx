@@ -10,7 +10,7 @@ import { Empty, ErrorNotice, Loading } from '@/components/ui/query-view';
 import type { Catalog } from '@/lib/catalog/model';
 import type { CatalogDiff } from '@/lib/features/workbench/diff/diff';
 import { impactsOnExtensions, type ExtensionImpact } from '@/lib/features/workbench/diff/extensions';
-import { describeImpact, describeStuck, groupStranded, verdictOf } from '@/lib/features/workbench/diff/report';
+import { describeEffect, describeStuck, groupStranded, verdictOf } from '@/lib/features/workbench/diff/report';
 import { stuckAfter, type Stranded } from '@/lib/features/workbench/diff/stranded';
 import { impactsOn, type Impact } from '@/lib/features/workbench/diff/subscribers';
 import type { CatalogChoice } from '@/lib/features/workbench/views';
@@ -134,6 +134,6 @@ export function SubscriptionsCard({
 
 function Outlook({ impact }: { impact: Impact | ExtensionImpact }): ReactNode {
   return (
-    <span className={impact.effect === 'stranded' ? 'font-medium text-bad' : undefined}>{describeImpact(impact)}</span>
+    <span className={impact.effect === 'stranded' ? 'font-medium text-bad' : undefined}>{describeEffect(impact)}</span>
   );
 }

@@ -8,14 +8,14 @@ import { Table, type Column } from '@/components/ui/table';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { compareVersionText } from '@/lib/base/versions/version';
 import { findPackage, type Bundle } from '@/lib/catalog/model';
-import { dependenciesOf, type Dependency } from '@/lib/features/workbench/dependencies';
+import { catalogDependencies, type Dependency } from '@/lib/features/workbench/dependencies';
 import { showOnGraph, type Bench } from './bench';
 import { LinkButton, LongList } from './long-list';
 import { useCatalogChoices } from './use-catalogs';
 
 export function DependenciesTool({ bench }: { bench: Bench }): ReactNode {
   const { catalog, others, pkg } = bench;
-  const all = useMemo(() => dependenciesOf(catalog, others), [catalog, others]);
+  const all = useMemo(() => catalogDependencies(catalog, others), [catalog, others]);
   const own = all.filter(({ packageName }) => packageName === (pkg?.name ?? packageName));
   const dependants = all.filter(
     ({ packageName, providers }) =>
@@ -37,16 +37,25 @@ function Verdict({ subject, rows }: { subject: string; rows: Dependency[] }): Re
   const blocking = missing.filter(({ heads }) => heads.length > 0);
   const open = rows.filter(({ isMissing, providers }) => !isMissing && providers.length === 0).length;
   const rest = [
-    missing.length > blocking.length && `Older versions have ${countOf(missing.length - blocking.length, 'requirement')} that nothing meets.`,
+    missing.length > blocking.length &&
+      `Older versions have ${countOf(missing.length - blocking.length, 'requirement')} that nothing meets.`,
     open > 0 && `${countOf(open, 'rule')} could not be evaluated.`,
-  ].filter(Boolean).join(' ');
+  ]
+    .filter(Boolean)
+    .join(' ');
   if (rows.length === 0) return <Notice tone="ok" title={`${subject} requires no other operator`} />;
   if (blocking.length === 0 && !rest) return <Notice tone="ok" title="Every requirement is met" />;
-  if (blocking.length === 0) return <Notice tone="neutral" title="No channel’s newest version is known to lack anything">{rest}</Notice>;
+  if (blocking.length === 0)
+    return (
+      <Notice tone="neutral" title="No channel’s newest version is known to lack anything">
+        {rest}
+      </Notice>
+    );
   const names = listOf([...new Set(blocking.map(({ packageName }) => packageName))]);
   return (
     <Notice tone="warn" title={`${countOf(blocking.length, 'requirement is', 'requirements are')} not met`}>
-      OLM cannot install the newest version in a channel of {names}, unless another catalog provides what it needs. {rest}
+      OLM cannot install the newest version in a channel of {names}, unless another catalog provides what it needs.{' '}
+      {rest}
     </Notice>
   );
 }

@@ -3,23 +3,25 @@ import { bundlesByVersion } from './labels';
 import type { BundleRef } from './manifests';
 import { findBundle, findPackage, type Bundle, type Catalog, type CatalogPackage } from './model';
 
-export interface CatalogBundle {
+export interface BundleInCatalog {
   catalog: Catalog;
   pkg: CatalogPackage;
   bundle: Bundle;
 }
 
-const byImage = memoize((catalog: Catalog): Map<string | undefined, CatalogBundle> => {
+const byImage = memoize((catalog: Catalog): Map<string | undefined, BundleInCatalog> => {
   const all = catalog.packages.flatMap((pkg) => pkg.bundles.map((bundle) => ({ catalog, pkg, bundle })));
-  return new Map(all.filter(({ bundle }) => bundle.image && !bundle.isUnread).map((found) => [found.bundle.image, found]));
+  return new Map(
+    all.filter(({ bundle }) => bundle.image && !bundle.isUnread).map((found) => [found.bundle.image, found]),
+  );
 });
 
-export function bundlesWithImage(catalogs: Catalog[], image: string | undefined): CatalogBundle[] {
+export function bundlesWithImage(catalogs: Catalog[], image: string | undefined): BundleInCatalog[] {
   return catalogs.flatMap((catalog) => byImage(catalog).get(image) ?? []);
 }
 
 /** The bundle in each catalog that has it: first those with its image, then those with its package and version. */
-export function matchingBundles(catalogs: Catalog[], wanted: BundleRef): CatalogBundle[] {
+export function matchingBundles(catalogs: Catalog[], wanted: BundleRef): BundleInCatalog[] {
   const alike = catalogs.flatMap((catalog) => {
     const pkg = findPackage(catalog, wanted.packageName);
     const bundle = pkg && bundleLike(pkg, wanted);

@@ -21,7 +21,7 @@ export interface Catalog {
   unreadPackages?: { name: string; reason: string }[];
 }
 
-export interface Place {
+export interface FilePlace {
   file: string;
   line: number;
 }
@@ -39,7 +39,7 @@ export interface CatalogFinding extends Finding {
 /** What only the files can tell: the faults that forgiving reading passed over, and where each thing is written. */
 export interface Reading {
   findings: CatalogFinding[];
-  places: (Subject & Place)[];
+  places: (Subject & FilePlace)[];
   /** The packages that were rendered from a template. */
   templates?: ShownTemplate[];
   /** Why the release that was asked for is not the one shown. */

@@ -6,7 +6,7 @@ import type { Requirement } from './properties';
 import { describeRequirement } from './requirements';
 
 /** One requirement of a package, with all its bundles that state it. */
-export interface Need {
+export interface PackageNeed {
   requirement: Requirement;
   description: string;
   bundles: Bundle[];
@@ -14,7 +14,7 @@ export interface Need {
   heads: Bundle[];
 }
 
-export const needsOf = memoize((pkg: CatalogPackage): Need[] => {
+export const needsOf = memoize((pkg: CatalogPackage): PackageNeed[] => {
   const statements = pkg.bundles.flatMap((bundle) => bundle.requires.map((requirement) => ({ bundle, requirement })));
   if (statements.length === 0) return [];
   const headNames = new Set(pkg.channels.flatMap(headsOf).map(({ name }) => name));

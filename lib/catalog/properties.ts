@@ -14,7 +14,7 @@ export type Requirement =
   /** A constraint that cannot be read, which aborts any resolution that considers its bundle. */
   | { type: 'opaque'; text: string };
 
-export interface BundleFacts {
+export interface BundleProperties {
   packageName?: string;
   version?: string;
   release?: string;
@@ -34,8 +34,8 @@ const MAX_CONSTRAINT_DEPTH = 32;
 const text = (value: unknown): string => (typeof value === 'string' ? value : '');
 
 /** What the resolver reads from a bundle's properties. Malformed values are lint's business, and read as empty here. */
-export function readProperties(properties: Property[]): BundleFacts {
-  const facts: BundleFacts = { provides: [], requires: [] };
+export function readProperties(properties: Property[]): BundleProperties {
+  const facts: BundleProperties = { provides: [], requires: [] };
   for (const { type, value } of properties) {
     const fields = isRecord(value) ? value : {};
     if (type === 'olm.gvk') facts.provides.push(readGvk(fields));
@@ -55,7 +55,7 @@ export function readProperties(properties: Property[]): BundleFacts {
 }
 
 /** The properties that read back as these facts. */
-export function writeProperties(facts: Partial<BundleFacts>): Property[] {
+export function writeProperties(facts: Partial<BundleProperties>): Property[] {
   const { packageName, version, release, provides = [], requires = [], labels = [], otherProperties = [] } = facts;
   return [
     ...(packageName ? [{ type: 'olm.package', value: { packageName, version, ...(release && { release }) } }] : []),
@@ -88,7 +88,7 @@ function constraintOf(requirement: Requirement): object {
 }
 
 /** Reads the `{"properties": […]}` text that OLM keeps on CSVs and in plans. */
-export function readPropertiesText(json: string | undefined): BundleFacts | undefined {
+export function readPropertiesText(json: string | undefined): BundleProperties | undefined {
   if (!json) return undefined;
   try {
     const { properties } = JSON.parse(json);

@@ -4,10 +4,10 @@ import { parseRange, rangeContains } from '@/lib/base/versions/range';
 import { parseVersion } from '@/lib/base/versions/version';
 import { celError, matchesCel } from './cel';
 import type { Bundle } from './model';
-import { writeProperties, type BundleFacts, type Requirement } from './properties';
+import { writeProperties, type BundleProperties, type Requirement } from './properties';
 
 /** A bundle in a catalog, or an installed CSV. */
-export type Provider = Pick<Bundle, 'version' | 'provides'> & Partial<BundleFacts>;
+export type Provider = Pick<Bundle, 'version' | 'provides'> & Partial<BundleProperties>;
 
 /** `undefined` stands for "cannot tell". */
 export type Truth = boolean | undefined;

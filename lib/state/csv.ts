@@ -3,7 +3,7 @@ import type { Gvk } from '@/lib/base/kube/objects';
 import type { ApiDescription, ClusterServiceVersion, CsvSummary, Subscription } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
 import type { Installed } from '@/lib/catalog/next-hop';
-import { readPropertiesText, type BundleFacts } from '@/lib/catalog/properties';
+import { readPropertiesText, type BundleProperties } from '@/lib/catalog/properties';
 import type { ClusterState } from './cluster-state';
 import { findObject, inNamespace } from './collection';
 
@@ -67,7 +67,7 @@ export function userFacingApis(
 }
 
 /** What an installed CSV provides and requires: from the properties that OLM recorded, else from its spec. */
-export const factsOfCsv = memoize((csv: ClusterServiceVersion): BundleFacts & { version: string } => {
+export const factsOfCsv = memoize((csv: ClusterServiceVersion): BundleProperties & { version: string } => {
   const gvks = (side: 'owned' | 'required'): Gvk[] =>
     apisOf(csv.spec, side).map(({ group, version, kind }) => ({ group, version, kind }));
   const facts = readPropertiesText(csv.metadata.annotations?.[PROPERTIES]) ?? {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { compareText } from '@/lib/base/text/words';
 import { refuseManyFiles, type FileTree } from '@/lib/catalog/files/file-tree';
-import { compareReleases, releaseInPath, TEMPLATES_FOLDER } from '@/lib/catalog/templates/choice';
+import { compareTemplateReleases, releaseInPath, TEMPLATES_FOLDER } from '@/lib/catalog/templates/choice';
 import { readText } from '@/server/sources/read-text';
 
 const BUNDLE_PARTS = ['manifests', 'metadata'];
@@ -64,7 +64,7 @@ function renderedAround(folder: string): FileTree['rendered'] {
     for (let root = folder, height = 0; height <= REPOSITORY_HEIGHT; root = path.join(root, '..'), height++) {
       for (const top of RENDERED_FOLDERS.map((name) => path.join(root, name))) {
         const releases = subfoldersOf(top).filter((name) => releaseInPath(name) === name);
-        releases.sort((a, b) => Number(b === release) - Number(a === release) || compareReleases(b, a));
+        releases.sort((a, b) => Number(b === release) - Number(a === release) || compareTemplateReleases(b, a));
         for (const parent of [...releases.map((name) => path.join(top, name)), top]) {
           // The name comes from a file, so it is looked for in a listing and never joined blindly.
           const inside = subfoldersOf(parent);

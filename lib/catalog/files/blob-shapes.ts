@@ -1,9 +1,9 @@
 import { typedText } from '@/lib/base/documents/parse';
-import { anything, base64, flag, integer, list, struct, text, textMap, type Shape } from './shape';
+import { anything, base64, bool, integer, list, struct, text, textMap, type Shape } from './shape';
 
 // The Go types of operator-registry's `declcfg` and `property` packages, as far as decoding can fail on them.
 
-export const PROPERTIES = list(struct({ type: text, value: anything }));
+export const PROPERTY_LIST = list(struct({ type: text, value: anything }));
 export const ICON = struct({ base64data: base64, mediatype: text });
 export const RELATED_IMAGES = list(struct({ name: text, image: text }));
 
@@ -12,21 +12,21 @@ export const PACKAGE = struct({
   defaultChannel: text,
   description: text,
   icon: ICON,
-  properties: PROPERTIES,
+  properties: PROPERTY_LIST,
 });
 
 export const CHANNEL = struct({
   package: text,
   name: text,
   entries: list(struct({ name: text, replaces: text, skips: list(text), skipRange: text })),
-  properties: PROPERTIES,
+  properties: PROPERTY_LIST,
 });
 
 export const BUNDLE = struct({
   package: text,
   name: text,
   image: text,
-  properties: PROPERTIES,
+  properties: PROPERTY_LIST,
   relatedImages: RELATED_IMAGES,
 });
 
@@ -70,7 +70,7 @@ export const SUMMARY_FIELDS = {
   maintainers: list(struct({ name: text, email: text })),
   maturity: text,
   minKubeVersion: text,
-  installModes: list(struct({ type: text, supported: flag })),
+  installModes: list(struct({ type: text, supported: bool })),
   nativeAPIs: list(GVK),
 };
 

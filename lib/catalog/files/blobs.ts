@@ -3,7 +3,7 @@ import { linesOfField, type SourceDocument } from '@/lib/base/documents/document
 import { groupBy } from '@/lib/base/group-by';
 import { listOf } from '@/lib/base/text/words';
 import type { ManifestReader } from '@/lib/catalog/manifests';
-import type { CatalogFinding, Place } from '@/lib/catalog/model';
+import type { CatalogFinding, FilePlace } from '@/lib/catalog/model';
 import { BUNDLE, CHANNEL, DEPRECATIONS, PACKAGE, PROPERTY_VALUES, type BundleBlob } from './blob-shapes';
 import { checkBundleBlob, objectsOf } from './bundle-blob';
 import type { CatalogBuilder } from './catalog-builder';
@@ -16,7 +16,7 @@ const TEMPLATE = /^olm\.(template\.|semver$|composite$)/;
 const WRAP_IT = "List this file's blobs under entries, in one document with schema: olm.template.basic.";
 
 /** The value of `schema`, in whatever case the key is written. */
-export function schemaOf(fields: Fields): unknown {
+export function blobSchemaOf(fields: Fields): unknown {
   return fields.schema ?? Object.entries(fields).find(([key]) => key.toLowerCase() === 'schema')?.[1];
 }
 
@@ -24,7 +24,7 @@ export function schemaOf(fields: Fields): unknown {
 export function addBlob(
   builder: CatalogBuilder,
   document: SourceDocument,
-  place: Place,
+  place: FilePlace,
   readerOf?: (bundleName: string) => ManifestReader,
 ): void {
   const fields = document.value as Fields;
@@ -32,8 +32,8 @@ export function addBlob(
   const mismatches: Mismatch[] = [];
   const repeated = checkKeys(fields, mismatches);
   const read = <T>(shape: Shape<T>): T => shape([fields] as never, 0, mismatches);
-  const schema = String(schemaOf(fields));
-  const about: Subject & Place = { file: place.file, line: place.line };
+  const schema = String(blobSchemaOf(fields));
+  const about: Subject & FilePlace = { file: place.file, line: place.line };
 
   if (schema === 'olm.package') {
     const blob = read(PACKAGE);
@@ -51,7 +51,9 @@ export function addBlob(
     about.bundle = blob.name;
     if (blob.image && !blob.name && !blob.properties) {
       const message = `This is a template: it gives only the image ${blob.image}, with no name or version.`;
-      return void findings.push(fileFault('unrendered-template', place, message, { severity: 'error', advice: WRAP_IT }));
+      return void findings.push(
+        fileFault('unrendered-template', place, message, { severity: 'error', advice: WRAP_IT }),
+      );
     }
     conformProperties(blob, mismatches);
     builder.addBundle(blob, place, objectsOf(blob).length > 0 ? readerOf?.(blob.name ?? '') : undefined);
@@ -71,7 +73,12 @@ export function addBlob(
   if (document.repeatedKeyLine) {
     const message = 'This key is given twice, and opm silently keeps the last value.';
     const advice = 'Remove one, or add the --- or the list dash that is missing between them.';
-    findings.push(fileFault('duplicate-key', { ...about, line: document.repeatedKeyLine }, message, { severity: 'warning', advice }));
+    findings.push(
+      fileFault('duplicate-key', { ...about, line: document.repeatedKeyLine }, message, {
+        severity: 'warning',
+        advice,
+      }),
+    );
   }
   if (mismatches.length === 0) return;
   for (const finding of describeMismatches('invalid-type', mismatches, document, about)) findings.push(finding);
@@ -105,7 +112,7 @@ export function describeMismatches(
   rule: FileRule,
   mismatches: Mismatch[],
   document: SourceDocument,
-  about: Subject & Place,
+  about: Subject & FilePlace,
 ): CatalogFinding[] {
   const lines = new Map<string, Map<string, number>>();
   return mismatches.map(({ path, expected, typed }) => {

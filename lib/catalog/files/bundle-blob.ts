@@ -28,7 +28,7 @@ function valuesOf<T>({ properties = [] }: BundleBlob, wanted: string): T[] {
 export const objectsOf = (blob: BundleBlob): string[] =>
   valuesOf<{ data?: string }>(blob, 'olm.bundle.object').map(({ data = '' }) => data);
 
-export function readBundle(blob: BundleBlob, manifest: CsvManifest | undefined, describe: boolean): ReadBundle {
+export function readBundleBlob(blob: BundleBlob, manifest: CsvManifest | undefined, describe: boolean): ReadBundle {
   const {
     version = '',
     release,
@@ -90,7 +90,8 @@ export function* checkBundleBlob(blob: BundleBlob, about: Subject): Generator<Ca
   for (const data of objects.filter((object) => !atob(object.slice(0, 4)).startsWith('{'))) {
     const problem = readDocuments(decodeObject(data)).next().value?.problem;
     const message = `An olm.bundle.object of ${name} cannot be read: ${problem?.message}.`;
-    if (problem) yield fileFault('invalid-property', about, message, { advice: 'Render the bundle again with opm render.' });
+    if (problem)
+      yield fileFault('invalid-property', about, message, { advice: 'Render the bundle again with opm render.' });
   }
   if (valuesOf(blob, 'olm.csv.metadata').length > 1) {
     const message = `Bundle ${name} has several olm.csv.metadata properties. opm validate passes that, but opm serve fails.`;

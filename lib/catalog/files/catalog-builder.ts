@@ -11,12 +11,12 @@ import {
   type CatalogPackage,
   type Channel,
   type ChannelEntry,
-  type Place,
+  type FilePlace,
   type Reading,
 } from '@/lib/catalog/model';
 import type { Property } from '@/lib/catalog/properties';
 import type { BundleBlob, ChannelBlob, DeprecationsBlob, PackageBlob } from './blob-shapes';
-import { readBundle, type ReadBundle } from './bundle-blob';
+import { readBundleBlob, type ReadBundle } from './bundle-blob';
 import { usableIcon } from './csv-manifest';
 import { fileFault } from './file-fault';
 
@@ -24,9 +24,9 @@ interface PackageParts {
   head?: Omit<CatalogPackage, 'channels' | 'bundles'>;
   channels: Map<string, Channel>;
   bundles: Map<string, ReadBundle>;
-  deprecations?: { blob: DeprecationsBlob; place: Place };
+  deprecations?: { blob: DeprecationsBlob; place: FilePlace };
   /** Where the package is first named. */
-  place: Place;
+  place: FilePlace;
 }
 
 /** Links blobs, in any order, into a catalog. Of two with one name the first counts, and the second is a finding. */
@@ -41,19 +41,21 @@ export class CatalogBuilder {
     return this.packages.size === 0;
   }
 
-  addPackage({ name = '', defaultChannel = '', description, icon }: PackageBlob, place: Place): void {
+  addPackage({ name = '', defaultChannel = '', description, icon }: PackageBlob, place: FilePlace): void {
     const parts = this.partsOf(name, place, 'An olm.package has no name.');
     if (!parts || !this.claim('package', { package: name }, place, parts.head)) return;
     parts.head = { name, defaultChannel, ...(this.describe && { description, icon: usableIcon(icon) }) };
   }
 
-  addChannel(blob: ChannelBlob, place: Place, placeOfEntry: (name: string) => Place | undefined): void {
+  addChannel(blob: ChannelBlob, place: FilePlace, placeOfEntry: (name: string) => FilePlace | undefined): void {
     const { name = '', package: packageName = '' } = blob;
     const parts = this.partsOf(packageName, place, `Channel ${name} names no package.`);
     const target = { package: packageName, channel: name };
     if (!parts || !this.claim('channel', target, place, parts.channels.get(name))) return;
     if (!name)
-      this.report('missing-name', { ...target, ...place }, 'A channel has no name.', { advice: 'Give it a name, such as stable.' });
+      this.report('missing-name', { ...target, ...place }, 'A channel has no name.', {
+        advice: 'Give it a name, such as stable.',
+      });
     const entries = new Map<string, ChannelEntry>();
     for (const { name: bundle = '', replaces, skips, skipRange } of blob.entries ?? []) {
       const at = placeOfEntry(bundle) ?? place;
@@ -68,11 +70,11 @@ export class CatalogBuilder {
     parts.channels.set(name, { name, entries: [...entries.values()], ...properties });
   }
 
-  addBundle(blob: BundleBlob, place: Place, manifests?: ManifestReader): void {
-    this.addReadBundle(blob.package ?? '', { ...readBundle(blob, undefined, this.describe), manifests }, place);
+  addBundle(blob: BundleBlob, place: FilePlace, manifests?: ManifestReader): void {
+    this.addReadBundle(blob.package ?? '', { ...readBundleBlob(blob, undefined, this.describe), manifests }, place);
   }
 
-  addReadBundle(packageName: string, read: ReadBundle, place: Place): void {
+  addReadBundle(packageName: string, read: ReadBundle, place: FilePlace): void {
     const { name } = read.bundle;
     const parts = this.partsOf(packageName, place, `Bundle ${name} names no package.`);
     if (!parts || !this.claim('bundle', { package: packageName, bundle: name }, place, parts.bundles.get(name))) return;
@@ -95,11 +97,13 @@ export class CatalogBuilder {
     return { channels: [...(parts?.channels.values() ?? [])], bundles };
   }
 
-  addDeprecations(blob: DeprecationsBlob, place: Place): void {
+  addDeprecations(blob: DeprecationsBlob, place: FilePlace): void {
     const parts = this.partsOf(blob.package ?? '', place, 'An olm.deprecations names no package.');
     if (parts?.deprecations) {
       const message = `Package ${blob.package} has a second olm.deprecations.`;
-      this.report('invalid-deprecation', { package: blob.package, ...place }, message, { advice: 'Merge their entries.' });
+      this.report('invalid-deprecation', { package: blob.package, ...place }, message, {
+        advice: 'Merge their entries.',
+      });
     } else if (parts) parts.deprecations = { blob, place };
   }
 
@@ -132,14 +136,19 @@ export class CatalogBuilder {
     return pkg;
   }
 
-  private partsOf(name: string, place: Place, ifNameless: string): PackageParts | undefined {
+  private partsOf(name: string, place: FilePlace, ifNameless: string): PackageParts | undefined {
     if (!name) return void this.report('missing-name', place, ifNameless, { isLoss: true });
     if (!this.packages.has(name)) this.packages.set(name, { channels: new Map(), bundles: new Map(), place });
     return this.packages.get(name);
   }
 
   /** Records where a thing is written, unless its name is taken. */
-  private claim(kind: 'package' | 'channel' | 'entry' | 'bundle', target: Subject, place: Place, taken: unknown): boolean {
+  private claim(
+    kind: 'package' | 'channel' | 'entry' | 'bundle',
+    target: Subject,
+    place: FilePlace,
+    taken: unknown,
+  ): boolean {
     const { package: packageName, channel, bundle } = target;
     const about = { package: packageName, channel, bundle, file: place.file, line: place.line };
     if (!taken) {
@@ -161,7 +170,7 @@ export class CatalogBuilder {
 /** Puts each message on the package, channel or bundle that it names, and yields the entries that opm rejects. */
 function* applyDeprecations(
   pkg: CatalogPackage,
-  { blob, place }: { blob: DeprecationsBlob; place: Place },
+  { blob, place }: { blob: DeprecationsBlob; place: FilePlace },
 ): Generator<CatalogFinding> {
   const about = { package: pkg.name, ...place };
   const fault = (message: string, advice: string): CatalogFinding =>

@@ -4,10 +4,10 @@ import { readDocuments } from '@/lib/base/documents/parse';
 import { Failure, isFailure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';
 import { bundlesWithImage } from '@/lib/catalog/find-bundle';
-import type { Catalog, CatalogFinding, Place } from '@/lib/catalog/model';
+import type { Catalog, CatalogFinding, FilePlace } from '@/lib/catalog/model';
 import { releasesOf } from '@/lib/catalog/templates/choice';
 import { adviceWithFlags, placedSummary } from '@/lib/catalog/unread-files';
-import { addBlob, schemaOf } from './blobs';
+import { addBlob, blobSchemaOf } from './blobs';
 import { CatalogBuilder } from './catalog-builder';
 import { fileFault } from './file-fault';
 import type { FileTree } from './file-tree';
@@ -96,7 +96,7 @@ async function scan(tree: FileTree, builder: CatalogBuilder): Promise<{ files: M
       const { value, problem } = document;
       if (problem?.kind === 'too-large') throw new Failure('too-large', `${file}:${problem.line}: ${problem.message}.`);
       const place = { file, line: problem?.line ?? contentLine(document) };
-      const schema = isRecord(value) && schemaOf(value);
+      const schema = isRecord(value) && blobSchemaOf(value);
       hasBlobs ||= Boolean(schema);
       if (isRenderable(schema)) files.templates.push(readTemplate(path, document, place));
       else if (schema) {
@@ -183,7 +183,7 @@ async function documentsOf(
   }
 }
 
-function describeStray({ value, problem, text }: SourceDocument, place: Place): CatalogFinding {
+function describeStray({ value, problem, text }: SourceDocument, place: FilePlace): CatalogFinding {
   if (problem) {
     const advice = syntaxAdvice(problem.message, text);
     return fileFault('unreadable-file', place, `This cannot be read: ${problem.message}.`, { advice, isLoss: true });

@@ -1,9 +1,9 @@
-import type { Place } from '@/lib/catalog/model';
+import type { FilePlace } from '@/lib/catalog/model';
 import { normalRelease } from '@/lib/catalog/templates/choice';
-import { PROPERTIES, type BundleBlob } from './blob-shapes';
+import { PROPERTY_LIST, type BundleBlob } from './blob-shapes';
 import { readCsvManifest, type CsvManifest } from './csv-manifest';
 import { folderOf, nameOf } from './file-tree';
-import { conform, flag, list, struct, text, textMap } from './shape';
+import { conform, bool, list, struct, text, textMap } from './shape';
 import type { TemplateFile } from './template-files';
 
 const ANNOTATION = 'operators.operatorframework.io.bundle.';
@@ -16,26 +16,26 @@ const PACKAGE_MANIFEST = struct({
 
 const CI_FILE = struct({
   updateGraph: text,
-  fbc: struct({ enabled: flag, catalog_mapping: list(struct({ template_name: text, catalog_names: list(text) })) }),
+  fbc: struct({ enabled: bool, catalog_mapping: list(struct({ template_name: text, catalog_names: list(text) })) }),
 });
 
 /** An operator folder's `ci.yaml`. */
 export interface OperatorSettings {
   folder: string;
-  place: Place;
+  place: FilePlace;
   updateGraph?: string;
   usesTemplates: boolean;
   /** The name of each OpenShift release's template. */
   catalogMapping: Map<string, string>;
 }
 
-export type PackageFile = ReturnType<typeof PACKAGE_MANIFEST> & { place: Place };
+export type PackageFile = ReturnType<typeof PACKAGE_MANIFEST> & { place: FilePlace };
 type Properties = NonNullable<BundleBlob['properties']>;
 
 export interface CsvFile {
   csv: CsvManifest;
   folder: string;
-  place: Place;
+  place: FilePlace;
 }
 
 export interface BundleAnnotations {
@@ -53,7 +53,7 @@ export class ManifestFiles {
   readonly operators = new Map<string, OperatorSettings>();
   readonly templates: TemplateFile[] = [];
 
-  add(path: string, document: Record<string, unknown>, place: Place): void {
+  add(path: string, document: Record<string, unknown>, place: FilePlace): void {
     const folder = folderOf(path);
     const csv = readCsvManifest(document);
     if (csv) this.csvs.push({ csv, folder, place });
@@ -81,8 +81,8 @@ export class ManifestFiles {
     }
     this.properties.set(bundleFolder, [
       ...(this.properties.get(bundleFolder) ?? []),
-      ...conform(PROPERTIES, document, 'dependencies', []).map(toRequirement),
-      ...conform(PROPERTIES, document, 'properties', []),
+      ...conform(PROPERTY_LIST, document, 'dependencies', []).map(toRequirement),
+      ...conform(PROPERTY_LIST, document, 'properties', []),
     ]);
   }
 }

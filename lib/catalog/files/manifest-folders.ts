@@ -3,9 +3,9 @@ import { groupBy } from '@/lib/base/group-by';
 import { compareVersionText, parseVersion } from '@/lib/base/versions/version';
 import { deploymentImages } from '@/lib/catalog/manifests';
 import type { ChannelEntry } from '@/lib/catalog/model';
-import { PROPERTIES, type BundleBlob } from './blob-shapes';
+import { PROPERTY_LIST, type BundleBlob } from './blob-shapes';
 import { conformProperties } from './blobs';
-import { readBundle, type ReadBundle } from './bundle-blob';
+import { readBundleBlob, type ReadBundle } from './bundle-blob';
 import type { CatalogBuilder } from './catalog-builder';
 import type { CsvManifest } from './csv-manifest';
 import { folderOf, nameOf, type FileTree } from './file-tree';
@@ -59,7 +59,7 @@ export function folderBundlesOf(files: ManifestFiles, tree: FileTree, describe: 
         entry: { name: metadata.name ?? '', replaces: spec.replaces, skips: spec.skips, skipRange },
         version: spec.version ?? '',
         read: () => ({
-          ...readBundle({ ...toBlob(packageName ?? '', csv, declared), image: tree.image }, csv, describe),
+          ...readBundleBlob({ ...toBlob(packageName ?? '', csv, declared), image: tree.image }, csv, describe),
           manifests: rereader.ofFiles(pathsByFolder.get(folder) ?? []),
         }),
       };
@@ -210,7 +210,7 @@ function toBlob(packageName: string, csv: CsvManifest, declared: NonNullable<Bun
   const properties = [
     ...apis('owned', 'olm.gvk'),
     ...apis('required', 'olm.gvk.required'),
-    ...conform(PROPERTIES, [annotated], 0, []),
+    ...conform(PROPERTY_LIST, [annotated], 0, []),
     ...declared,
     { type: 'olm.package', value: { packageName, version: spec.version, release: spec.release } },
   ];

@@ -1,7 +1,12 @@
 import { groupBy } from '@/lib/base/group-by';
 import { countOf, listOf } from '@/lib/base/text/words';
-import type { CatalogFinding, Place } from '@/lib/catalog/model';
-import { compareReleases, normalRelease, releaseInPath, TEMPLATES_FOLDER } from '@/lib/catalog/templates/choice';
+import type { CatalogFinding, FilePlace } from '@/lib/catalog/model';
+import {
+  compareTemplateReleases,
+  normalRelease,
+  releaseInPath,
+  TEMPLATES_FOLDER,
+} from '@/lib/catalog/templates/choice';
 import type { CatalogBuilder } from './catalog-builder';
 import { folderOf } from './file-tree';
 import { nearest, type ManifestFiles, type OperatorSettings } from './manifest-files';
@@ -13,7 +18,7 @@ import type { TemplateFile } from './template-files';
 interface Operator {
   /** By release. A template that the mapping names may be absent. */
   choices: Map<string, string>;
-  place: Place;
+  place: FilePlace;
   packageName?: string;
 }
 
@@ -114,7 +119,7 @@ function choose(
   const about = { package: packageName, ...place };
   const refuse = (message: string, advice: string): undefined =>
     void builder.report('invalid-template', about, message, { advice, isLoss: true, isAbsence: true });
-  const releases = [...choices.keys()].sort(compareReleases);
+  const releases = [...choices.keys()].sort(compareTemplateReleases);
   if (releases.length === 0) {
     const message = `fbc.enabled means that the channels come from ${TEMPLATES_FOLDER}/, which holds no template that can be read.`;
     return refuse(message, 'Add an olm.template.basic or olm.semver there, or give olmscope the rendered catalog.');
@@ -126,7 +131,9 @@ function choose(
   if (path === undefined) {
     // It is no fault: that release's catalog is published without this operator.
     const message = `No template${packageName ? ` of ${packageName}` : ''} serves ${release}, so it is left out.`;
-    return void builder.report('release-not-served', about, message, { advice: `Choose one of ${listOf(releases, 12)}.` });
+    return void builder.report('release-not-served', about, message, {
+      advice: `Choose one of ${listOf(releases, 12)}.`,
+    });
   }
   if (exists(path)) return { path, release, releases };
   return refuse(

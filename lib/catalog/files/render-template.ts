@@ -2,7 +2,7 @@ import { groupBy } from '@/lib/base/group-by';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { parseVersion } from '@/lib/base/versions/version';
 import { versionInName } from '@/lib/catalog/labels';
-import { findPackage, type Catalog, type CatalogFinding, type Place } from '@/lib/catalog/model';
+import { findPackage, type Catalog, type CatalogFinding, type FilePlace } from '@/lib/catalog/model';
 import { linkingOf, semverChannels } from '@/lib/catalog/templates/semver-channels';
 import { isLaterBuild, substitute } from '@/lib/catalog/templates/substitutes';
 import { addBlob } from './blobs';
@@ -60,7 +60,7 @@ export async function renderTemplate(
   return template.images.some(({ base }) => base) ? renderSubstitutes(rendering) : renderBasic(rendering);
 }
 
-function notFound(place: Place, bundle: string, outcome: string, reason: string): CatalogFinding {
+function notFound(place: FilePlace, bundle: string, outcome: string, reason: string): CatalogFinding {
   return fileFault('template-bundle-not-found', place, `The bundle ${bundle} was not found${outcome}. ${reason}`, {
     isLoss: true,
     isAbsence: true,
@@ -117,16 +117,30 @@ function renderBasic(rendering: Rendering): string[] {
 
   const outcome = ', so only its name and edges are drawn';
   reportMissing({ ...rendering, missing: telling }, outcome);
-  const images = listOf(opaque.map(({ image }) => image), 2);
+  const images = listOf(
+    opaque.map(({ image }) => image),
+    2,
+  );
   for (const { name } of opaque.length > 0 ? unread.filter(({ wanted }) => !wanted) : []) {
     const reason = `No folder has that name, and no rendered catalog at hand holds ${images}.`;
     report(notFound(opaque[0]!.place, name, outcome, reason));
   }
   if (unread.length < open.length) {
     const summary = `The template gives ${countOf(opaque.length, 'image')} with no version in the tag, so ${countOf(open.length - unread.length, 'bundle is', 'bundles are')} taken by the names in its channels. Which image is which was not checked.`;
-    report(fileFault('bundles-matched-by-name', opaque[0]!.place, summary, { flagAdvice: 'Name it with --with, or allow the images with --pull.' }));
+    report(
+      fileFault('bundles-matched-by-name', opaque[0]!.place, summary, {
+        flagAdvice: 'Name it with --with, or allow the images with --pull.',
+      }),
+    );
   }
-  if (missing.length > 0 && missing.length !== open.length) report(miscount(place, missing, open.map(({ name }) => name)));
+  if (missing.length > 0 && missing.length !== open.length)
+    report(
+      miscount(
+        place,
+        missing,
+        open.map(({ name }) => name),
+      ),
+    );
   return packages;
 }
 
@@ -143,11 +157,16 @@ function entriesWithoutBundle({ template, listed }: Rendering): { packageName: s
 }
 
 /** Each image is one bundle, and each bundle must be in a channel. That can be counted without knowing which is which. */
-function miscount(place: Place, missing: Missing[], names: string[]): CatalogFinding {
-  const images = listOf(missing.map(({ image }) => image), 2);
+function miscount(place: FilePlace, missing: Missing[], names: string[]): CatalogFinding {
+  const images = listOf(
+    missing.map(({ image }) => image),
+    2,
+  );
   if (missing.length > names.length) {
     const summary = `Of ${images}, ${countOf(missing.length - names.length, 'image is', 'images are')} in no channel, or listed twice under different references.`;
-    return fileFault('invalid-template', place, summary, { advice: 'Add each bundle to a channel, or remove its image.' });
+    return fileFault('invalid-template', place, summary, {
+      advice: 'Add each bundle to a channel, or remove its image.',
+    });
   }
   const summary = `The channels name ${listOf(names)}, and the template has only ${countOf(missing.length, 'image')} left for those ${names.length}.`;
   return fileFault('missing-bundle', place, summary, { advice: 'Add an olm.bundle with the image of each entry.' });

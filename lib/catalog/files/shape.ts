@@ -40,7 +40,7 @@ export const text: Shape<string> = (parent, key, mismatches) => {
   return typedText(parent, key) ?? '';
 };
 
-export const flag: Shape<boolean> = (parent, key, mismatches) => {
+export const bool: Shape<boolean> = (parent, key, mismatches) => {
   if (typeof parent[key] !== 'boolean') refuse(parent, key, mismatches, 'true or false');
   return parent[key] === true || parent[key] === 'true';
 };

@@ -3,7 +3,7 @@ import { messageOf } from '@/lib/base/errors';
 import { groupBy } from '@/lib/base/group-by';
 import { memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/text/words';
-import { bundlesWithImage, type CatalogBundle } from '@/lib/catalog/find-bundle';
+import { bundlesWithImage, type BundleInCatalog } from '@/lib/catalog/find-bundle';
 import { splitImageReference } from '@/lib/catalog/image-reference';
 import { bundlesByVersion } from '@/lib/catalog/labels';
 import { findBundle, findPackage, type Catalog } from '@/lib/catalog/model';
@@ -152,7 +152,7 @@ function inCatalog(
   packages: string[],
   { name }: { name?: string },
   version?: string,
-): CatalogBundle[] {
+): BundleInCatalog[] {
   return packages
     .flatMap((packageName) => findPackage(catalog, packageName) ?? [])
     .flatMap((pkg) => {
@@ -163,6 +163,6 @@ function inCatalog(
 }
 
 /** A deprecation is the other catalog's word, and no part of the bundle. */
-function fromCatalog({ catalog, pkg, bundle: { deprecation, ...bundle } }: CatalogBundle): TemplateBundle {
+function fromCatalog({ catalog, pkg, bundle: { deprecation, ...bundle } }: BundleInCatalog): TemplateBundle {
   return { packageName: pkg.name, bundle, icon: pkg.icon, manifests: catalog.manifestReader?.(pkg.name, bundle.name) };
 }

@@ -1,11 +1,11 @@
 import { lineCounter, linesOfField, type SourceDocument } from '@/lib/base/documents/document';
 import { isRecord } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
-import type { CatalogFinding, Place } from '@/lib/catalog/model';
+import type { CatalogFinding, FilePlace } from '@/lib/catalog/model';
 import { TIERS, type ChannelKind, type Tier } from '@/lib/catalog/templates/semver-channels';
-import { describeMismatches, schemaOf } from './blobs';
+import { describeMismatches, blobSchemaOf } from './blobs';
 import { fileFault } from './file-fault';
-import { anything, conform, flag, list, struct, text, type Mismatch } from './shape';
+import { anything, conform, bool, list, struct, text, type Mismatch } from './shape';
 
 /** A bundle as a template names it. */
 export interface TemplateImage {
@@ -15,12 +15,12 @@ export interface TemplateImage {
   tier?: Tier;
   /** In a substitutes template, the bundle that it stands in for. */
   base?: string;
-  place: Place;
+  place: FilePlace;
 }
 
 export interface TemplateFile {
   path: string;
-  place: Place;
+  place: FilePlace;
   images: TemplateImage[];
   /** What keeps opm from rendering it. */
   faults: CatalogFinding[];
@@ -46,8 +46,8 @@ const ENTRY = struct({
 const TIER = struct({ bundles: list(struct({ image: text })) });
 const SEMVER_FIELDS = {
   schema: text,
-  generateMajorChannels: flag,
-  generateMinorChannels: flag,
+  generateMajorChannels: bool,
+  generateMinorChannels: bool,
   defaultChannelTypePreference: text,
   candidate: TIER,
   fast: TIER,
@@ -63,14 +63,14 @@ const READERS = new Map([
 export const isRenderable = (schema: unknown): boolean => READERS.has(schema as string);
 
 /** A fault that leaves nothing true to draw. */
-export function templateFault(place: Place, summary: string, advice: string): CatalogFinding {
+export function templateFault(place: FilePlace, summary: string, advice: string): CatalogFinding {
   return fileFault('invalid-template', place, summary, { advice, isLoss: true });
 }
 
-export function readTemplate(path: string, document: SourceDocument, place: Place): TemplateFile {
+export function readTemplate(path: string, document: SourceDocument, place: FilePlace): TemplateFile {
   const template: TemplateFile = { path, place, images: [], faults: [], packages: [], blobs: [] };
   const mismatches: Mismatch[] = [];
-  READERS.get(schemaOf(document.value as Record<string, unknown>) as string)!(template, document, mismatches);
+  READERS.get(blobSchemaOf(document.value as Record<string, unknown>) as string)!(template, document, mismatches);
   for (const mismatch of mismatches) mismatch.path.shift();
   for (const finding of describeMismatches('invalid-template', mismatches, document, place))
     template.faults.push({ ...finding, isLoss: true });
@@ -88,11 +88,11 @@ function* readEntries(
   template: TemplateFile,
   document: SourceDocument,
   mismatches: Mismatch[],
-): Generator<{ entry: SourceDocument; place: Place; bundle?: ReturnType<typeof ENTRY> }> {
+): Generator<{ entry: SourceDocument; place: FilePlace; bundle?: ReturnType<typeof ENTRY> }> {
   const { entries = [] } = conform(WITH_ENTRIES, document, 'value', mismatches);
   for (const entry of entryDocuments(document, entries)) {
     const place = { file: template.place.file, line: entry.line };
-    const schema = isRecord(entry.value) && schemaOf(entry.value);
+    const schema = isRecord(entry.value) && blobSchemaOf(entry.value);
     if (!schema) {
       const advice = 'Give it schema: olm.package, olm.channel, olm.bundle or olm.deprecations.';
       template.faults.push(templateFault(place, 'This entry has no schema.', advice));

@@ -26,7 +26,7 @@ export function releaseInPath(path: string): string | undefined {
   return path.match(/(?<![a-z\d])v4\.\d+(?!\.?\d)/gi)?.at(-1);
 }
 
-export function compareReleases(a: string, b: string): number {
+export function compareTemplateReleases(a: string, b: string): number {
   const [left, right] = [RELEASE.exec(a), RELEASE.exec(b)];
   if (!left || !right) return Number(Boolean(left)) - Number(Boolean(right)) || compareText(a, b);
   return Number(left[1]) - Number(right[1]) || Number(left[2]) - Number(right[2]);
@@ -38,5 +38,5 @@ export function describeTemplate({ package: name, file, release = '' }: ShownTem
 
 /** All that any of the templates serves, oldest first. */
 export function releasesOf(templates: ShownTemplate[]): string[] {
-  return [...new Set(templates.flatMap(({ releases }) => releases))].sort(compareReleases);
+  return [...new Set(templates.flatMap(({ releases }) => releases))].sort(compareTemplateReleases);
 }

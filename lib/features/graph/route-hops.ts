@@ -1,6 +1,6 @@
 import { memoize } from '@/lib/base/memoize';
 import { compareVersions, parseVersion } from '@/lib/base/versions/version';
-import { arrivalsOver, type Arrival } from '@/lib/catalog/arrivals';
+import { arrivalsOver, type UpgradeEnd } from '@/lib/catalog/arrivals';
 import { findBundle, findChannel, findEntry } from '@/lib/catalog/model';
 import { OLM_V0, OLM_V1 } from '@/lib/catalog/routes/successor-rules';
 import { versionIndex } from '@/lib/base/versions/version-index';
@@ -23,7 +23,7 @@ export interface RouteHops {
   /** Oldest first. */
   names: string[];
   next: Map<string, string>;
-  arrivalOf: (name: string) => Arrival;
+  arrivalOf: (name: string) => UpgradeEnd;
   forest: Forest;
   /** By the version that they leave. */
   noted: Map<string, NotedHop[]>;

@@ -1,7 +1,7 @@
 import { groupBy } from '@/lib/base/group-by';
 import { memoize } from '@/lib/base/memoize';
 import { versionIndex } from '@/lib/base/versions/version-index';
-import { arrivalsOver, type Arrival } from '@/lib/catalog/arrivals';
+import { arrivalsOver, type UpgradeEnd } from '@/lib/catalog/arrivals';
 import { memoizeForChannel } from '@/lib/catalog/channel-order';
 import type { CatalogPackage, Channel } from '@/lib/catalog/model';
 import { OLM_V0, type SuccessorRule } from '@/lib/catalog/routes/successor-rules';
@@ -13,7 +13,7 @@ export interface RouteMap {
   /** Why OLM cannot use the channel. */
   error?: string;
   next: Map<string, string>;
-  arrivalOf: (bundle: string) => Arrival;
+  arrivalOf: (bundle: string) => UpgradeEnd;
 }
 
 const mapsUnder = memoize((rule: SuccessorRule) =>

@@ -1,9 +1,9 @@
 import { groupBy } from '@/lib/base/group-by';
 import type { Bundle, Catalog } from '@/lib/catalog/model';
-import { needsOf, type Need } from '@/lib/catalog/needs';
+import { needsOf, type PackageNeed } from '@/lib/catalog/needs';
 import { isUnprovided, providersOf } from '@/lib/catalog/providers';
 
-export interface Dependency extends Need {
+export interface Dependency extends PackageNeed {
   packageName: string;
   providers: { packageName: string; bundles: Bundle[] }[];
   /** With no providers and not missing, a CEL rule leaves it open. */
@@ -11,7 +11,7 @@ export interface Dependency extends Need {
 }
 
 /** Every requirement in a catalog, with the bundles that satisfy it. Those that a head lacks come first. */
-export function dependenciesOf(catalog: Catalog, others: Catalog[]): Dependency[] {
+export function catalogDependencies(catalog: Catalog, others: Catalog[]): Dependency[] {
   const catalogs = [catalog, ...others];
   const dependencies = catalog.packages.flatMap((pkg) =>
     needsOf(pkg).map((need) => {

@@ -3,7 +3,7 @@ import { labelOf } from '@/lib/catalog/labels';
 import type { CatalogPackage } from '@/lib/catalog/model';
 import type { RuleDifference } from '@/lib/catalog/routes/successor-rules';
 import type { GraphMark } from '@/lib/state/overlays';
-import { describeFieldChange, type CatalogDiff } from './diff/diff';
+import { describeCatalogField, type CatalogDiff } from './diff/diff';
 
 export function findingMarks(findings: (Finding & { title: string })[]): GraphMark[] {
   return findings.flatMap(({ subject: { bundle, channel }, severity, title, summary, advice }) =>
@@ -26,7 +26,7 @@ export function changeMarks({ changed }: CatalogDiff): GraphMark[] {
           channel: channel ?? undefined,
           tone: 'changed',
           label: `${field.field} changed`,
-          detail: describeFieldChange(field),
+          detail: describeCatalogField(field),
         })),
   );
 }

@@ -1,5 +1,5 @@
 import type { Catalog } from '@/lib/catalog/model';
-import type { BundleFacts } from '@/lib/catalog/properties';
+import type { BundleProperties } from '@/lib/catalog/properties';
 
 /** All that OLM's resolver looks at in one namespace. It is never mutated: an edit makes a new one. */
 export interface ResolverInput {
@@ -22,7 +22,7 @@ export interface SubscriptionInput {
   installedCsv?: string;
 }
 
-export interface CsvInput extends BundleFacts {
+export interface CsvInput extends BundleProperties {
   name: string;
   version: string;
   phase?: string;

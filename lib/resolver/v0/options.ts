@@ -3,7 +3,7 @@ import { memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
 import { orderChannel } from '@/lib/catalog/channel-order';
 import { findBundle, type Catalog, type CatalogPackage, type Channel, type ChannelEntry } from '@/lib/catalog/model';
-import type { BundleFacts, Requirement } from '@/lib/catalog/properties';
+import type { BundleProperties, Requirement } from '@/lib/catalog/properties';
 import { packagesThatMayMeet } from '@/lib/catalog/providers';
 import { describeRequirement, meetsRequirement } from '@/lib/catalog/requirements';
 import { unreadFiles, unreadFilesOf } from '@/lib/catalog/unread-files';
@@ -13,7 +13,7 @@ import type { BundleRef, Conflict } from './result';
 /** What the resolver chooses among: an installed CSV, or an entry of one channel of one catalog. */
 export interface Option {
   ref: BundleRef;
-  facts: BundleFacts & { version: string };
+  facts: BundleProperties & { version: string };
   /** Options of one family exclude each other. It is the package, where there is one. */
   family: string;
   /** Every API that an option of this origin can provide, as `apiKey`s. */

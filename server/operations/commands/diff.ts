@@ -6,7 +6,7 @@ import { findBundle, findPackage, type Bundle, type Catalog } from '@/lib/catalo
 import { requirePackage } from '@/lib/catalog/routes/endpoints';
 import { comparable, describeLeftOut, diffCatalogs, type Comparable } from '@/lib/features/workbench/diff/diff';
 import { extensionInputs, impactsOnExtensions, type ExtensionImpact } from '@/lib/features/workbench/diff/extensions';
-import { diffLines, type Comparison } from '@/lib/features/workbench/diff/report';
+import { diffLines, type CatalogComparison } from '@/lib/features/workbench/diff/report';
 import { stuckAfter } from '@/lib/features/workbench/diff/stranded';
 import { impactsOn, type Impact } from '@/lib/features/workbench/diff/subscribers';
 import { namespaceInputs } from '@/lib/state/catalog-swap';
@@ -53,7 +53,7 @@ export default command({
   },
 });
 
-async function commentOn(comparison: Comparison, bundles: BundleFinder): Promise<string> {
+async function commentOn(comparison: CatalogComparison, bundles: BundleFinder): Promise<string> {
   const { pullRequestComment } = await import('@/lib/features/workbench/diff/pull-request');
   const { lintManifests } = await import('@/lib/features/lint/manifests/lint-manifests');
   const { before, after } = comparison.compared;

@@ -1,6 +1,7 @@
 import { checksOf, runChecks, type CheckResult, type Rule } from '@/lib/base/check/check';
 import { outOfReach, unknown } from '@/lib/base/check/fact';
 import { messageOf } from '@/lib/base/errors';
+import { groupBy } from '@/lib/base/group-by';
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
@@ -53,7 +54,8 @@ const OBSTACLE_CHECKS = [
   obstacleCheck({
     rule: MANIFESTS_RULE,
     title: 'Manifests not read',
-    about: "Some of a package's manifests are at hand, and these are not. It is a gap where reading failed, or where others were supplied.",
+    about:
+      "Some of a package's manifests are at hand, and these are not. It is a gap where reading failed, or where others were supplied.",
     severity: 'info',
     advice: 'Supply the folder of each of those bundles.',
     *run({ pkg, unread }) {
@@ -75,12 +77,24 @@ const isCsv = ({ kind }: KubeObject): boolean => kind === 'ClusterServiceVersion
 const isCrd = ({ kind }: KubeObject): boolean => kind === 'CustomResourceDefinition';
 
 /** Checks each bundle of a channel and each hop that OLM takes, or `only` some hops and their bundles. Every bundle is read once. */
-export async function lintManifests(pkg: CatalogPackage, { catalog, others, pull }: ManifestSources, only?: Predecessors): Promise<Linted> {
-  const entries = new Set(only ? [...only].flatMap(([to, froms]) => [to, ...froms]) : pkg.channels.flatMap((channel) => channel.entries.map(({ name }) => name)));
+export async function lintManifests(
+  pkg: CatalogPackage,
+  { catalog, others, pull }: ManifestSources,
+  only?: Predecessors,
+): Promise<Linted> {
+  const entries = new Set(
+    only
+      ? [...only].flatMap(([to, froms]) => [to, ...froms])
+      : pkg.channels.flatMap((channel) => channel.entries.map(({ name }) => name)),
+  );
   const bundles = newestFirst(pkg)
     .toReversed()
     .filter(({ name, isUnread }) => entries.has(name) && !isUnread)
-    .map((bundle) => ({ bundle, own: catalog.manifestReader?.(pkg.name, bundle.name), supplied: readerIn(others, pkg, bundle) }));
+    .map((bundle) => ({
+      bundle,
+      own: catalog.manifestReader?.(pkg.name, bundle.name),
+      supplied: readerIn(others, pkg, bundle),
+    }));
   if (!pull && !bundles.some(({ own, supplied }) => own ?? supplied)) return NO_MANIFESTS;
   // Whoever supplies manifests expects the upgrades to be checked. A catalog by itself may simply not hold them.
   const isExpected = Boolean(pull) || bundles.some(({ own, supplied }) => !own && supplied);
@@ -90,6 +104,7 @@ export async function lintManifests(pkg: CatalogPackage, { catalog, others, pull
   const intern = interner();
   const storedBy = new Map<string, Crd[]>();
   const read = new Map<string, BundleAspects>();
+  const distinct: BundleAspects['aspects'][] = [];
   const later = new Set(bundles.map(({ bundle }) => bundle.name));
   const pending: (() => CheckResult<CatalogFinding>[])[] = [];
   const results: CheckResult<CatalogFinding>[] = [];
@@ -109,14 +124,32 @@ export async function lintManifests(pkg: CatalogPackage, { catalog, others, pull
 
     const froms = [...((only ?? predecessorsIn(pkg)).get(name) ?? [])];
     const shipped = shippedOf(objects, new Set(froms.map((from) => storedBy.get(from))));
-    storedBy.set(name, intern(shipped.crds.map(({ metadata: { name }, status }) => ({ metadata: { name }, status }) as Crd)));
-    const aspects = new Map(ASPECTS.map((aspect) => [aspect, intern(aspect(shipped))]));
+    storedBy.set(
+      name,
+      intern(shipped.crds.map(({ metadata: { name }, status }) => ({ metadata: { name }, status }) as Crd)),
+    );
+    const picked = new Map(ASPECTS.map((aspect) => [aspect, intern(aspect(shipped))]));
+    const aspects = distinct.find((other) => ASPECTS.every((each) => other.get(each) === picked.get(each))) ?? picked;
+    if (aspects === picked) distinct.push(picked);
     const rank = read.size;
     read.set(name, { name, rank, aspects });
-    const places = manifests.places && new Map([...manifests.places].map(([{ kind, metadata }, place]) => [`${kind} ${metadata.name}`, place]));
+    const places =
+      manifests.places &&
+      new Map([...manifests.places].map(([{ kind, metadata }, place]) => [`${kind} ${metadata.name}`, place]));
     const judge = (): CheckResult<CatalogFinding>[] => {
-      const predecessors = froms.map((from) => read.get(from)).filter((each) => each !== undefined);
-      return runChecks(checks, { ...shipped, pkg, bundle, name, rank, aspects, places, predecessors, isHead: heads.has(name) });
+      const known = froms.map((from) => read.get(from)).filter((each) => each !== undefined);
+      const predecessors = [...groupBy(known, (each) => each.aspects).values()];
+      return runChecks(checks, {
+        ...shipped,
+        pkg,
+        bundle,
+        name,
+        rank,
+        aspects,
+        places,
+        predecessors,
+        isHead: heads.has(name),
+      });
     };
     // Only a downgrade comes from a bundle that is still to be read.
     if (froms.some((from) => later.has(from))) pending.push(judge);
@@ -125,7 +158,11 @@ export async function lintManifests(pkg: CatalogPackage, { catalog, others, pull
   return lintedOf([...results, ...pending.flatMap((judge) => judge()), ...runChecks(OBSTACLE_CHECKS, obstacles)]);
 }
 
-function readerIn(catalogs: Catalog[], pkg: CatalogPackage, { name, version, image }: Bundle): ManifestReader | undefined {
+function readerIn(
+  catalogs: Catalog[],
+  pkg: CatalogPackage,
+  { name, version, image }: Bundle,
+): ManifestReader | undefined {
   return matchingBundles(catalogs, { packageName: pkg.name, name, version, image })
     .map((found) => found.catalog.manifestReader?.(found.pkg.name, found.bundle.name))
     .find(Boolean);
@@ -147,7 +184,11 @@ async function manifestsOf(
   }
 }
 
-function wellFormed(bundle: string, { objects, places }: BundleManifests, { malformed }: Obstacles): KubeObject[] | undefined {
+function wellFormed(
+  bundle: string,
+  { objects, places }: BundleManifests,
+  { malformed }: Obstacles,
+): KubeObject[] | undefined {
   const checked = objects.flatMap((object) => {
     const fact = checkManifest(object);
     if (!fact.known) malformed.push({ bundle, reason: fact.reason, place: places?.get(object) });
@@ -161,7 +202,9 @@ function shippedOf(manifests: KubeObject[], earlier: Set<Crd[] | undefined>): Sh
   const objects = manifests.map((object) => {
     if (!isCrd(object)) return object;
     const crd = { ...object, status: {} } as Crd;
-    const before = [...earlier].flatMap((crds) => crds?.find(({ metadata }) => metadata.name === crd.metadata.name) ?? []);
+    const before = [...earlier].flatMap(
+      (crds) => crds?.find(({ metadata }) => metadata.name === crd.metadata.name) ?? [],
+    );
     const stored = new Set([crd, ...before].flatMap((each) => each.status?.storedVersions ?? storedVersionsOf(each)));
     const storedVersions = versionsOf(crd).flatMap(({ name }) => (stored.has(name) ? name : []));
     return { ...crd, status: { storedVersions } };
@@ -179,7 +222,11 @@ function interner(): <T extends object>(items: T[]) => T[] {
       return items.get(text) ?? items.set(text, { id: items.size, item }).get(text)!;
     });
     const key = kept.map(({ id }) => id).join();
-    if (!lists.has(key)) lists.set(key, kept.map(({ item }) => item));
+    if (!lists.has(key))
+      lists.set(
+        key,
+        kept.map(({ item }) => item),
+      );
     return lists.get(key) as T[];
   };
 }

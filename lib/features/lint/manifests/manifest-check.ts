@@ -6,7 +6,7 @@ import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/text/words';
 import { labelOf } from '@/lib/catalog/labels';
-import type { Bundle, CatalogFinding, CatalogPackage, Place } from '@/lib/catalog/model';
+import type { Bundle, CatalogFinding, CatalogPackage, FilePlace } from '@/lib/catalog/model';
 
 /** What a bundle installs. Each CRD's `status` lists the versions that a cluster has stored by the time it runs this bundle. */
 export interface Shipped {
@@ -31,9 +31,9 @@ export interface LintedBundle extends Shipped, BundleAspects {
   bundle: Bundle;
   isHead: boolean;
   /** By `KIND NAME`, for a bundle folder. */
-  places?: Map<string, Place>;
-  /** Those from which OLM moves to it, and whose manifests were read. */
-  predecessors: BundleAspects[];
+  places?: Map<string, FilePlace>;
+  /** Those from which OLM moves to it, and whose manifests were read. Those that agree in every aspect are together. */
+  predecessors: BundleAspects[][];
 }
 
 /** `object` is the one at fault. The default is the CSV. */
@@ -49,15 +49,17 @@ interface Judges {
 }
 
 /** A semver template has hops with the square of its bundles, so each pair of aspects is judged only once. */
-export function manifestCheck({ alone, hop, ...rule }: Rule & Judges): ManifestCheck {
+export function bundleManifestCheck({ alone, hop, ...rule }: Rule & Judges): ManifestCheck {
   const judge = memoize((after: KubeObject[]) => memoize((before: KubeObject[]) => [...hop!.run(after, before)]));
   const run = (linted: LintedBundle): Found<CatalogFinding>[] => {
     const own = [...(alone?.(linted) ?? [])];
     const bySummary = new Map(own.map((fault) => [fault.summary, { fault, froms: [] as BundleAspects[][] }]));
-    for (const [before, same] of hop ? groupBy(linted.predecessors, ({ aspects }) => aspects.get(hop.aspect)!) : []) {
+    for (const [before, same] of hop
+      ? groupBy(linted.predecessors, ([first]) => first!.aspects.get(hop.aspect)!)
+      : []) {
       for (const fault of judge(linted.aspects.get(hop!.aspect)!)(before)) {
         if (!bySummary.has(fault.summary)) bySummary.set(fault.summary, { fault, froms: [] });
-        if (!own.includes(bySummary.get(fault.summary)!.fault)) bySummary.get(fault.summary)!.froms.push(same);
+        if (!own.includes(bySummary.get(fault.summary)!.fault)) bySummary.get(fault.summary)!.froms.push(...same);
       }
     }
     return [...bySummary.values()].map(({ fault, froms }) => foundIn(linted, fault, froms.flat()));

@@ -1,7 +1,7 @@
 import { listOf } from '@/lib/base/text/words';
 import type { Catalog } from '@/lib/catalog/model';
 import { unreadFiles, unreadFilesOf } from '@/lib/catalog/unread-files';
-import { differencesBetween, pairUp, type Differences, type FieldChange } from './differences';
+import { differencesBetween, pairUp, type Differences, type CatalogFieldChange } from './differences';
 import { strandedBy, type Stranded } from './stranded';
 
 export interface CatalogDiff extends Differences {
@@ -12,7 +12,7 @@ export function diffCatalogs(before: Catalog, after: Catalog): CatalogDiff {
   return { ...differencesBetween(before, after), stranded: strandedBy(before, after) };
 }
 
-export function describeFieldChange({ field, before, after }: FieldChange): string {
+export function describeCatalogField({ field, before, after }: CatalogFieldChange): string {
   return `${field}: ${before || '(none)'} → ${after || '(none)'}`;
 }
 

@@ -4,7 +4,7 @@ import { headsOf } from '@/lib/catalog/channel-order';
 import type { Bundle, Catalog, CatalogPackage, Channel, ChannelEntry } from '@/lib/catalog/model';
 import { describeRequirement } from '@/lib/catalog/requirements';
 
-export interface FieldChange {
+export interface CatalogFieldChange {
   field: string;
   /** Empty where the field is not set. */
   before: string;
@@ -17,7 +17,7 @@ export interface Difference {
   channel: string | null;
   bundle: string | null;
   /** Only where it changed. */
-  fields?: FieldChange[];
+  fields?: CatalogFieldChange[];
 }
 
 export interface Differences {

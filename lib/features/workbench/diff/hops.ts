@@ -1,7 +1,14 @@
 import { apiVersionOf } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
 import { compareVersionText } from '@/lib/base/versions/version';
-import { findBundle, findChannel, findEntry, type Bundle, type CatalogPackage, type Channel } from '@/lib/catalog/model';
+import {
+  findBundle,
+  findChannel,
+  findEntry,
+  type Bundle,
+  type CatalogPackage,
+  type Channel,
+} from '@/lib/catalog/model';
 import { firstEdges } from '@/lib/catalog/first-edges';
 import { edgesBetween, nextBundles, selectableChain, type EdgeKind } from '@/lib/catalog/next-hop';
 import { describeRequirement } from '@/lib/catalog/requirements';
@@ -30,7 +37,12 @@ export function changedHops(old: CatalogPackage | undefined, pkg: CatalogPackage
     const fromGone = firstEdges(gone, selectableChain(pkg, channel));
     for (const { name } of gone) if (fromGone.has(name)) after.set(name, fromGone.get(name)!.name);
 
-    const onlyIn = (side: CatalogPackage, own: Channel, hops: Map<string, string>, other: Map<string, string>): ChangedHop[] =>
+    const onlyIn = (
+      side: CatalogPackage,
+      own: Channel,
+      hops: Map<string, string>,
+      other: Map<string, string>,
+    ): ChangedHop[] =>
       [...hops]
         .filter(([from, to]) => other.get(from) !== to)
         .map(([name, to]) => {
@@ -45,7 +57,7 @@ export function changedHops(old: CatalogPackage | undefined, pkg: CatalogPackage
 }
 
 /** What a catalog tells of a hop by itself, a sentence each. */
-export function broughtBy({ from, to }: ChangedHop): string[] {
+export function describeCatalogHop({ from, to }: ChangedHop): string[] {
   const apis = ({ provides }: Bundle): string[] => provides.map((api) => `${api.kind} (${apiVersionOf(api)})`);
   const needs = ({ requires }: Bundle): string[] => requires.map(describeRequirement);
   const modes = ({ runsOn }: Bundle): string[] => (to.runsOn?.installModes && runsOn?.installModes) ?? [];

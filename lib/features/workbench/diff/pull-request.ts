@@ -16,14 +16,14 @@ import { countOf, listOf } from '@/lib/base/text/words';
 import { headOf } from '@/lib/catalog/arrivals';
 import { findChannel, findPackage, type Bundle, type CatalogPackage } from '@/lib/catalog/model';
 import { describeLeftOut } from './diff';
-import { broughtBy, changedHops, type ChannelHops } from './hops';
+import { describeCatalogHop, changedHops, type ChannelHops } from './hops';
 import {
   describeDifferences,
-  describeImpact,
+  describeEffect,
   describeStuck,
   groupStranded,
   verdictOf,
-  type Comparison,
+  type CatalogComparison,
   type DiffLine,
 } from './report';
 import type { Stranded } from './stranded';
@@ -42,16 +42,16 @@ export type ReviewHops = (
 ) => Promise<{ findings: Finding[]; unchecked: unknown[] }>;
 
 /** A comment for a catalog's pull request. */
-export async function pullRequestComment(comparison: Comparison, review: ReviewHops): Promise<string> {
+export async function pullRequestComment(comparison: CatalogComparison, review: ReviewHops): Promise<string> {
   const { diff, compared, stuck, subscriptions = [], extensions = [] } = comparison;
   const { before, after, isComplete } = compared;
   const packages = [...groupBy(describeDifferences(diff, before, after), (line) => line.package)];
   const affected = [
     ...subscriptions.map((impact): Inline => [
       strong(`${impact.namespace}/${impact.name}`),
-      ` ${describeImpact(impact)}`,
+      ` ${describeEffect(impact)}`,
     ]),
-    ...extensions.map((impact): Inline => [strong(`ClusterExtension ${impact.name}`), ` ${describeImpact(impact)}`]),
+    ...extensions.map((impact): Inline => [strong(`ClusterExtension ${impact.name}`), ` ${describeEffect(impact)}`]),
   ];
   const isClean = diff.stranded.length + stuck.length === 0;
   const verdict =
@@ -122,7 +122,7 @@ async function describePackage(
   if (!pkg) return changes;
   const channels = changedHops(old, pkg);
   const hops = channels.flatMap(({ channel, added }) =>
-    added.map((hop) => ({ ...hop, channel, brings: broughtBy(hop) })),
+    added.map((hop) => ({ ...hop, channel, brings: describeCatalogHop(hop) })),
   );
   const predecessors = [...groupBy(hops, ({ to }) => to.name)].map(
     ([to, same]) => [to, new Set(same.map(({ from }) => from.name))] as const,

@@ -3,14 +3,14 @@ import { compareText, countOf, listOf } from '@/lib/base/text/words';
 import { compareVersionText } from '@/lib/base/versions/version';
 import { labelOf, versionInName } from '@/lib/catalog/labels';
 import { findBundle, findPackage, type Catalog } from '@/lib/catalog/model';
-import { describeFieldChange, type CatalogDiff, type Comparable } from './diff';
-import type { Difference, FieldChange } from './differences';
+import { describeCatalogField, type CatalogDiff, type Comparable } from './diff';
+import type { Difference, CatalogFieldChange } from './differences';
 import type { ExtensionImpact } from './extensions';
 import type { Stranded } from './stranded';
 import type { Impact } from './subscribers';
 
 /** All that is reported of two catalogs. */
-export interface Comparison {
+export interface CatalogComparison {
   diff: CatalogDiff;
   compared: Comparable;
   stuck: Stranded[];
@@ -68,12 +68,12 @@ function describeChanged(items: Difference[], labels: Labels): Pick<DiffLine, 't
   });
 }
 
-function describeField(change: FieldChange, labels: Labels): string {
+function describeField(change: CatalogFieldChange, labels: Labels): string {
   const { field } = change;
   const [before = [], after = []] = [change.before, change.after].map((text) => (text ? text.split(', ') : []));
   if (field === 'head' || field === 'replaces')
-    return describeFieldChange({ field, before: labels(before), after: labels(after) });
-  if (field !== 'skips') return describeFieldChange(change);
+    return describeCatalogField({ field, before: labels(before), after: labels(after) });
+  if (field !== 'skips') return describeCatalogField(change);
   const only = (own: string[], other: Set<string>): string => labels(own.filter((name) => !other.has(name)));
   const [gained, lost] = [only(after, new Set(before)), only(before, new Set(after))];
   return [gained && `now skips ${gained}`, lost && `no longer skips ${lost}`].filter(Boolean).join(', and ');
@@ -134,7 +134,7 @@ export function verdictOf({ stranded }: CatalogDiff, stuck: Stranded[]): string 
   return stuck.length > 0 ? describeStuck(stuck) : 'Nobody is stranded';
 }
 
-export function describeImpact(impact: Impact | ExtensionImpact): string {
+export function describeEffect(impact: Impact | ExtensionImpact): string {
   const from = impact.installed.version || impact.installed.name;
   if (impact.effect !== 'upgrade') {
     return `${impact.effect === 'stranded' ? `would be stranded at ${from}` : `may move from ${from}`}. ${impact.reason}`;
@@ -147,18 +147,18 @@ export function describeImpact(impact: Impact | ExtensionImpact): string {
 const SIGNS = { added: '+', removed: '-', changed: '~' };
 
 /** Who is stranded comes first: a cluster's operators, and then versions. The totals come last, where a CI log ends. */
-export function diffLines({ diff, compared, stuck, subscriptions: impacts, extensions }: Comparison): string[] {
+export function diffLines({ diff, compared, stuck, subscriptions: impacts, extensions }: CatalogComparison): string[] {
   const { before, after, isComplete } = compared;
   const byPackage = groupBy(describeDifferences(diff, before, after), (line) => line.package);
   const section = (title: string, items: string[]): string[] =>
     items.length > 0 ? [title, ...items.map((item) => `  ${item}`), ''] : [];
   const rows = (some: Stranded[]): string[] =>
     groupStranded(some).map((item) => `${item.package}, channel ${item.channel}: ${item.versions}. ${item.reason}`);
-  const moved = impacts?.map((impact) => `${impact.namespace}/${impact.name} ${describeImpact(impact)}`);
+  const moved = impacts?.map((impact) => `${impact.namespace}/${impact.name} ${describeEffect(impact)}`);
   const victims = impacts
     ?.filter(({ effect }) => effect === 'stranded')
     .map(({ namespace, name }) => `${namespace}/${name}`);
-  const extended = extensions?.map((impact) => `${impact.name} ${describeImpact(impact)}`);
+  const extended = extensions?.map((impact) => `${impact.name} ${describeEffect(impact)}`);
   const cutOff = extensions?.filter(({ effect }) => effect === 'stranded').map(({ name }) => name);
   const orNone = (lines: string[] | undefined): string[] =>
     lines?.length === 0 ? [`None is affected${isComplete ? '' : ' by what could be read'}.`] : (lines ?? []);

@@ -4,22 +4,33 @@ import invalidWebhook from '@/lib/preflight/checks/invalid-webhook';
 import stepRejected from '@/lib/preflight/checks/step-rejected';
 import unsupportedKind from '@/lib/preflight/checks/unsupported-kind';
 import { mayMeetImmutableField } from '@/lib/preflight/immutable-fields';
-import { manifestCheck } from '../manifest-check';
-import { csvWith, faultsBy, firstInstallFacts, forAuthors, hopFacts, withoutLabels, withoutSchemas } from '../preflight';
+import { bundleManifestCheck } from '../manifest-check';
+import {
+  csvWith,
+  faultsBy,
+  firstInstallFacts,
+  forAuthors,
+  hopFacts,
+  withoutLabels,
+  withoutSchemas,
+} from '../preflight';
 
 /** The failures that an author can foresee with no cluster. */
 export default [
-  manifestCheck({
+  bundleManifestCheck({
     ...forAuthors(immutableSelector, 'Keep the old selector, or rename the Deployment so that OLM creates a new one.'),
     hop: {
       aspect({ csv }) {
-        const deployments = csv.spec?.install?.spec?.deployments?.map(({ name, spec }) => ({ name, spec: { selector: spec?.selector } }));
+        const deployments = csv.spec?.install?.spec?.deployments?.map(({ name, spec }) => ({
+          name,
+          spec: { selector: spec?.selector },
+        }));
         return [csvWith({ install: { spec: { deployments } } })];
       },
       run: (after, before) => faultsBy(immutableSelector, hopFacts(after, before)),
     },
   }),
-  manifestCheck({
+  bundleManifestCheck({
     ...forAuthors(
       crdStoredVersion,
       'Keep that version in the CRD, with served: false if you like, until an earlier release has migrated the resources and removed it from status.storedVersions.',
@@ -29,23 +40,28 @@ export default [
       run: (after, before) => faultsBy(crdStoredVersion, hopFacts(after, before)),
     },
   }),
-  manifestCheck({
-    ...forAuthors(stepRejected, 'Give the field the value that Kubernetes accepts. To change an immutable field, rename the object.'),
+  bundleManifestCheck({
+    ...forAuthors(
+      stepRejected,
+      'Give the field the value that Kubernetes accepts. To change an immutable field, rename the object.',
+    ),
     alone: (linted) => faultsBy(stepRejected, firstInstallFacts(linted)),
     hop: {
       aspect: ({ objects, crds }) => [
         csvWith({}),
         ...crds.map(withoutSchemas),
-        ...objects.filter((object) => object.kind !== 'CustomResourceDefinition' && mayMeetImmutableField(object)).map(withoutLabels),
+        ...objects
+          .filter((object) => object.kind !== 'CustomResourceDefinition' && mayMeetImmutableField(object))
+          .map(withoutLabels),
       ],
       run: (after, before) => faultsBy(stepRejected, hopFacts(after, before)),
     },
   }),
-  manifestCheck({
+  bundleManifestCheck({
     ...forAuthors(unsupportedKind, 'Take the object out of the bundle, and have the operator create it.'),
     alone: (linted) => faultsBy(unsupportedKind, firstInstallFacts(linted)),
   }),
-  manifestCheck({
+  bundleManifestCheck({
     ...forAuthors(
       invalidWebhook,
       "In spec.webhookdefinitions, give each webhook its own name, one of the CSV's Deployments, and rules for the operator's own API groups. A conversion webhook needs AllNamespaces as the only install mode.",

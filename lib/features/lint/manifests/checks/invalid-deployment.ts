@@ -1,20 +1,22 @@
 import type { Deployment } from '@/lib/base/kube/builtin';
 import { matchesSelector } from '@/lib/base/kube/selectors';
-import { manifestCheck } from '../manifest-check';
+import { bundleManifestCheck } from '../manifest-check';
 
 const LABEL = '[a-z0-9](?:[-a-z0-9]*[a-z0-9])?';
 const CONTAINER_NAME = new RegExp(`^(?=.{1,63}$)${LABEL}$`);
 const OBJECT_NAME = new RegExp(`^(?=.{1,253}$)${LABEL}(?:\\.${LABEL})*$`);
 
-export default manifestCheck({
+export default bundleManifestCheck({
   rule: 'invalid-deployment',
   title: 'Invalid Deployment',
-  about: "The API server refuses one of the CSV's Deployments on every cluster, for its name, its selector or its containers.",
+  about:
+    "The API server refuses one of the CSV's Deployments on every cluster, for its name, its selector or its containers.",
   severity: 'warning',
   advice: 'Correct it under spec.install.spec.deployments.',
   *alone({ csv }) {
     for (const { name = '', spec } of csv.spec?.install?.spec?.deployments ?? []) {
-      for (const fault of faultsIn(name, spec)) yield { summary: `The API server refuses the Deployment "${name}": ${fault}.` };
+      for (const fault of faultsIn(name, spec))
+        yield { summary: `The API server refuses the Deployment "${name}": ${fault}.` };
     }
   },
 });
@@ -25,7 +27,8 @@ function* faultsIn(name: string, spec: Deployment['spec']): Generator<string> {
   const { selector, template } = spec ?? {};
   if (Object.keys(selector?.matchLabels ?? {}).length + (selector?.matchExpressions?.length ?? 0) === 0)
     yield 'it has no selector';
-  else if (!matchesSelector(selector!, template?.metadata?.labels)) yield 'its selector does not match the labels of its Pods';
+  else if (!matchesSelector(selector!, template?.metadata?.labels))
+    yield 'its selector does not match the labels of its Pods';
 
   const { containers = [], initContainers = [] } = template?.spec ?? {};
   if (containers.length === 0) yield 'it has no container';

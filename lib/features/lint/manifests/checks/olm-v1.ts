@@ -4,7 +4,7 @@ import { countOf } from '@/lib/base/text/words';
 import { crdsAsApplied } from '@/lib/preflight/v1/crd-report';
 import { compareCrds, describeCrdChange } from '@/lib/preflight/v1/crd-safety';
 import { unsupportedDependencies, unsupportedInCsv } from '@/lib/resolver/v1/unsupported';
-import { manifestCheck } from '../manifest-check';
+import { bundleManifestCheck } from '../manifest-check';
 import { withoutLabels } from '../preflight';
 
 const TO_SERVE_V1 = {
@@ -17,12 +17,15 @@ const refusalOf = memoize((after: Crd) =>
   memoize((before: Crd): string | undefined => {
     const [first, ...rest] = compareCrds(before, after).filter(({ v1Safe }) => !v1Safe);
     const more = rest.length > 0 ? `, and ${countOf(rest.length, 'more change')}` : '';
-    return first && `OLM v1 refuses the update of CustomResourceDefinition ${after.metadata.name} (${describeCrdChange(first)}${more}).`;
+    return (
+      first &&
+      `OLM v1 refuses the update of CustomResourceDefinition ${after.metadata.name} (${describeCrdChange(first)}${more}).`
+    );
   }),
 );
 
 export default [
-  manifestCheck({
+  bundleManifestCheck({
     rule: 'unsupported-bundle',
     title: 'Bundle unsupported by OLM v1',
     about: "OLM v1 would refuse a channel's head, for its dependencies, install modes or APIServices.",
@@ -33,7 +36,7 @@ export default [
         ({ reason, words }) => ({ summary: `The bundle ${words}.`, advice: TO_SERVE_V1[reason] }),
       ),
   }),
-  manifestCheck({
+  bundleManifestCheck({
     rule: 'crd-upgrade-unsafe',
     title: 'CRD fails the safety check',
     about: "OLM v1 would refuse a CRD's change along a hop.",

@@ -1,13 +1,14 @@
 import { versionsOf } from '@/lib/base/kube/schema';
-import { manifestCheck } from '../manifest-check';
+import { bundleManifestCheck } from '../manifest-check';
 
 /** Mirrors `AllProvidedAPIsInBundle`. A catalog that is already rendered has got past it. */
-export default manifestCheck({
+export default bundleManifestCheck({
   rule: 'owned-crd-missing',
   title: 'Owned CRD is not in the bundle',
   about: 'The CSV owns a CRD, or a version of one, that the bundle does not ship. opm refuses to render such a folder.',
   severity: 'error',
-  advice: 'Add the CRD to manifests/, or correct its name, version and kind under spec.customresourcedefinitions.owned.',
+  advice:
+    'Add the CRD to manifests/, or correct its name, version and kind under spec.customresourcedefinitions.owned.',
   *alone({ csv, crds, places }) {
     for (const { name, version, kind } of csv.spec?.customresourcedefinitions?.owned ?? []) {
       const named = crds.filter(({ spec }) => `${spec?.names?.plural}.${spec?.group}` === name);

@@ -2,12 +2,12 @@ import { countOf } from '@/lib/base/text/words';
 import { RBAC_KINDS } from '@/lib/preflight/derived-objects';
 import { permissionKey } from '@/lib/preflight/gains';
 import { reviewPermissions } from '@/lib/preflight/permissions';
-import { manifestCheck } from '../manifest-check';
+import { bundleManifestCheck } from '../manifest-check';
 import { csvWith, hopFacts, withoutLabels } from '../preflight';
 
 const MOST_NAMED = 4;
 
-export default manifestCheck({
+export default bundleManifestCheck({
   rule: 'permissions-gained',
   title: 'Operator gains permissions',
   about: 'A hop gives the operator permissions that it did not have.',
@@ -23,7 +23,11 @@ export default manifestCheck({
       // A role's labels can add it to one of Kubernetes' own.
       const roles = objects
         .filter(({ kind }) => RBAC_KINDS.includes(kind))
-        .map((role) => (Object.keys(role.metadata.labels ?? {}).some((key) => key.includes('aggregate-to')) ? role : withoutLabels(role)));
+        .map((role) =>
+          Object.keys(role.metadata.labels ?? {}).some((key) => key.includes('aggregate-to'))
+            ? role
+            : withoutLabels(role),
+        );
       return [csvWith({ install: { spec: { permissions, clusterPermissions, deployments: accounts } } }), ...roles];
     },
     *run(after, before) {
