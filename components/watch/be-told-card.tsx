@@ -14,13 +14,13 @@ export function BeToldCard(): ReactNode {
     <Card title="Be told">
       <div className="flex flex-col gap-2">
         <p>
-          <Mono>olmscope watch</Mono> reports when a plan starts to wait, a problem appears or clears, or an upgrade
-          ends. It prints each event, and posts it to a webhook such as Slack’s.
+          <Mono>olmscope watch</Mono> reports when a plan starts to wait, someone makes a change, a problem appears or
+          clears, or an upgrade ends. It prints each event, and posts it to a webhook such as Slack’s.
         </p>
         <CodeBlock label="The command that posts events" text={`OLMSCOPE_WEBHOOK_URL='https://…' ${watch}`} />
         <p>
-          It can also serve Prometheus metrics for waiting plans, problems and hops behind. They name your namespaces
-          and operators, and need no sign-in.
+          It can also serve Prometheus metrics for operators that are down, waiting plans, problems and hops behind.
+          They name your namespaces and operators, and need no sign-in.
         </p>
         <CodeBlock label="The command that serves metrics" text={`${watch} --metrics-port 9464`} />
         <p className="text-muted">

@@ -14,19 +14,12 @@ import { isWaiting } from '@/lib/state/plan';
 export interface Excerpt {
   /** One sentence for each object. */
   shows: string[];
-  /** The command that saves what is missing. */
+  /** The commands that save what is missing. */
   collect: string;
 }
 
 const MAX_OBJECTS = 10;
-const V0_KINDS = [
-  'subscriptions',
-  'installplans',
-  'clusterserviceversions',
-  'operatorgroups',
-  'operatorconditions',
-  'catalogsources',
-];
+const V0_KINDS = ['subscriptions', 'installplans', 'clusterserviceversions', 'operatorgroups', 'operatorconditions'];
 const WORKLOADS = ['deployments', 'replicasets', 'pods', 'jobs', 'events'];
 
 /** Whoever saves a whole namespace saves its group, and has CSVs or catalogs too. */
@@ -81,16 +74,21 @@ export function excerptOf(state: ClusterState): Excerpt | undefined {
         ];
   const shows = [...v0, ...v1];
   if (shows.length === 0 || shows.length > MAX_OBJECTS) return undefined;
-  const kinds = [
-    ...(v0.length > 0 ? V0_KINDS.map((kind) => `${kind}.operators.coreos.com`) : []),
-    ...(v1.length > 0 ? ['clusterextensions', 'clustercatalogs'] : []),
-    ...WORKLOADS,
+  const inV0 = v0.length > 0 ? [subscriptions, installPlans, csvs, operatorGroups, catalogSources] : [];
+  const homes = new Set([...inV0.flatMap(namespacesOf), ...extensions.items.map(({ spec }) => spec?.namespace)]);
+  // A catalog's Pod, and the Jobs that unpack its bundles, are in the catalog's namespace.
+  const ofCatalogs = subscriptions.items.map(({ spec }) => spec?.sourceNamespace).filter((name) => !homes.has(name));
+  const own = [...(v0.length > 0 ? V0_KINDS.map((kind) => `${kind}.operators.coreos.com`) : []), ...WORKLOADS];
+  const lists = [
+    ...(v0.length > 0 ? [['catalogsources.operators.coreos.com', '--all-namespaces']] : []),
+    ...(v1.length > 0 ? [['clusterextensions,clustercatalogs']] : []),
+    ...[...homes].flatMap((name) => (name ? [[own.join(), `--namespace=${name}`]] : [])),
+    ...ofCatalogs.flatMap((name) => (name ? [['pods,jobs,events', `--namespace=${name}`]] : [])),
   ];
-  // The catalogs, and the Jobs that unpack their bundles, are in other namespaces.
-  return {
-    shows,
-    collect: `${join(['kubectl', 'get', kinds.join(','), '--all-namespaces', '-o', 'yaml'])} > cluster.yaml`,
-  };
+  const commands = lists.map(
+    (args, index) => `${join(['kubectl', 'get', ...args, '-o', 'yaml'])} ${index > 0 ? '>>' : '>'} cluster.yaml`,
+  );
+  return { shows, collect: commands.join('\n') };
 }
 
 function describeSubscription({ metadata, spec, status }: Subscription): string {

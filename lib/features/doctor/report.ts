@@ -173,7 +173,7 @@ export function doctorLines(report: DoctorReport, isVerbose = false): string[] {
     verdictLines(report),
     ...problems.map(findingLines),
     under('Notes:', noteLines(report)),
-    excerpt ? under(COLLECT, [excerpt.collect]) : under('Not checked:', uncheckedLines(report)),
+    excerpt ? under(COLLECT, excerpt.collect.split('\n')) : under('Not checked:', uncheckedLines(report)),
     [
       ...(isInFull ? [] : ['--verbose gives the evidence.']),
       ...(hasCommands ? ['--json gives the kubectl commands of each repair.'] : []),

@@ -90,14 +90,22 @@ describe('silence needs proof', () => {
   });
 
   it.each([
-['a plan that never finished, though its CSV runs', [running('anvil'), plan({ phase: 'Installing', startTime: minutesAgo(1) })], 'InstallPlan/install-1'],
-['an upgrade that OLM calls available and never starts', [subscription('anvil', { installed: '1.0.0', status: { state: 'UpgradeAvailable' } }), csv('anvil', '1.0.0')], 'Subscription/anvil'],
-])('%s is a warning', async (_, items, subject) => {
-expect(await findingsOf(items)).toEqual([]);
-expect(briefly(await findingsOf(items, { minutesLater: DAYS }))).toEqual([`warning no-progress ${subject}`]);
-});
+    [
+      'a plan that never finished, though its CSV runs',
+      [running('anvil'), plan({ phase: 'Installing', startTime: minutesAgo(1) })],
+      'InstallPlan/install-1',
+    ],
+    [
+      'an upgrade that OLM calls available and never starts',
+      [subscription('anvil', { installed: '1.0.0', status: { state: 'UpgradeAvailable' } }), csv('anvil', '1.0.0')],
+      'Subscription/anvil',
+    ],
+  ])('%s is a warning', async (_, items, subject) => {
+    expect(await findingsOf(items)).toEqual([]);
+    expect(briefly(await findingsOf(items, { minutesLater: DAYS }))).toEqual([`warning no-progress ${subject}`]);
+  });
 
-it('an extension past its own deadline is a finding at once', async () => {
+  it('an extension past its own deadline is a finding at once', async () => {
     const late = extension([
       progressing('ProgressDeadlineExceeded', { status: 'False', message: 'Revision has not rolled out' }),
     ]);
@@ -282,7 +290,7 @@ describe('one object that someone saved', () => {
     expect(excerptOf(input.state)).toEqual({
       shows: [expect.stringContaining('has installed anvil.v1.0.0')],
       collect: expect.stringMatching(
-        /^kubectl get subscriptions\.operators\.coreos\.com,.*,events --all-namespaces -o yaml > /,
+        /^kubectl get catalogsources\S+ --all-namespaces .*\n.* subscriptions\S+ --namespace=team .*\n.* pods,jobs,events --namespace=olm -o yaml >> cluster.yaml$/,
       ),
     });
     expect(excerptOf(inputOf(running('anvil')).state)).toBeUndefined();

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { messageOf } from '@/lib/base/errors';
 import { idOf, type ObjectId } from '@/lib/base/kube/objects';
@@ -20,12 +20,15 @@ import type { Session } from '@/server/session/session';
 const LISTS_AT_ONCE = 12;
 /** How long a page goes by a list or a log that has no watch. */
 const KEEP_MS = 30_000;
+/** A CRD is large, and rarely gains or loses a webhook. */
+const KEEP_CRD_MS = 300_000;
 /** A webhook that hangs must not hold a page up. Its list goes on, and the next look has the answer. */
 const PAGE_WAITS_MS = 2000;
 /** A log is followed, and so never ends. Its tail comes at once. */
 const LOG_WAITS_MS = 1000;
 
 const snapshotTime = memoize(latestTimeIn);
+const turnsOf = memoize<Session, LimitFunction>(() => pLimit(LISTS_AT_ONCE));
 const firstSeenIn = memoize<Session, WeakMap<object, string>>(() => new WeakMap());
 
 /** A page keeps watches, so that it follows a Pod's trouble. With `once`, it lists afresh and waits for the catalogs. */
@@ -56,7 +59,7 @@ const keyOfList: (...request: Parameters<Reader>) => string = (type, query) =>
 /** For one run of a command: each list is made once, and only a few at a time however many namespaces fail. */
 function eachListOnce(session: Session): Reader {
   const lists = new Map<string, Promise<Collection>>();
-  const inTurn = pLimit(LISTS_AT_ONCE);
+  const inTurn = turnsOf(session);
   return ((type, query) => {
     const key = keyOfList(type, query);
     if (!lists.has(key))
@@ -70,8 +73,9 @@ function eachListOnce(session: Session): Reader {
 
 function recentLists(session: Session): Reader {
   return (async (type, query) => {
-    const { list, tooSlow } = await readRecently(session, keyOfList(type, query), KEEP_MS, async () => ({
-      list: session.read(type, query),
+    const keepMs = type.kind === RESOURCES.crds.kind ? KEEP_CRD_MS : KEEP_MS;
+    const { list, tooSlow } = await readRecently(session, keyOfList(type, query), keepMs, async () => ({
+      list: turnsOf(session)(() => session.read(type, query)),
       tooSlow: delay(PAGE_WAITS_MS, { status: 'loading', items: [] }, { ref: false }),
     }));
     return Promise.race([list, tooSlow]);
