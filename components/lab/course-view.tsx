@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button';
 import { Field, Select } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { ErrorNotice, QueryView } from '@/components/ui/query-view';
-import { jsonItemsIn } from '@/lib/base/documents/json-items';
+import { jsonItemsIn } from '@/lib/base/documents/document';
 import { LAB_PREFIX, labOperator, type Course, type LabFacts, type LabOperator } from '@/lib/features/lab/course';
 import { practiceOperator, type PortableCourse } from '@/lib/features/lab/courses';
 import { addressOf } from '@/lib/state/operator';

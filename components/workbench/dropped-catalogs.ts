@@ -1,6 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { useSyncExternalStore } from 'react';
-import { refuseLargeFile } from '@/lib/base/documents/file-size';
+import { refuseLargeFile } from '@/lib/base/documents/document';
 import { Failure, messageOf } from '@/lib/base/errors';
 import { compareText, countOf } from '@/lib/base/text/words';
 import { nameOf, refuseManyFiles } from '@/lib/catalog/files/file-tree';
@@ -112,7 +112,8 @@ export async function followDroppedCatalog(key: string): Promise<void> {
   } catch (error) {
     // With no files listed, the next listing that succeeds counts as a change.
     const stale = messageOf(error);
-    if (stale !== old.stale || files !== old.files) keep(key, { ...old, files: files === old.files ? new Map() : files, stale });
+    if (stale !== old.stale || files !== old.files)
+      keep(key, { ...old, files: files === old.files ? new Map() : files, stale });
   }
 }
 

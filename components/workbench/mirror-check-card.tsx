@@ -11,7 +11,7 @@ import { Notice } from '@/components/ui/notice';
 import { ErrorNotice, Loading } from '@/components/ui/query-view';
 import { gapsIn } from '@/lib/base/check/check';
 import { isError } from '@/lib/base/check/finding';
-import { refuseLargeFile } from '@/lib/base/documents/file-size';
+import { refuseLargeFile } from '@/lib/base/documents/document';
 import { isFailure } from '@/lib/base/errors';
 import { countOf } from '@/lib/base/text/words';
 import { lintCatalog } from '@/lib/features/lint/lint';

@@ -1,8 +1,8 @@
 import { createServer } from 'node:https';
 import { trueCondition } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { matchesQuery } from '@/server/sources/cluster';
 import { servedIcon, servedPackages } from '@/server/sources/olm-model/registry';
-import { matchesQuery } from '@/server/sources/query';
 import { add, PACKAGE_API_SERVICE } from '@/server/sources/sandbox/olm-install';
 import { listen, until } from './processes';
 

@@ -1,4 +1,4 @@
-import { jsonItemsIn } from '@/lib/base/documents/json-items';
+import { jsonItemsIn } from '@/lib/base/documents/document';
 import type { Gvk } from '@/lib/base/kube/objects';
 import type { ApiDescription, ClusterServiceVersion, CsvSummary, Subscription } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';

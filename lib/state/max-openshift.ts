@@ -1,4 +1,4 @@
-import { jsonItemsIn } from '@/lib/base/documents/json-items';
+import { jsonItemsIn } from '@/lib/base/documents/document';
 import { isRecord } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
 import { compareOpenShift, formatRelease, type Release } from '@/lib/base/versions/releases';

@@ -7,8 +7,7 @@ import { trueCondition } from '@/lib/base/kube/objects';
 import { CLUSTER_CATALOGS, type ClusterCatalog } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Catalog } from '@/lib/catalog/model';
-import { patienceSeconds, type Cluster } from '@/server/sources/cluster';
-import { getNamed, naming } from '@/server/sources/naming';
+import { getNamed, naming, patienceSeconds, type Cluster } from '@/server/sources/cluster';
 import { findValue, keepValue } from './disk-cache';
 import type { ReadOptions } from './grpc/read-registry';
 

@@ -81,7 +81,7 @@ export async function readCrdOwnership(session: Session, names: string[], option
 }
 
 /** A bundle that is about to be installed, as far as its catalog describes it. */
-export interface Arrival {
+export interface NewBundle {
   package: string;
   csv?: CsvSummary;
   /** A running catalog gives these for every bundle, and a `csv` only for a channel's head. */
@@ -92,7 +92,7 @@ export interface Arrival {
 export async function checkNewcomer(
   session: Session,
   newcomer: OperatorId,
-  { bundles, shipped }: { bundles: Arrival[]; shipped: string[] },
+  { bundles, shipped }: { bundles: NewBundle[]; shipped: string[] },
   options?: Options,
 ): Promise<{ obstacles: string[]; crds: CrdOwnership[] }> {
   const state = await stateOfOwners(session, options);

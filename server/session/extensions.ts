@@ -13,7 +13,7 @@ import {
   isServing,
   type ExtensionModel,
 } from '@/lib/state/extensions';
-import { getNamed } from '@/server/sources/naming';
+import { getNamed } from '@/server/sources/cluster';
 import type { Session } from './session';
 
 const NONE: Collection<Deployment> = { status: 'ready', items: [] };

@@ -1,8 +1,10 @@
 import type { Duplex } from 'node:stream';
-import { Failure } from '@/lib/base/errors';
-import type { Right } from '@/lib/base/kube/access';
+import { valueAt } from '@/lib/base/documents/paths';
+import { Failure, isFailure } from '@/lib/base/errors';
+import { describeRight, type Right } from '@/lib/base/kube/access';
 import type { KubeObject, LabelSelector } from '@/lib/base/kube/objects';
 import type { ObjectRef, ResourceType } from '@/lib/base/kube/resources';
+import { matchesSelector } from '@/lib/base/kube/selectors';
 import type { Preconditions } from '@/lib/changes/change';
 
 export interface Query {
@@ -114,4 +116,26 @@ export const patienceSeconds = (): number => Number(process.env.OLMSCOPE_PATIENC
 export function readOnly(cluster: Cluster, reason: string): Cluster {
   const refuse = (): Promise<never> => Promise.reject(new Failure('read-only', reason));
   return Object.assign(Object.create(cluster), { create: refuse, replace: refuse, patch: refuse, delete: refuse });
+}
+
+/** Turns a refusal into a message that names the right. */
+export function naming<T>(right: Right, request: Promise<T>): Promise<T> {
+  return request.catch((error) => {
+    throw isFailure(error, 'forbidden')
+      ? new Failure('forbidden', `You lack the right to ${describeRight(right)}.`)
+      : error;
+  });
+}
+
+export function getNamed<T extends KubeObject>(cluster: Cluster, ref: ObjectRef<T>): Promise<T> {
+  return naming({ verb: 'get', type: ref.type, namespace: ref.namespace }, cluster.get(ref));
+}
+
+/** What the API server does with a query, for the sources that have none. */
+export function matchesQuery(object: KubeObject, { namespace, labels, fields }: Query): boolean {
+  return (
+    (!namespace || !object.metadata.namespace || object.metadata.namespace === namespace) &&
+    (!labels || matchesSelector(labels, object.metadata.labels)) &&
+    (!fields || Object.entries(fields).every(([path, value]) => (valueAt(object, path.split('.')) ?? '') === value))
+  );
 }

@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { refuseLargeFile } from '@/lib/base/documents/file-size';
+import { refuseLargeFile } from '@/lib/base/documents/document';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 
 const WORTH_RELEASING = 2 ** 20;

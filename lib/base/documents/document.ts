@@ -1,3 +1,5 @@
+import { Failure } from '../errors';
+
 /** One document of a file. A broken one has a `problem`, and spoils no other. */
 export interface SourceDocument {
   value?: unknown;
@@ -45,4 +47,20 @@ export function linesOfField({ text, line }: SourceDocument, field: string): Map
     if (!lines.has(match[1]!)) lines.set(match[1]!, lineAt(match.index));
   }
   return lines;
+}
+
+export const MAX_FILE_BYTES = 400 * 2 ** 20;
+
+export function refuseLargeFile(name: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new Failure('too-large', `${name} is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB.`);
+}
+
+/** The items of text that should hold JSON, such as an annotation: a list, or one value. Anything else holds none. */
+export function jsonItemsIn(text: string | undefined): unknown[] {
+  try {
+    return [JSON.parse(text ?? '')].flat();
+  } catch {
+    return [];
+  }
 }

@@ -202,7 +202,7 @@ export interface OperatorCondition extends KubeObject {
   status?: { conditions?: Condition[] };
 }
 
-export interface Operator extends KubeObject {
+export interface OperatorObject extends KubeObject {
   status?: { components?: { refs?: (Reference & { conditions?: Condition[] })[] } };
 }
 

@@ -37,7 +37,7 @@ export const OLM_RESOURCES = {
   catalogSources: namespaced<olm.CatalogSource>(OLM, 'v1alpha1', 'CatalogSource'),
   operatorGroups: namespaced<olm.OperatorGroup>(OLM, 'v1', 'OperatorGroup'),
   operatorConditions: namespaced<olm.OperatorCondition>(OLM, 'v2', 'OperatorCondition'),
-  operators: clusterScoped<olm.Operator>(OLM, 'v1', 'Operator'),
+  operators: clusterScoped<olm.OperatorObject>(OLM, 'v1', 'Operator'),
   olmConfigs: clusterScoped<olm.OlmConfig>(OLM, 'v1', 'OLMConfig'),
 };
 

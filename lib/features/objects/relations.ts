@@ -91,7 +91,7 @@ function ownPointers(object: KubeObject): Pointer[] {
       ];
     }
     case 'Operator':
-      return ((object as olm.Operator).status?.components?.refs ?? []).map((ref) => [
+      return ((object as olm.OperatorObject).status?.components?.refs ?? []).map((ref) => [
         'status.components',
         ref.kind,
         ref.namespace,

@@ -1,4 +1,4 @@
-import { jsonItemsIn } from '@/lib/base/documents/json-items';
+import { jsonItemsIn } from '@/lib/base/documents/document';
 import { toYaml } from '@/lib/base/documents/yaml';
 import {
   apiVersionOf,

@@ -11,8 +11,7 @@ import type { CatalogSource } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Catalog } from '@/lib/catalog/model';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
-import type { Cluster } from '@/server/sources/cluster';
-import { getNamed, naming } from '@/server/sources/naming';
+import { getNamed, naming, type Cluster } from '@/server/sources/cluster';
 import { findValue, keepValue } from '../disk-cache';
 import type { ReadOptions } from './read-registry';
 

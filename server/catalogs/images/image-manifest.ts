@@ -1,5 +1,5 @@
 import { createHash, type Hash } from 'node:crypto';
-import { jsonItemsIn } from '@/lib/base/documents/json-items';
+import { jsonItemsIn } from '@/lib/base/documents/document';
 import { valueAt } from '@/lib/base/documents/paths';
 import { Failure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';

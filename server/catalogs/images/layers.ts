@@ -4,7 +4,7 @@ import { Duplex, PassThrough, Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { crc32, createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
-import { refuseLargeFile } from '@/lib/base/documents/file-size';
+import { refuseLargeFile } from '@/lib/base/documents/document';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { folderOf, nameOf, refuseManyFiles } from '@/lib/catalog/files/file-tree';
 import type { PackedFile } from '../disk-cache';

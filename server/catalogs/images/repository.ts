@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { jsonItemsIn } from '@/lib/base/documents/json-items';
+import { jsonItemsIn } from '@/lib/base/documents/document';
 import { valueAt } from '@/lib/base/documents/paths';
 import { Failure, isFailure, type FailureKind } from '@/lib/base/errors';
 import { registryOf, type ImageReference } from '@/lib/catalog/image-reference';

@@ -21,7 +21,7 @@ import { findObject, isKnown, type Collection } from '@/lib/state/collection';
 import { findLive } from '@/server/changes/find-live';
 import { preflightHops, type BundleRequest } from '@/server/preflight/preflight';
 import { freshSession } from '@/server/preflight/reads';
-import { checkNewcomer, type Arrival } from '@/server/session/crd-ownership';
+import { checkNewcomer, type NewBundle } from '@/server/session/crd-ownership';
 import { readRecently } from '@/server/session/recent-reads';
 import type { Session } from '@/server/session/session';
 import { FILES_NAMESPACE } from '@/server/session/supplied-catalogs';
@@ -118,7 +118,7 @@ function readOwners(
   fresh: boolean,
 ): Promise<InstallFacts['owners']> {
   const planned = [...plans.slice(0, waitsForApproval ? 1 : undefined).flatMap(({ caused }) => caused), ...possible];
-  const companions = planned.map(({ catalog, package: name, bundle }): Arrival => {
+  const companions = planned.map(({ catalog, package: name, bundle }): NewBundle => {
     const contents = contentsOf(state, catalogIdOfKey(catalog));
     const pkg = contents && findPackage(contents, name);
     const { csv, provides = [] } = (pkg && findBundle(pkg, bundle)) ?? {};

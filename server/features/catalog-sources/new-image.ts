@@ -16,7 +16,7 @@ import { extensionModels, isEnabled } from '@/lib/state/extensions';
 import { withUnblockedPlans } from '@/server/changes/unblocked-plans';
 import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
-import { getNamed } from '@/server/sources/naming';
+import { getNamed } from '@/server/sources/cluster';
 
 async function readNewImage(session: Session, old: string | undefined, image: string): Promise<Fact<Catalog>> {
   if (image === old) throw new Failure('invalid', `The catalog already has the image ${image}.`);

@@ -11,7 +11,7 @@ import { memberKey } from '@/lib/state/operator-objects/member';
 import { kubectlContextOf } from '@/lib/state/source-info';
 import { engineOf } from '@/server/engines/engines';
 import type { Session } from '@/server/session/session';
-import { getNamed } from '@/server/sources/naming';
+import { getNamed } from '@/server/sources/cluster';
 
 export async function mapView(session: Session, address: OperatorName): Promise<MapView> {
   const state = await session.state();

@@ -16,7 +16,7 @@ import { EXTENSION_NAMESPACE, ownedBy } from '@/lib/state/extension-objects';
 import { requireExtension } from '@/lib/state/extensions';
 import { extensionDeployments } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
-import { getNamed } from '@/server/sources/naming';
+import { getNamed } from '@/server/sources/cluster';
 
 interface ObjectName {
   kind: string;

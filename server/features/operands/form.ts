@@ -5,7 +5,7 @@ import { schemaOf } from '@/lib/base/kube/schema';
 import { formFields } from '@/lib/features/operands/form-fields';
 import type { FormView } from '@/lib/features/operands/views';
 import type { Session } from '@/server/session/session';
-import { getNamed } from '@/server/sources/naming';
+import { getNamed } from '@/server/sources/cluster';
 import { descriptionOf, providedApis, requireType, type OperandScope } from './apis';
 
 const MAX_SUGGESTIONS = 500;

@@ -10,7 +10,7 @@ import type { OperandObjectView, TreeView } from '@/lib/features/operands/views'
 import { isKnown } from '@/lib/state/collection';
 import { kubectlContextOf } from '@/lib/state/source-info';
 import type { Session } from '@/server/session/session';
-import { getNamed } from '@/server/sources/naming';
+import { getNamed } from '@/server/sources/cluster';
 import { descriptionOf, providedApis, requireType, type OperandScope, type ProvidedApis } from './apis';
 
 export interface InstanceName extends OperandScope {

@@ -2,7 +2,7 @@ import { execFile, type ExecFileException } from 'node:child_process';
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { MAX_FILE_BYTES } from '@/lib/base/documents/file-size';
+import { MAX_FILE_BYTES } from '@/lib/base/documents/document';
 import { parseDocuments } from '@/lib/base/documents/parse';
 import { Failure } from '@/lib/base/errors';
 import { listOf } from '@/lib/base/text/words';

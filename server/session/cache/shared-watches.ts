@@ -2,8 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { isFailure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ResourceType } from '@/lib/base/kube/resources';
-import type { Cluster, Query, ObjectEvent, WatchHandlers } from '@/server/sources/cluster';
-import { matchesQuery } from '@/server/sources/query';
+import { matchesQuery, type Cluster, type Query, type ObjectEvent, type WatchHandlers } from '@/server/sources/cluster';
 
 /** Lists that end at about the same time get one watch, and not one after another. */
 const GATHER_MS = 25;

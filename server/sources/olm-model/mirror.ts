@@ -7,7 +7,7 @@ import type { Cluster } from '@/server/sources/cluster';
 const RETRY_MS = 300;
 
 /** Every object of one kind, kept current by a watch and by the model's own writes. */
-export class Mirror<T extends KubeObject = KubeObject> {
+export class ObjectMirror<T extends KubeObject = KubeObject> {
   private objects = new Map<string, T>();
   private listed?: T[];
   /** A watch may still deliver older news of an object that the model has deleted. */

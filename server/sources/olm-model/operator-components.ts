@@ -1,6 +1,6 @@
 import { groupBy } from '@/lib/base/group-by';
 import type { Condition, KubeObject } from '@/lib/base/kube/objects';
-import type { ClusterServiceVersion, Operator } from '@/lib/base/kube/olm';
+import type { ClusterServiceVersion, OperatorObject } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
 import type { Controller } from './controller';
@@ -14,7 +14,7 @@ const byComponentLabel = memoize((objects: KubeObject[]) =>
 );
 
 /** Lists, on each Operator, the objects that carry its label. */
-export const operatorComponents: Controller<Operator> = {
+export const operatorComponents: Controller<OperatorObject> = {
   type: RESOURCES.operators,
   async reconcile(world, operator) {
     const key = componentKey(operator.metadata.name);

@@ -5,7 +5,7 @@ import { catalogIdOf, isCatalogReady } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogContents, type ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace, type Collection } from '@/lib/state/collection';
 import type { Cluster } from '@/server/sources/cluster';
-import { Mirror } from './mirror';
+import { ObjectMirror } from './mirror';
 import { referenceTo } from './ownership';
 import type { PodLogs } from './pod-logs';
 import { GLOBAL_NAMESPACE, type Registry } from './registry';
@@ -19,7 +19,7 @@ export interface ModelSetting {
 
 /** What the controllers see of the cluster, and their writes to it. A write that would change nothing is not sent. */
 export class World {
-  readonly mirrors = new Map<string, Mirror>();
+  readonly mirrors = new Map<string, ObjectMirror>();
 
   constructor(
     readonly surroundings: ModelSetting,
@@ -29,7 +29,7 @@ export class World {
 
   async track(type: ResourceType): Promise<void> {
     if (this.mirrors.has(mirrorKey(type))) return;
-    const mirror = new Mirror(this.surroundings.cluster, type, this.onChange);
+    const mirror = new ObjectMirror(this.surroundings.cluster, type, this.onChange);
     const resourceVersion = await mirror.relist();
     this.mirrors.set(mirrorKey(type), mirror);
     void mirror.follow(resourceVersion, this.signal);
@@ -142,8 +142,8 @@ export class World {
     this.surroundings.logs.write(metadata.namespace ?? '', metadata.name, `${this.timestamp()} INFO ${message}`);
   }
 
-  private mirror<T extends KubeObject>(type: ResourceType<T>): Mirror<T> {
-    return this.mirrors.get(mirrorKey(type)) as Mirror<T>;
+  private mirror<T extends KubeObject>(type: ResourceType<T>): ObjectMirror<T> {
+    return this.mirrors.get(mirrorKey(type)) as ObjectMirror<T>;
   }
 
   private collection<T extends KubeObject>(type: ResourceType<T>): Collection<T> {

@@ -5,10 +5,9 @@ import { apiVersionOf, type KubeObject } from '@/lib/base/kube/objects';
 import type { CatalogSource } from '@/lib/base/kube/olm';
 import { fullResourceName, refOf, RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { sanitize } from '@/lib/base/kube/sanitize';
-import type { Cluster, Query, ObjectEvent } from '@/server/sources/cluster';
 import type { PodLogs } from '@/server/sources/olm-model/pod-logs';
 import { servedIcon, servedPackages, type Registry } from '@/server/sources/olm-model/registry';
-import { matchesQuery } from '@/server/sources/query';
+import { matchesQuery, type Cluster, type Query, type ObjectEvent } from '../cluster';
 import type { MemoryApi } from './memory-api';
 import type { StoredWrite } from './store';
 

@@ -1,5 +1,5 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { refuseLargeFile } from '@/lib/base/documents/file-size';
+import { refuseLargeFile } from '@/lib/base/documents/document';
 import { readDocuments } from '@/lib/base/documents/parse';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { isKubeObject, isRecord, type KubeObject } from '@/lib/base/kube/objects';

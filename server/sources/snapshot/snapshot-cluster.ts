@@ -4,8 +4,14 @@ import { groupBy } from '@/lib/base/group-by';
 import { gvkOf, type Gvk, type KubeObject } from '@/lib/base/kube/objects';
 import { fullResourceName, type ObjectRef, type ResourceType } from '@/lib/base/kube/resources';
 import { memoize } from '@/lib/base/memoize';
-import type { Cluster, Discovery, ObjectList, Query, WatchHandlers } from '@/server/sources/cluster';
-import { matchesQuery } from '@/server/sources/query';
+import {
+  matchesQuery,
+  type Cluster,
+  type Discovery,
+  type ObjectList,
+  type Query,
+  type WatchHandlers,
+} from '../cluster';
 import type { SnapshotIndex } from './format';
 
 export const kindKey = ({ group, kind }: Pick<Gvk, 'group' | 'kind'>): string => (group ? `${kind}.${group}` : kind);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { fullResourceName, OLM_RESOURCES, RESOURCES } from '@/lib/base/kube/resources';
-import { matchesQuery } from '@/server/sources/query';
+import { matchesQuery } from '@/server/sources/cluster';
 import { lacksShared } from '@/server/testing/shared';
 import { Clock } from '../clock';
 import { diagnose } from '../diagnose';

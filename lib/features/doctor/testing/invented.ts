@@ -2,7 +2,7 @@ import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { loadFiles } from '@/lib/catalog/testing/packages';
 import { STATE_KINDS } from '@/lib/state/connection';
-import { matchesQuery } from '@/server/sources/query';
+import { matchesQuery } from '@/server/sources/cluster';
 import { Clock } from '../clock';
 import { diagnose } from '../diagnose';
 

@@ -4,7 +4,7 @@ import { Clock, latestTimeIn } from '@/lib/features/doctor/clock';
 import { diagnose } from '@/lib/features/doctor/diagnose';
 import { STATE_KINDS } from '@/lib/state/connection';
 import { readCatalogFiles } from '@/server/catalogs/read-catalog';
-import { matchesQuery } from '@/server/sources/query';
+import { matchesQuery } from '@/server/sources/cluster';
 import { CATALOGS } from '@/server/testing/sessions';
 import { sharedPath } from '@/server/testing/shared';
 

@@ -1,5 +1,5 @@
 import { Failure } from '@/lib/base/errors';
-import { matchesQuery } from '@/server/sources/query';
+import { matchesQuery } from '@/server/sources/cluster';
 
 export const pod = (namespace, name, labels = {}) => ({
   apiVersion: 'v1',
