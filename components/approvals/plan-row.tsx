@@ -5,7 +5,7 @@ import { CalendarClock, Check, Lock, Pause, Pin } from 'lucide-react';
 import { Fragment, useId, useState, type ReactNode } from 'react';
 import { planReviewPath } from '@/components/data/paths';
 import { useKubectlContext, usePermission, useShell } from '@/components/data/use-shell';
-import { GenerationBadge } from '@/components/extensions/generation';
+import { GenerationBadge } from '@/components/operators/generation';
 import { Age, useClock } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';

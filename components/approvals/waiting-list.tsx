@@ -4,7 +4,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNamespaceFilter } from '@/components/data/url-state';
-import { useGenerations } from '@/components/extensions/generation';
+import { useGenerations } from '@/components/operators/generation';
 import { Card } from '@/components/ui/card';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';
 import { Link } from '@/components/ui/link';

@@ -4,7 +4,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useOperation } from '@/components/data/api';
 import { useNamespaceFilter } from '@/components/data/url-state';
-import { CatalogGenerationBadge, useGenerations } from '@/components/extensions/generation';
+import { CatalogGenerationBadge, useGenerations } from '@/components/operators/generation';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { ChangeButton } from '@/components/changes/change-button';
 import { objectPath } from '@/components/data/paths';
 import { useShell } from '@/components/data/use-shell';
-import { CatalogGenerationBadge, WithV0 } from '@/components/extensions/generation';
+import { CatalogGenerationBadge, WithV0 } from '@/components/operators/generation';
 import { Age } from '@/components/ui/age';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';

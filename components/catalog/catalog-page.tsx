@@ -6,7 +6,7 @@ import { useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { useOperation, useAction } from '@/components/data/api';
 import { setUrlParams } from '@/components/data/url-state';
-import { WithV0 } from '@/components/extensions/generation';
+import { WithV0 } from '@/components/operators/generation';
 import { Button } from '@/components/ui/button';
 import { Choice } from '@/components/ui/form';
 import { FreshnessNotice } from '@/components/ui/freshness-notice';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { packagePath } from '@/components/data/paths';
-import { CatalogGenerationBadge } from '@/components/extensions/generation';
+import { CatalogGenerationBadge } from '@/components/operators/generation';
 import { Badge } from '@/components/ui/badge';
 import { Mono } from '@/components/ui/code';
 import { Link } from '@/components/ui/link';

@@ -8,7 +8,7 @@ import { ChangeButton } from '@/components/changes/change-button';
 import { useOperation } from '@/components/data/api';
 import { operatorPath, packagePath } from '@/components/data/paths';
 import { setUrlParams, useHref } from '@/components/data/url-state';
-import { GenerationBadge } from '@/components/extensions/generation';
+import { GenerationBadge } from '@/components/operators/generation';
 import { Card } from '@/components/ui/card';
 import { Choice, Field, Input, Select } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';

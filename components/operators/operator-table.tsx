@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { useReviewed } from '@/components/approvals/use-reviewed';
 import { extensionReviewPath, operatorPath, planReviewPath } from '@/components/data/paths';
 import { useNamespaceFilter } from '@/components/data/url-state';
-import { GenerationBadge } from '@/components/extensions/generation';
 import { PinBadge } from '@/components/pins/pin-badge';
 import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
@@ -21,6 +20,7 @@ import { isKnown } from '@/lib/state/collection';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { describeTargets } from '@/lib/state/install-modes';
 import type { OperatorRow } from '@/lib/state/operator-row';
+import { GenerationBadge } from './generation';
 import { STATE_LOOKS, StateBadge } from './state-badge';
 
 const RISK_TONES = { error: 'bad', warning: 'warn', info: 'info', calm: 'ok' } as const;

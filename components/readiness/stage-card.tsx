@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { routeReviewPath } from '@/components/approvals/route/path';
 import { extensionPath, extensionReviewPath, operatorPath } from '@/components/data/paths';
-import { GenerationBadge } from '@/components/extensions/generation';
+import { GenerationBadge } from '@/components/operators/generation';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';

@@ -276,7 +276,7 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
     await subscribe('ferry')(cluster.admin, 'operators');
     await cluster.settle();
     const { verdict, reasons } = await moveView(await open(), { namespace: 'operators', name: 'ferry-operator' });
-    expect([verdict, reasons[0]]).toEqual(['blocked', expect.stringContaining('OLM v1 accepts no dependencies')]);
+    expect([verdict, reasons.join()]).toEqual(['blocked', expect.stringContaining('OLM v1 accepts no dependencies')]);
     expect(await buildMove(await open(), { namespace: 'operators', name: 'ferry-operator' })).toMatchObject({
       steps: [],
     });

@@ -64,6 +64,7 @@ describe('an operator', () => {
     expect(rowOf(stateWith({ anvil: '1.2.0', bellows: '1.0.0' }), 'anvil').state.kind).toBe('at-head');
     expect(rowOf(stateWith({ anvil: '1.2.0', bellows: '1.0.0 Failed' }), 'anvil').state).toEqual({
       kind: 'dependency-failed',
+      summary: 'It runs, but its dependency bellows.v1.0.0 does not.',
       detail: expect.stringContaining('its dependency bellows.v1.0.0 does not'),
     });
   });

@@ -10,7 +10,7 @@ import { findOperators, findPackages, type Found, type OperatorMatch, type Searc
 import { imagesOfCsv, imagesOfOperand, imageWith, listedImages, type OperandImage } from '@/lib/features/find/images';
 import { parseFindQuery, type FindInput } from '@/lib/features/find/query';
 import type { Rbac } from '@/lib/features/find/rights';
-import { contentsOf } from '@/lib/state/catalogs';
+import { contentsOf, findManifest } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
 import { isKnown, type Collection } from '@/lib/state/collection';
 import { extensionsIn } from '@/lib/state/extensions';
@@ -103,7 +103,7 @@ async function searchedOf(
   operator: Operator,
   gaps: Gaps,
 ): Promise<SearchedOperator> {
-  const { generation, namespace, name, version, catalog } = operator;
+  const { generation, namespace, name, catalog } = operator;
   const csvs = await engineOf(operator)
     .csvs(session, operator)
     .catch((error) => {
@@ -111,7 +111,12 @@ async function searchedOf(
       return [];
     });
   const bundles = csvs.flatMap(({ metadata }) => listedBundle(state, catalog, operator.package, metadata.name) ?? []);
-  const title = csvs.at(-1)?.spec?.displayName || bundles.at(-1)?.csv?.displayName || operator.package || name;
+  const [newest, listing] = [csvs.at(-1), catalog && findManifest(state, catalog, operator.package)];
+  const described = [newest?.spec, bundles.at(-1)?.csv, listing?.status?.channels?.[0]?.currentCSVDesc];
+  const title = described.find((each) => each?.displayName)?.displayName ?? operator.package ?? name;
+  // Until an upgrade has succeeded, the old version is the one that is there.
+  const version =
+    newest?.status?.phase === 'Succeeded' ? operator.version : (csvs[0]?.spec?.version ?? operator.version);
   const row = {
     namespace,
     name,
@@ -210,7 +215,11 @@ async function withClearance(
     const isItsOwn = !each.onlyOperands && imageWith(image, [...each.csvs.flatMap(imagesOfCsv), ...each.bundleImages]);
     if (!isItsOwn) return stays('No upgrade changes what a resource names. Edit the resource.');
     const { hops, gap } = routeOfOperator(state, each.operator);
-    for (const hop of hops) {
+    const arriving = each.csvs.length > 1 ? each.csvs.at(-1) : undefined;
+    const underWay = arriving?.spec?.version
+      ? [{ csv: arriving.metadata.name, version: arriving.spec.version, catalog: each.operator.catalog }]
+      : [];
+    for (const hop of [...underWay, ...hops]) {
       const has = await hasImage(each, hop);
       if (typeof has === 'string') return stays(`Whether ${hop.version} has it is unknown. ${has}`);
       const rest = match.operands?.length ? ' Its resources still name it.' : '';
