@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { bundleFolder, inFolder } from '@/lib/catalog/testing/bundle-folders';
+import { basicTemplate, bundleFolder, inFolder } from '@/lib/catalog/testing/bundle-folders';
 import { chain, loadFiles } from '@/lib/catalog/testing/packages';
 import { recordingOptions } from '@/server/testing/sessions';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
@@ -83,6 +83,24 @@ describe('the catalog commands', () => {
     const downgrading = fileOf(chain('1.1.0', '1.0.0'));
     expect(await runJson(['lint', downgrading])).toMatchObject({ code: 0, valid: true });
     expect(await runJson(['lint', downgrading, '--strict'])).toMatchObject({ code: 1, valid: true });
+  });
+
+  it('lint exits 2 for a bundle that it could not read, unless that is accepted by name', async () => {
+    const folder = writeFolder({ ...bundleFolder('1.0.0', '1.0.0'), 'basic.yaml': basicTemplate(['1.0.0', '1.1.0']) });
+    expect(await runJson(['lint', folder, '--strict'])).toMatchObject({ code: 2, valid: null });
+    const accepted = await runCli(['lint', folder, '--strict', '--allow-unchecked', 'template-bundle-not-found']);
+    expect(accepted).toMatchObject({ code: 0, stdout: expect.stringContaining('kettle-bundle:v1.1.0 was not found') });
+  });
+
+  it("diff writes a comment with what a new hop's manifests bring", async () => {
+    const old = bundleFolder('1.0.0', '1.0.0');
+    const next = bundleFolder('1.1.0', '1.1.0', { app: 'renamed', spec: { replaces: 'kettle.v1.0.0' } });
+    expect(await runCli(['diff', writeFolder(old), writeFolder(next), '--format', 'markdown'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(
+        /^## Nobody is stranded\n.*From 1.0.0 to 1.1.0: Deployment kettle changes its selector.*```mermaid/s,
+      ),
+    });
   });
 
   it('diff exits 1 only where a version is stranded', async () => {

@@ -1,6 +1,6 @@
 import { memoize } from '@/lib/base/memoize';
 import { bundlesByVersion } from './labels';
-import type { BundleRef } from './manifests';
+import type { WantedBundle } from './manifests';
 import { findBundle, findPackage, type Bundle, type Catalog, type CatalogPackage } from './model';
 
 export interface BundleInCatalog {
@@ -21,7 +21,7 @@ export function bundlesWithImage(catalogs: Catalog[], image: string | undefined)
 }
 
 /** The bundle in each catalog that has it: first those with its image, then those with its package and version. */
-export function matchingBundles(catalogs: Catalog[], wanted: BundleRef): BundleInCatalog[] {
+export function matchingBundles(catalogs: Catalog[], wanted: WantedBundle): BundleInCatalog[] {
   const alike = catalogs.flatMap((catalog) => {
     const pkg = findPackage(catalog, wanted.packageName);
     const bundle = pkg && bundleLike(pkg, wanted);
@@ -30,7 +30,7 @@ export function matchingBundles(catalogs: Catalog[], wanted: BundleRef): BundleI
   return [...bundlesWithImage(catalogs, wanted.image), ...alike];
 }
 
-function bundleLike(pkg: CatalogPackage, { name, version }: BundleRef): Bundle | undefined {
+function bundleLike(pkg: CatalogPackage, { name, version }: WantedBundle): Bundle | undefined {
   const named = findBundle(pkg, name);
   if (named && named.version === (version || named.version)) return named;
   const [only, twin] = bundlesByVersion(pkg).get(version ?? '') ?? [];

@@ -17,7 +17,7 @@ export interface BundleManifests {
 export type FoundManifests = { known: true; value: BundleManifests } | { known: false; reason: string };
 
 /** All that is known of a bundle which is looked for. */
-export interface BundleRef {
+export interface WantedBundle {
   packageName?: string;
   name?: string;
   version?: string;

@@ -3,7 +3,7 @@ import { Failure, messageOf } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { sanitize } from '@/lib/base/kube/sanitize';
 import { matchingBundles } from '@/lib/catalog/find-bundle';
-import type { BundleManifests, BundleRef, FoundManifests, ManifestReader } from '@/lib/catalog/manifests';
+import type { BundleManifests, WantedBundle, FoundManifests, ManifestReader } from '@/lib/catalog/manifests';
 import type { Catalog } from '@/lib/catalog/model';
 import type { Pull } from './image-puller';
 
@@ -40,7 +40,7 @@ export class BundleFinder {
   }
 
   /** From `catalog`, then the other catalogs, and then the bundle's image. It never rejects. */
-  async manifests(wanted: BundleRef, catalog?: Catalog, { pull = true } = {}): Promise<FoundManifests> {
+  async manifests(wanted: WantedBundle, catalog?: Catalog, { pull = true } = {}): Promise<FoundManifests> {
     const label = wanted.name ?? wanted.image ?? `${wanted.packageName} ${wanted.version}`;
     // The catalog knows the image and the version of a bundle that was asked for by name.
     const own = catalog ? matchingBundles([catalog], wanted) : [];

@@ -5,7 +5,7 @@ import { listOf } from '@/lib/base/text/words';
 import type { ManifestReader } from '@/lib/catalog/manifests';
 import type { CatalogFinding, FilePlace } from '@/lib/catalog/model';
 import { BUNDLE, CHANNEL, DEPRECATIONS, PACKAGE, PROPERTY_VALUES, type BundleBlob } from './blob-shapes';
-import { checkBundleBlob, objectsOf } from './bundle-blob';
+import { checkBundleBlob, encodedObjectsOf } from './bundle-blob';
 import type { CatalogBuilder } from './catalog-builder';
 import { fileFault, type FileRule } from './file-fault';
 import { conform, text, type Mismatch, type Shape } from './shape';
@@ -56,7 +56,7 @@ export function addBlob(
       );
     }
     conformProperties(blob, mismatches);
-    builder.addBundle(blob, place, objectsOf(blob).length > 0 ? readerOf?.(blob.name ?? '') : undefined);
+    builder.addBundle(blob, place, encodedObjectsOf(blob).length > 0 ? readerOf?.(blob.name ?? '') : undefined);
     if (blob.package) for (const finding of checkBundleBlob(blob, about)) findings.push(finding);
   } else if (schema === 'olm.deprecations') {
     const blob = read(DEPRECATIONS);

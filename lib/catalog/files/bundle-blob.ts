@@ -25,7 +25,7 @@ function valuesOf<T>({ properties = [] }: BundleBlob, wanted: string): T[] {
   return properties.filter(({ type }) => type === wanted).map(({ value }) => (value ?? {}) as T);
 }
 
-export const objectsOf = (blob: BundleBlob): string[] =>
+export const encodedObjectsOf = (blob: BundleBlob): string[] =>
   valuesOf<{ data?: string }>(blob, 'olm.bundle.object').map(({ data = '' }) => data);
 
 export function readBundleBlob(blob: BundleBlob, manifest: CsvManifest | undefined, describe: boolean): ReadBundle {
@@ -47,7 +47,7 @@ export function readBundleBlob(blob: BundleBlob, manifest: CsvManifest | undefin
   const relatedImages = blob.relatedImages?.map(({ image }) => image ?? '').filter(Boolean);
   if (relatedImages?.length) bundle.relatedImages = relatedImages;
 
-  const csv = manifest ?? findCsvObject(objectsOf(blob));
+  const csv = manifest ?? findCsvObject(encodedObjectsOf(blob));
   const metadata = valuesOf<CsvMetadata>(blob, 'olm.csv.metadata')[0] ?? (csv && metadataOfCsv(csv));
   if (metadata) bundle.runsOn = runsOnOf(csv ? { installModes: [], ...metadata } : metadata);
   if (!describe) return { bundle };
@@ -84,7 +84,7 @@ export function* checkBundleBlob(blob: BundleBlob, about: Subject): Generator<Ca
     yield fileFault('invalid-property', about, `Property ${type} of ${name} has no value.`);
   }
 
-  const objects = objectsOf(blob);
+  const objects = encodedObjectsOf(blob);
   if (!blob.image && objects.length === 0) yield fileFault('missing-image', about, `Bundle ${name} has no image.`);
   // opm takes a manifest that starts like JSON on trust.
   for (const data of objects.filter((object) => !atob(object.slice(0, 4)).startsWith('{'))) {

@@ -8,7 +8,7 @@ import {
 } from '@/lib/catalog/manifests';
 import { BUNDLE } from './blob-shapes';
 import { conformProperties } from './blobs';
-import { objectsOf } from './bundle-blob';
+import { encodedObjectsOf } from './bundle-blob';
 import { decodeObject } from './csv-manifest';
 import type { FileTree } from './file-tree';
 import { conform } from './shape';
@@ -62,7 +62,7 @@ function parse(unparsed: UnparsedManifests): BundleManifests {
     .find(({ name }) => name === bundle);
   if (!blob) throw new Failure('conflict', `${file} has changed since it was read.`);
   conformProperties(blob, []);
-  const files = objectsOf(blob).map((data, at) => ({
+  const files = encodedObjectsOf(blob).map((data, at) => ({
     name: `olm.bundle.object ${at + 1} of ${bundle}`,
     text: decodeObject(data),
   }));

@@ -4,7 +4,7 @@ import { nearPackageNames } from '@/lib/base/text/near-names';
 import { listOf } from '@/lib/base/text/words';
 import { findPackage } from '@/lib/catalog/model';
 import type { Installed } from '@/lib/catalog/next-hop';
-import { compareVersionAndRelease } from '@/lib/catalog/v1-preference';
+import { compareVersionAndRelease } from '@/lib/catalog/v1-successor';
 import {
   eligibleBundles,
   packagesFor,

@@ -3,7 +3,7 @@ import { matchesSelector } from '@/lib/base/kube/selectors';
 import { parseVersion } from '@/lib/base/versions/version';
 import { findPackage, type Bundle, type Catalog, type CatalogPackage } from '@/lib/catalog/model';
 import { edgesBetween, type Installed } from '@/lib/catalog/next-hop';
-import { byV1Preference, compareVersionAndRelease } from '@/lib/catalog/v1-preference';
+import { byV1Preference, compareVersionAndRelease } from '@/lib/catalog/v1-successor';
 import { unsupportedDependencies } from './unsupported';
 import { parseVersionRange, rangeAdmits } from './version-range';
 

@@ -1,7 +1,7 @@
 import type { CatalogFilter } from '@/lib/base/kube/olm-v1';
 import type { Bundle } from '@/lib/catalog/model';
 import type { Installed } from '@/lib/catalog/next-hop';
-import { byV1Preference } from '@/lib/catalog/v1-preference';
+import { byV1Preference } from '@/lib/catalog/v1-successor';
 import {
   eligibleBundles,
   isSameVersion,

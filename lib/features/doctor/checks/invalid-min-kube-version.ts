@@ -6,7 +6,7 @@ import { goBack } from '../repairs/reinstall';
 
 export default doctorCheck({
   rule: 'invalid-min-kube-version',
-  title: 'minKubeVersion cannot be parsed',
+  title: 'Invalid minKubeVersion',
   about: "The CSV's `minKubeVersion` is no full version, such as `1.21`, so OLM starts it on no cluster.",
   severity: 'error',
   advice:

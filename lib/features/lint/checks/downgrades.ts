@@ -48,7 +48,7 @@ export default [
   }),
   channelCheck({
     rule: 'skip-range-overreach',
-    title: 'skipRange holds later versions',
+    title: 'Range holds later versions',
     about: "An entry's range holds a version above its own. It is a note unless OLM would take that edge.",
     severity: 'warning',
     advice: "End the range below the entry's own version.",
@@ -64,7 +64,8 @@ export default [
         const taken = (downgradesTo.get(entry.name) ?? [])
           .filter(([from]) => edgesBetween(findBundle(pkg, from)!, entry).includes('skipRange'))
           .map(([from]) => labelOf(pkg, from));
-        const effect = taken.length > 0 ? `OLM would move ${listOf(taken)} down to it.` : 'OLM takes no such edge today.';
+        const effect =
+          taken.length > 0 ? `OLM would move ${listOf(taken)} down to it.` : 'OLM takes no such edge today.';
         const highest = labelOf(pkg, index[end - 1]!.item.name);
         yield {
           bundle: entry.name,

@@ -43,7 +43,9 @@ async function lint(files, others = []) {
 }
 const findingsIn = async (...given) => (await lint(...given)).findings;
 const summary = (findings) =>
-  findings.map(({ severity, rule, subject }) => `${severity} ${rule} ${subject.bundle?.slice(8)} ${subject.file ?? ''}`.trim());
+  findings.map(({ severity, rule, subject }) =>
+    `${severity} ${rule} ${subject.bundle?.slice(8)} ${subject.file ?? ''}`.trim(),
+  );
 const warningsIn = async (...bundles) =>
   summary(await findingsIn(foldersOf(...bundles))).filter((line) => line.startsWith('warning'));
 
@@ -109,13 +111,21 @@ describe('the preflight along edges', () => {
 
 describe('a bundle by itself', () => {
   const modes = (...types) => ({ installModes: types.map((type) => ({ type, supported: true })) });
-  const maximum = (value) => ({ '1.0.0/metadata/properties.yaml': `properties: [{type: olm.maxOpenShiftVersion, value: ${value}}]` });
+  const maximum = (value) => ({
+    '1.0.0/metadata/properties.yaml': `properties: [{type: olm.maxOpenShiftVersion, value: ${value}}]`,
+  });
   const owning = (fields) => ({
     customresourcedefinitions: { owned: [{ name: 'pots.example.test', version: 'v1', kind: 'Pot', ...fields }] },
   });
   const labels = { app: 'kettle' };
-  const deploying = ({ name = 'kettle', selector = { matchLabels: labels }, containers = [{ name: 'a', image: 'a' }] }) => ({
-    install: { spec: { deployments: [{ name, spec: { selector, template: { metadata: { labels }, spec: { containers } } } }] } },
+  const deploying = ({
+    name = 'kettle',
+    selector = { matchLabels: labels },
+    containers = [{ name: 'a', image: 'a' }],
+  }) => ({
+    install: {
+      spec: { deployments: [{ name, spec: { selector, template: { metadata: { labels }, spec: { containers } } } }] },
+    },
   });
   const hook = { generateName: 'a', type: 'ValidatingAdmissionWebhook' };
   const old = { ...crd('v1'), apiVersion: 'apiextensions.k8s.io/v1beta1' };
@@ -123,6 +133,7 @@ describe('a bundle by itself', () => {
   it.each([
     ['warning invalid-install-modes', { spec: modes() }],
     ['warning invalid-install-modes', { spec: modes('AllNamespaces', 'AllNamespaces') }],
+    ['warning invalid-install-modes', { spec: modes('allnamespaces') }],
     ['warning invalid-min-kube-version', { spec: { minKubeVersion: '1.27' } }],
     ['', { spec: { minKubeVersion: 'v1.27.0' } }],
     ['warning invalid-max-openshift-version', {}, maximum('4.18.2')],
@@ -143,7 +154,9 @@ describe('a bundle by itself', () => {
     ['', { spec: { webhookdefinitions: [{ ...hook, deploymentName: 'kettle' }] } }],
     ['error malformed-manifest', { spec: { install: { spec: { deployments: 'none' } } } }],
   ])('gives "%s" with %j', async (expected, bundle, files = {}) => {
-    const findings = (await findingsIn({ ...foldersOf(bundle), ...files })).filter(({ severity }) => severity !== 'info');
+    const findings = (await findingsIn({ ...foldersOf(bundle), ...files })).filter(
+      ({ severity }) => severity !== 'info',
+    );
     expect(findings.map(({ severity, rule }) => `${severity} ${rule}`).join()).toBe(expected);
   });
 
@@ -170,11 +183,18 @@ describe('a semver template', () => {
   it('has each bundle read once, and a fault said once for all the hops that share it', async () => {
     const bundles = Array.from({ length: 40 }, (_, at) => (at < 39 ? {} : { app: 'renamed' }));
     const Bundles = bundles.map((_, at) => ({ Image: `example.test/kettle-bundle:1.${at}.0` }));
-    const read = await loadFiles({ ...foldersOf(...bundles), 'semver.yaml': toYaml({ Schema: 'olm.semver', Stable: { Bundles } }) });
+    const read = await loadFiles({
+      ...foldersOf(...bundles),
+      'semver.yaml': toYaml({ Schema: 'olm.semver', Stable: { Bundles } }),
+    });
     let reads = 0;
-    const manifestReader = (...names) => () => (reads++, read.manifestReader(...names)());
+    const manifestReader =
+      (...names) =>
+      () => (reads++, read.manifestReader(...names)());
     const { findings } = await lintManifests(read.packages[0], { catalog: { ...read, manifestReader }, others: [] });
     expect(reads).toBe(40);
-    expect(findings).toMatchObject([{ rule: 'immutable-selector', summary: expect.stringMatching(/^From 1.0.0, 1.1.0 and 37 more to 1.39.0/) }]);
+    expect(findings).toMatchObject([
+      { rule: 'immutable-selector', summary: expect.stringMatching(/^From 1.0.0, 1.1.0 and 37 more to 1.39.0/) },
+    ]);
   });
 });

@@ -14,7 +14,7 @@ function destinationOf({ catalog, targetName, targetCatalog = targetName, target
 
 export default mirrorCheck({
   rule: 'invalid-filter',
-  title: 'oc-mirror refuses the image set',
+  title: 'Image set refused by oc-mirror',
   about: 'A catalog, a package or a channel is listed twice, a version is none, or two settings exclude each other.',
   severity: 'error',
   advice: 'Correct the image set.',

@@ -8,7 +8,7 @@ const packageOf = ({ spec }: ClusterExtension): string | undefined => spec?.sour
 export default [
   manifestCheck({
     rule: 'invalid-version',
-    title: 'Invalid version range',
+    title: 'Invalid version',
     about: "The API server would refuse an extension's `version`.",
     severity: 'error',
     advice: 'Write a version such as "1.2.0", or a range such as ">=1.2.0 <2.0.0".',
