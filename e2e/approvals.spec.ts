@@ -67,7 +67,7 @@ test("the badge follows the namespace filter, and the tab's title counts every p
 test('a plan that will fail asks again, with the reason', async ({ page, launch }) => {
   await page.goto((await asAdmin(launch)).url('/'));
   await button(planIn(page, 'billing'), 'Approve').click();
-  await expect(page.getByRole('dialog')).toContainText('Predicted to fail: crd-stored-version');
+  await expect(page.getByRole('dialog')).toContainText('CRD drops a stored version');
   await button(page, 'Cancel').click();
   expect(await waitingIn('billing')).toHaveLength(1);
 });
@@ -192,7 +192,7 @@ test('a plan that loses data offers a backup, needs that accepted, and says what
   expect(await downloaded(page, 'Download a backup')).toContain('zone: north');
   await button(page, 'Approve').click();
   await expect(button(page, 'Approve anyway')).toBeDisabled();
-  await page.getByLabel('I accept what this does to newer, and that this data is lost.').check();
+  await page.getByLabel('I accept that this data is lost.').check();
   await button(page, 'Approve anyway').click();
   await expect.poll(() => waitingIn('older')).toEqual([]);
   await expect(page.getByRole('main')).toContainText('Nothing is lost so far');
@@ -268,13 +268,13 @@ test('"upgrade to here" stops at the chosen version, and going past a pin asks a
   await expect(version(page, '1.2.0')).toContainText('Pinned');
   await version(page, '1.2.0').click();
   await button(page, 'Upgrade to here').click();
-  await expect(page.getByRole('dialog')).toContainText('This tab drives the upgrade');
   await button(page, 'Approve 2 hops').click();
-  await expect(page.getByRole('dialog')).toContainText('Upgraded', { timeout: 90_000 });
-  await button(page, 'Done').click();
+  await expect(page.getByRole('dialog')).toContainText('You can close this');
+  await page.reload();
+  await expect(page.getByRole('main')).toContainText('Upgraded sextant-operator to 1.2.0', { timeout: 90_000 });
   await expect(planIn(page, 'delivery')).toContainText('Past the pin');
   await button(planIn(page, 'delivery'), 'Approve').click();
-  await expect(page.getByRole('dialog')).toContainText('is pinned at 1.2.0');
+  await expect(page.getByRole('dialog')).toContainText('past its pin, 1.2.0');
   await button(page, 'Cancel').click();
   expect(await cluster.field('clusterserviceversions', 'delivery', '.items[*].spec.version')).toBe('1.2.0');
 

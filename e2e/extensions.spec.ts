@@ -35,7 +35,7 @@ test('extensions are approved, held, repaired and moved, on the screens that v0 
   await page.getByLabel('Ticket reference').fill('CHG-7');
   await expectAccessible(page);
   await button(page, 'Approve').click();
-  await expect(waiting(page, 'semaphore')).toContainText('1.1.0 → 1.2.0');
+  await expect(page.getByRole('main')).toContainText('1.1.0 → 1.2.0');
   await tab(page, 'Summary').click();
   await expect(page.getByRole('main')).toContainText('CHG-7');
 
@@ -71,6 +71,7 @@ test('extensions are approved, held, repaired and moved, on the screens that v0 
   );
 
   await page.goto(app.url('/operators/operators/seal-operator/move'));
+  await page.getByText('What is different under OLM v1').click();
   await expect(page.getByRole('list', { name: 'Differences' })).toContainText('no approval gate');
   await button(page, 'Move to v1…').click();
   await button(page, 'kubectl').click();
@@ -91,9 +92,11 @@ test('an extension is installed from the catalog, taken to a version, and uninst
   await applyChange(page);
 
   await version(page, '0.3.0').click();
-  await button(page, 'Upgrade to here').click();
-  await expect(page.getByRole('dialog')).toContainText('0.1.0 → 0.2.0 → 0.3.0');
-  await applyChange(page);
+  await link(page, 'Upgrade to here').click();
+  await expect(page.getByRole('main')).toContainText('0.1.0 → 0.3.0');
+  await button(page, 'Approve').click();
+  await expect(page.getByRole('main')).toContainText('Approved');
+  await tab(page, 'Summary').click();
   await expect(version(page, '0.3.0')).toContainText('Installed');
 
   await tab(page, 'Uninstall').click();
@@ -175,10 +178,10 @@ test('a cluster with OLM v1 alone has every screen, a maintenance window, and a 
     const annotations = { 'olmscope/window': 'never' };
     await cluster.admin.patch({ type: RESOURCES.namespaces, name: 'traffic' }, { metadata: { annotations } });
     await page.reload();
-    await button(page, 'Approve…').click();
+    await page.getByRole('button', { name: /^Approve/ }).click();
     await page.getByLabel('Reason', { exact: true }).fill('An outage');
-    await button(page, 'Continue').click();
-    await applyChange(page);
+    await button(page, 'Approve anyway').click();
+    await expect(page.getByRole('main')).toContainText('Approved');
     const { metadata, spec } = await cluster.admin.get({ type: CLUSTER_EXTENSIONS, name: 'rudder' });
     expect([spec.source.catalog.version, metadata.annotations['olmscope/window-override']]).toEqual([
       '3.1.0',

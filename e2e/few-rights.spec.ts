@@ -57,7 +57,7 @@ test('every screen works for someone who may read one namespace, and says what i
   }
   await page.goto(app.url('/approvals'));
   await link(page, 'Review').click();
-  await expect(page.getByRole('region', { name: 'Will it work?' })).toContainText('Not checked');
+  await expect(page.getByRole('main')).toContainText('checks could not run');
   await expectAccessible(page);
 });
 

@@ -51,6 +51,9 @@ test('a change of catalog is forecast, and a window is set', async ({ page, laun
   await expect(dialog).toContainText('OLM will stay at 2.0.2');
   await expectAccessible(page);
   await dialog.getByLabel('Catalog', { exact: true }).selectOption('olm/curated-operators');
+  await dialog.getByLabel('Maintenance window').fill('weekends');
+  await expect(dialog).toContainText('"weekends" is not a window');
+  await expect(button(page, 'Review the change')).toBeDisabled();
   const inThreeDays = new Date(Date.now() + 3 * 86_400_000).toUTCString().slice(0, 3);
   await dialog.getByLabel('Maintenance window').fill(`${inThreeDays} 02:00-03:00 UTC`);
   await button(page, 'Review the change').click();
@@ -67,16 +70,16 @@ test('an upgrade overrides a window with a reason, and asks about a gain that it
   await cluster.startModel();
   const dialog = await openUpgrade(page, launch, 'tides/tidepool-operator', '2.2.0');
   await expect(dialog).toContainText('is closed. It next opens on');
-  await dialog.getByLabel('Reason to override the window').fill('A leak in production');
+  await dialog.getByLabel('Do not wait for the window').check();
+  await dialog.getByLabel('Reason', { exact: true }).fill('A leak in production');
   await expectAccessible(page);
   await button(page, 'Approve 2 hops').click();
 
-  await expect(dialog.getByRole('list', { name: 'Not shown before' })).toContainText('get secrets', {
-    timeout: 90_000,
-  });
+  await button(dialog, 'Decide…').click({ timeout: 90_000 });
+  await expect(page.getByRole('dialog', { name: /^Go on with/ })).toContainText('get secrets');
   expect(await cluster.field('clusterserviceversions', 'tides', '.items[*].spec.version')).toBe('2.1.0');
   await expectAccessible(page);
-  await button(page, 'Accept and go on').click();
+  await button(page, 'Approve anyway').click();
   await expect(dialog).toContainText('Upgraded', { timeout: 90_000 });
   expect(await cluster.field('installplans', 'tides', '.items[*].metadata.annotations.olmscope/window-override')).toBe(
     'A leak in production A leak in production',
@@ -97,7 +100,8 @@ test('an upgrade that a Failed CSV stopped is resumed once it has recovered', as
   await expect(dialog.getByRole('alert')).toContainText('sextant-operator.v1.0.0 has Failed', { timeout: 30_000 });
   await setPhase('Succeeded');
   await cluster.startModel();
-  await button(page, 'Resume').click();
+  await button(dialog, 'Resume…').click();
+  await button(page, 'Approve 2 hops').click();
   await expect(dialog).toContainText('Upgraded', { timeout: 90_000 });
   expect(await cluster.field('clusterserviceversions', 'delivery', '.items[*].spec.version')).toBe('1.2.0');
 });

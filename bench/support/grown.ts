@@ -14,17 +14,24 @@ export interface GrownSnapshot {
 const RECORDING = sharedPath('recordings/troubled');
 const CATALOGS = ['example-operators', 'staging-operators'].map((name) => `olm/${name}=${RECORDING}/catalogs/${name}`);
 
-/** Gives the work a snapshot for each count of namespaces, cloned from the troubled recording. */
+/** Gives the work a snapshot for each count of namespaces, cloned from the troubled recording. With `waiting`, each has a plan that waits. */
 export async function withGrownSnapshots<T>(
   counts: number[],
   work: (grown: GrownSnapshot[]) => Promise<T>,
+  mode?: 'waiting',
 ): Promise<T> {
   const scratch = mkdtempSync(path.join(tmpdir(), 'olmscope-bench-'));
   try {
     return await work(
       counts.map((count) => {
         const snapshot = path.join(scratch, `${count}.json`);
-        execFileSync(process.execPath, [sharedPath('grow.mjs'), String(count), snapshot, RECORDING]);
+        execFileSync(process.execPath, [
+          sharedPath('grow.mjs'),
+          String(count),
+          snapshot,
+          RECORDING,
+          ...(mode ? [mode] : []),
+        ]);
         const flags = ['--snapshot', snapshot, ...CATALOGS.flatMap((catalog) => ['--catalog', catalog])];
         return { snapshot, catalog: CATALOGS, flags };
       }),

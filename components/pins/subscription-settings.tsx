@@ -20,6 +20,7 @@ import { changedSettings, type Settings } from '@/lib/features/pins/settings';
 import type { SettingsView } from '@/lib/features/pins/view';
 import { catalogIdOfKey } from '@/lib/state/cluster-state';
 import type { GraphMarker } from '@/lib/state/overlays';
+import { parseWindows } from '@/lib/state/window';
 
 interface SubscriptionId {
   namespace: string;
@@ -55,7 +56,11 @@ function SettingsDialog({ namespace, name, onClose }: SubscriptionId & { onClose
     <>
       {!permission.allowed && <span className="mr-auto text-xs text-muted">{permission.reason}</span>}
       <Button onClick={onClose}>Cancel</Button>
-      <Button variant="primary" disabled={!isChanged} onClick={review}>
+      <Button
+        variant="primary"
+        disabled={!isChanged || (draft.window !== saved.window && Boolean(faultIn(draft.window)))}
+        onClick={review}
+      >
         Review the change
       </Button>
     </>
@@ -82,6 +87,7 @@ function SettingsForm({
   const { catalog, channel, approval, pin } = settings;
   const { data, error } = usePackage(catalogIdOfKey(catalog), view.packageName);
   const pkg = data?.pkg;
+  const fault = faultIn(settings.window);
   const channels = new Set([...(pkg?.channels.map(({ name }) => name) ?? []), saved.channel, channel]);
   const pins = new Set(['', ...(pkg ? versionsIn(pkg, channel) : []), installed?.version ?? '', pin]);
   const markers = useMemo((): GraphMarker[] => {
@@ -135,9 +141,16 @@ function SettingsForm({
         <div className="sm:col-span-2">
           <Field
             label="Maintenance window"
-            hint="When its plans may be approved. With none, the Namespace's window counts."
+            hint={
+              fault ? (
+                <span className="text-bad">{fault}</span>
+              ) : (
+                "When its plans may be approved. With none, the Namespace's window counts."
+              )
+            }
           >
             <Input
+              aria-invalid={Boolean(fault)}
               placeholder="such as Sat,Sun 02:00-06:00 Europe/Berlin"
               value={settings.window.replaceAll('\n', '; ')}
               onChange={({ target }) => onChange({ ...settings, window: target.value })}
@@ -155,6 +168,11 @@ function SettingsForm({
       {data && <PackageGraph compact pkg={data.pkg} edges={data.edges} markers={markers} route={route} />}
     </>
   );
+}
+
+function faultIn(window: string): string | undefined {
+  const parsed = window.trim() ? parseWindows(window) : undefined;
+  return parsed && 'error' in parsed ? parsed.error : undefined;
 }
 
 /** Newest first. */

@@ -55,7 +55,18 @@ export function UpgradeDialog({ namespace, subscription, offer, ticket: earlier 
   if (hasBegun) {
     return (
       <Dialog wide title={title} onClose={onClose} footer={footer}>
-        {run ? <UpgradeProgress run={run} /> : <Loading />}
+        {run ? (
+          <UpgradeProgress
+            run={run}
+            resume={
+              <Button small variant="primary" onClick={start.reset}>
+                Resume…
+              </Button>
+            }
+          />
+        ) : (
+          <Loading />
+        )}
         {run?.status === 'running' && (
           <p className="text-muted">You can close this. The upgrade goes on, and shows on the Approvals page.</p>
         )}

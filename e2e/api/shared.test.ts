@@ -198,8 +198,8 @@ describe.skipIf(lacksCluster())('a shared server', () => {
     };
     // A trainee can read neither the bundle nor the CRDs.
     const { concerns } = await approve([]);
-    expect(concerns).toMatchObject([{ title: 'Whether it loses data could not be checked' }]);
-    expect(await approve([concerns[0].id])).toMatchObject({ outcome: 'approved' });
+    expect(concerns).toContainEqual(expect.objectContaining({ rule: 'manifests', isUnchecked: true }));
+    expect(await approve(concerns.map(({ id }) => id))).toMatchObject({ outcome: 'approved' });
     await nextChangeIn(next, 'billing');
     expect(
       await cluster.field(`installplans/${plans[0].name}`, 'billing', '.metadata.annotations.olmscope/approved-by'),
@@ -217,7 +217,7 @@ describe.skipIf(lacksCluster())('a shared server', () => {
       .toEqual({ status: 'ready' });
     const [plan] = (await app.get('viewer', 'plans?namespace=databases')).plans;
     const { review } = await app.get('viewer', `plans/review?namespace=databases&name=${plan.name}`);
-    expect(review.operators[0].permissions).toMatchObject({ gained: { length: 2 }, notChecked: [] });
+    expect(review.bundles[0].permissions).toMatchObject({ gained: { length: 2 }, notChecked: [] });
 
     const approve = async (user) =>
       (await (await app.request(user, '/api/plans/approve', { method: 'POST', body: JSON.stringify(plan) })).json())

@@ -108,10 +108,25 @@ async function installExtension(name, packageName, version) {
 const waiting = (name, to, on = app) =>
   eventually(`${name} to wait for ${to}`, async () => {
     const { generation } = (await extensionOf(name)).metadata;
-    const { extensions } = await on.get(`extensions/waiting?namespace=${name}`);
-    const found = extensions.find((each) => each.to === to && each.generation === generation);
-    return found && { ...found, version: to };
+    const { extensions } = await on.get(`plans?namespace=${name}`);
+    const found = extensions.find((each) => each.to === to && each.fingerprint === String(generation));
+    return found?.verdict && found;
   });
+
+const accept = (shown, { concerns }) =>
+  app.post('plans/approve', { ...shown, acknowledged: concerns.map(({ id }) => id) });
+
+/** Approves an extension in spite of a loss, which must then be the one that was asked about. */
+async function approveAndCompare(shown) {
+  const asked = await app.post('plans/approve', shown);
+  expect(asked.outcome).toBe('needs-confirmation');
+  const { outcome, backup } = await accept(shown, asked);
+  expect(outcome).toBe('approved');
+  await runsAt(shown.name, shown.to);
+  await eventually('the loss', async () => (await lostFrom(backup)).losses.length > 0);
+  expect(await lostFrom(backup)).toEqual({ losses: asked.dataLoss.losses, gaps: [] });
+  return { losses: asked.dataLoss.losses, backup };
+}
 
 const problem = (name, cause) =>
   eventually(`${cause} of ${name}`, async () =>
@@ -185,14 +200,12 @@ describe.concurrent('lost fields on real OLM', () => {
 
     const { plan } = await app.get(`plans/review?namespace=${HOME}&name=${metadata.name}`);
     expect(plan.verdict).toMatchObject({ tone: 'error', text: `loses data in RedisCluster ${HOME}/main` });
-    const approve = ({ concerns }) =>
-      app.post('plans/approve', { ...plan, acknowledged: concerns.map(({ id }) => id) });
     await create(redis('RedisCluster', HOME, 'spare', { nodeSelector: { disk: 'hdd' } }));
-    const asked = await approve(plan);
+    const asked = await accept(plan, plan);
     expect(asked.outcome).toBe('needs-confirmation');
-    const [{ dataLoss }] = asked.concerns;
+    const { dataLoss } = asked;
     const saved = await app.post('backup', { stakes: stakesOfLoss(dataLoss) });
-    const approved = await approve(asked);
+    const approved = await accept(plan, asked);
     expect(approved).toMatchObject({ outcome: 'approved', backup: { yaml: saved.yaml, resources: 2 } });
     await running(HOME, 'redis-operator.v0.14.0');
     expect(await lostFrom(approved.backup)).toEqual({ losses: dataLoss.losses, gaps: [] });
@@ -206,7 +219,7 @@ describe.concurrent('lost fields on real OLM', () => {
     expect((await find('rediscluster', 'main', HOME)).spec).toMatchObject(PLACEMENT);
 
     const first = await waiting(REDIS, '0.14.0');
-    expect(first.headline.text).toBe('will fail: a CRD fails the safety check; loses data in 2 resources');
+    expect(first.verdict.text).toBe('will fail: a CRD fails the safety check; loses data in 2 resources');
     await setVersion(REDIS, '0.14.0');
     const granted = await app.apply('repair', await repairOf(REDIS, 'install-forbidden', 'Grant'));
     expect(granted.consequences.join(' ')).toMatch(/0\.14\.0 is predicted to fail.*nodeSelector/);
@@ -220,10 +233,8 @@ describe.concurrent('lost fields on real OLM', () => {
     );
     await setEnforcement(REDIS, 'None');
     const second = await waiting(REDIS, '0.15.0');
-    expect(second.headline).toMatchObject({ text: 'loses data in 2 resources', notChecked: ['crd-upgrade-unsafe'] });
-    expect(await app.post('extension/approve', second)).toMatchObject({ outcome: 'refused' });
-    const upgraded = await applyAndCompare('upgrade-extension', { ...second, at: now() });
-    expect(upgraded.change.dataLoss.losses.map(describeLoss)).toEqual([
+    expect(second.verdict).toMatchObject({ text: 'loses data in 2 resources', notChecked: ['crd-upgrade-unsafe'] });
+    expect((await approveAndCompare(second)).losses.map(describeLoss)).toEqual([
       `Redis ${TEAM}/carts loses spec.securityContext.fsGroup.`,
       `RedisCluster ${TEAM}/orders loses spec.securityContext.`,
     ]);
@@ -248,28 +259,23 @@ describe.concurrent('lost fields on real OLM', () => {
     await create({ apiVersion: `${SPOON.group}/v1`, kind: 'Spoon', metadata: { name: 'tea' }, size: 5 });
     const harmless = await waiting(DROPS, '1.1.0');
     await app.apply('hold-extension', { ...harmless, reason: 'Freeze', at: now() });
-    expect(await app.post('extension/approve', harmless)).toMatchObject({
-      message: expect.stringContaining('is held'),
-    });
+    expect(await app.post('plans/approve', harmless)).toMatchObject({ outcome: 'held' });
     await app.apply('release-extension', harmless);
-    expect(await app.post('extension/approve', harmless)).toMatchObject({ outcome: 'approved' });
+    expect(await app.post('plans/approve', harmless)).toMatchObject({ outcome: 'approved' });
     await runsAt(DROPS, '1.1.0');
 
     const blind = await openApp();
     try {
       const unread = await waiting(DROPS, '1.2.0', blind);
-      expect(await blind.post('extension/approve', unread)).toMatchObject({ outcome: 'refused' });
-      const { change } = await blind.preview('upgrade-extension', { ...unread, at: now() });
-      expect(change.dataLoss.gaps.join(' ')).toContain(`At stake: 1 resource of ${SPOONS}.`);
+      const asked = await blind.post('plans/approve', unread);
+      expect(asked.outcome).toBe('needs-confirmation');
+      expect(asked.dataLoss.gaps.join(' ')).toContain(`At stake: 1 resource of ${SPOONS}.`);
     } finally {
       await blind.stop();
     }
 
-    const { change, backup } = await applyAndCompare('upgrade-extension', {
-      ...(await waiting(DROPS, '1.2.0')),
-      at: now(),
-    });
-    expect(change.dataLoss.losses).toMatchObject([{ kind: 'Spoon', name: 'tea', deleted: true }]);
+    const { losses, backup } = await approveAndCompare(await waiting(DROPS, '1.2.0'));
+    expect(losses).toMatchObject([{ kind: 'Spoon', name: 'tea', deleted: true }]);
     await restore(backup, SPOONS);
     expect(await find(SPOONS, 'tea')).toMatchObject({ size: 5 });
   });

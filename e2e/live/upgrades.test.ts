@@ -70,14 +70,11 @@ describe.concurrent('approving on real OLM', () => {
     });
     const bundles = review.hops.map(({ bundle }) => bundle);
     expect(bundles).toEqual([csvOf(ROUTED, '1.1.0'), csvOf(ROUTED, '1.2.0')]);
-    const request = { namespace, subscription, version: '1.2.0', bundles, gains: review.gains, allowUnchecked: false };
-    const states = new Set();
-    await eventually('1.2.0', async () => {
-      const { state, reason } = await app.post('pins/upgrade', request);
-      states.add(state === 'reached' || state === 'on-the-way' ? state : `${state}: ${reason}`);
-      return state === 'reached';
-    });
-    expect([...states]).toEqual(['on-the-way', 'reached']);
+    await app.post('pins/upgrade', { namespace, subscription, version: '1.2.0', bundles, gains: review.gains });
+    const ended = await eventually('the upgrade to end', async () =>
+      (await app.get(`pins/upgrades?namespace=${namespace}`)).find(({ status }) => status !== 'running'),
+    );
+    expect(ended).toMatchObject({ state: 'reached' });
     const last = await waitingPlan(ROUTED, csvOf(ROUTED, '1.3.0'), { nudge: false });
     expect(last.spec.approved).toBe(false);
   });

@@ -10,7 +10,7 @@ interface Shape {
 }
 
 /** The resources of one stake, as they were found. */
-export interface Holding {
+export interface ResourcesAtStake {
   /** With the `type` at which they were read, so that reading it again gives the same version where it can. */
   stake: Stake;
   /** Its versions are converted by a webhook, so their fields cannot be compared. */
@@ -20,9 +20,9 @@ export interface Holding {
   gap?: string;
 }
 
-export type Inventory = Holding[];
+export type Inventory = ResourcesAtStake[];
 
-export function entryOf(resource: KubeObject): Holding['resources'][0] {
+export function entryOf(resource: KubeObject): ResourcesAtStake['resources'][0] {
   const { apiVersion, kind, metadata, ...body } = resource;
   return { ...idOf(resource), shape: shapeOf([body]) };
 }

@@ -2,7 +2,7 @@ import { outOfReach, unknown, type Fact } from '@/lib/base/check/fact';
 import type { CustomResourceDefinition, Deployment } from '@/lib/base/kube/builtin';
 import type { Gvk, KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, OperatorCondition } from '@/lib/base/kube/olm';
-import type { Rival } from '@/lib/state/api-rivals';
+import type { OtherProvider } from '@/lib/state/api-providers';
 import type { CrdOwnership } from '@/lib/state/crd-ownership';
 import type { DryRun } from './dry-run';
 import type { LimitRange, ResourceQuota } from './quotas';
@@ -43,7 +43,7 @@ export interface ClusterFacts {
   /** Who has a claim on each CRD that the bundles write, by name. Absent where there is no cluster. */
   ownership?: Map<string, CrdOwnership>;
   /** By CSV name: the OperatorGroups elsewhere that already provide its APIs. */
-  otherProviders: Map<string, Fact<Rival[]>>;
+  otherProviders: Map<string, Fact<OtherProvider[]>>;
   /** By `dryRunKey`. */
   dryRuns: Map<string, DryRun>;
   /** On OpenShift, by a Pod's `dryRunKey`: the security context constraint that admits it, if any does. */

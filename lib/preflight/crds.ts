@@ -9,7 +9,7 @@ import {
   versionsOf,
   type Schema,
 } from '@/lib/base/kube/schema';
-import { memoize } from '@/lib/base/memoize';
+import { memoize, memoizeAll } from '@/lib/base/memoize';
 import { crdNamesOf } from '@/lib/state/operator';
 import { deletedCrds, plannedCrds } from './crd-replacements';
 import type { Loss } from './data-loss';
@@ -75,22 +75,35 @@ function reviewCrd(name: string, planned: Fact<Crd>, cluster: ClusterFacts, loss
   if (!existing.value) return { ...head, change: 'added' };
 
   const before = summarize(existing.value);
-  const affected = new Set(losses.flatMap((loss) => (loss.crd === name ? `${loss.namespace}/${loss.name}` : [])));
+  const userLists: KubeObject[][] = [];
   const fields = comparedVersions(existing.value, planned.value).flatMap(({ name: version, readAt, ...schemas }) => {
     const resources = cluster.resources.get(name)?.get(readAt);
     return diffSchemas(schemas.before, schemas.after).map((change): FieldChange => {
       const isCounted = resources?.known && change.change !== 'added';
       const users = isCounted ? affectedBy(change)(resources.value) : undefined;
-      users?.forEach(({ metadata }) => affected.add(`${metadata.namespace}/${metadata.name}`));
+      if (users?.length) userLists.push(users);
       const path = formatPath(change.path) || '(root)';
       return { version, path, change: change.change, detail: change.detail, affected: users?.length };
     });
   });
-  const isSame = fields.length + affected.size === 0 && JSON.stringify(before) === JSON.stringify(head.after);
+  const affected = countAffected(name, losses, userLists);
+  const isSame = fields.length + affected === 0 && JSON.stringify(before) === JSON.stringify(head.after);
   if (isSame) return { ...head, change: 'unchanged', before };
   const counted = countResources(cluster, name);
-  const total = counted.resources === undefined ? undefined : affected.size;
+  const total = counted.resources === undefined ? undefined : affected;
   return { ...head, change: 'changed', before, fields, ...counted, affected: total };
+}
+
+const affectedCounts = memoizeAll(() => new Map<string, number>());
+
+/** Plans that install the same bundle have the same lists, and count them once. */
+function countAffected(crd: string, losses: Loss[], userLists: KubeObject[][]): number {
+  const counts = affectedCounts(losses.length > 0 ? [losses, ...userLists] : userLists);
+  if (!counts.has(crd)) {
+    const all = [...losses.filter((loss) => loss.crd === crd), ...userLists.flat().map(({ metadata }) => metadata)];
+    counts.set(crd, new Set(all.map(({ namespace, name }) => `${namespace}/${name}`)).size);
+  }
+  return counts.get(crd)!;
 }
 
 const affectedBy = memoize((change: SchemaChange) =>

@@ -64,11 +64,15 @@ function expand(scoped: ScopedRules[]): Atom[] {
 
 /** Mirrors RBAC's `RuleAllows`. A wildcard stands for names yet to be invented, so only a wildcard covers one. */
 function coverageOf(atoms: Atom[]): (atom: Atom) => boolean {
-  const keyOf = (...parts: (string | null | undefined)[]): string => JSON.stringify(parts);
+  const keyOf = (group: string | null, resource: string, verb: string, name?: string): string =>
+    `${group === null ? '' : `=${group}`}\0${resource}\0${verb}\0${name === undefined ? '' : `=${name}`}`;
   const index = groupBy(atoms, ({ group, resource, verb, name }) =>
     keyOf(group, group === null ? resource.replace(/\*+$/, '*') : resource, verb, name),
   );
   return (atom) => {
+    // Most of what a bundle grants, its predecessor granted in the same words.
+    const same = index.get(keyOf(atom.group, atom.resource, atom.verb, atom.name));
+    if (same?.some(({ namespaces }) => !namespaces)) return true;
     const matches = (atom.group === null ? [null] : [atom.group, '*']).flatMap((group) =>
       patternsMatching(atom).flatMap((resource) =>
         [atom.verb, '*'].flatMap((verb) =>

@@ -24,7 +24,10 @@ export function mayMeetImmutableField(planned: KubeObject): boolean {
 /** Each change that the API server would refuse, such as "spec.scope from Namespaced to Cluster". */
 export function immutableChanges(existing: KubeObject, planned: KubeObject): string[] {
   return (IMMUTABLE.get(planned.kind)?.(existing, planned) ?? []).flatMap((path) => {
-    const [before, after] = [existing, planned].map((object) => valueAt(object, path.split('.')) ?? DEFAULTS[path]);
+    const [before, after] = [existing, planned].map((object) => {
+      const value = valueAt(object, path.split('.'));
+      return path in DEFAULTS ? value || DEFAULTS[path] : value;
+    });
     if (canonical(before) === canonical(after)) return [];
     return isRecord(before) || isRecord(after) ? path : `${path} from ${before ?? 'nothing'} to ${after ?? 'nothing'}`;
   });

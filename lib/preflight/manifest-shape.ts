@@ -102,8 +102,13 @@ function excessOf(root: unknown): string | undefined {
   return undefined;
 }
 
+function hasNull(value: unknown): boolean {
+  return typeof value === 'object' && (value === null || Object.values(value).some(hasNull));
+}
+
 /** To Kubernetes a null field is an absent one. */
 function withoutNulls(value: unknown): unknown {
+  if (!hasNull(value)) return value;
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isRecord(value)) return value;
   return Object.fromEntries(

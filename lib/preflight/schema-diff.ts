@@ -38,7 +38,9 @@ function* changesBetween(before: Schema, after: Schema, path: PathStep[]): Gener
     yield { change: 'retyped', path, detail: `${typeOf(before)} → ${typeOf(after)}` };
     if (path.length > 0) return;
   }
-  const altered = CONSTRAINTS.filter((key) => canonical(before[key]) !== canonical(after[key]));
+  const altered = CONSTRAINTS.filter(
+    (key) => before[key] !== after[key] && canonical(before[key]) !== canonical(after[key]),
+  );
   if (altered.length > 0) {
     const detail = altered.map((key) => (key === 'x-kubernetes-validations' ? 'CEL rules' : key)).join(', ');
     const format = altered.includes('format') && typeof after.format === 'string' ? after.format : undefined;

@@ -173,14 +173,14 @@ export function reasonNotToDelete(ownership: CrdOwnership, leaving?: OperatorId)
  * Who would have a CRD overwritten under them by a bundle of `writer`. Operators of OLM v0 share CRDs by design, and
  * the preflight judges that by what changes.
  */
-export function rivalsFor(
+export function overwrittenBy(
   { v0, v1, isUnmarkedByV1 }: CrdOwnership,
   writer: OperatorId,
-): { rivals: Operator[]; gap?: string } {
+): { operators: Operator[]; gap?: string } {
   const extensions = [...v1.owners, ...v1.dependents].filter((each) => !isSameOperator(each, writer));
   // Whoever runs v0 alone need not be allowed to list extensions, as long as the CRD can speak for itself.
-  if (writer.generation === 'v0') return { rivals: extensions, gap: isUnmarkedByV1 ? undefined : v1.gap };
-  return { rivals: [...v0.owners, ...extensions.filter((each) => v1.owners.includes(each))], gap: v0.gap ?? v1.gap };
+  if (writer.generation === 'v0') return { operators: extensions, gap: isUnmarkedByV1 ? undefined : v1.gap };
+  return { operators: [...v0.owners, ...extensions.filter((each) => v1.owners.includes(each))], gap: v0.gap ?? v1.gap };
 }
 
 /** Why `newcomer` must not be installed: one of these packages runs already, or one of these CRDs is taken. */
@@ -191,9 +191,9 @@ export function reasonsNotToInstall(
 ): string[] {
   const others = [...(newcomer.generation === 'v1' ? operatorsUnder(state, 'v0') : []), ...operatorsUnder(state, 'v1')];
   const twins = others.filter((each) => bringing.packages.includes(each.package ?? ''));
-  const claims = bringing.crds.map((ownership) => ({ crd: ownership.name, ...rivalsFor(ownership, newcomer) }));
-  const taken = claims.flatMap(({ crd, rivals }) => rivals.map((rival) => ({ crd, rival })));
-  const unsure = claims.filter(({ rivals, gap }) => gap && rivals.length === 0);
+  const claims = bringing.crds.map((ownership) => ({ crd: ownership.name, ...overwrittenBy(ownership, newcomer) }));
+  const taken = claims.flatMap(({ crd, operators }) => operators.map((operator) => ({ crd, operator })));
+  const unsure = claims.filter(({ operators, gap }) => gap && operators.length === 0);
   const crds = (some: { crd: string }[]): string =>
     `${some.length > 1 ? 'CRDs' : 'CRD'} ${listOf(
       some.map(({ crd }) => crd),
@@ -204,9 +204,9 @@ export function reasonsNotToInstall(
       ([name, same]) =>
         `${name} is installed already, as ${names(same)}. A second copy would overwrite its CRDs, and both would manage the same resources.`,
     ),
-    ...[...groupBy(taken, ({ rival }) => rival)]
-      .filter(([rival]) => !twins.includes(rival))
-      .map(([rival, own]) => `It would overwrite the ${crds(own)} of ${describeOperator(rival)}.`),
+    ...[...groupBy(taken, ({ operator }) => operator)]
+      .filter(([operator]) => !twins.includes(operator))
+      .map(([operator, own]) => `It would overwrite the ${crds(own)} of ${describeOperator(operator)}.`),
     ...(unsure[0] ? [`It would overwrite the ${crds(unsure)}, which another operator may own. ${unsure[0].gap}`] : []),
   ];
 }

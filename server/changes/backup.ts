@@ -3,7 +3,7 @@ import { keyOf, type KubeObject } from '@/lib/base/kube/objects';
 import { fullResourceName, RESOURCES, typeOfCrd, type ResourceType } from '@/lib/base/kube/resources';
 import { servedVersionsOf } from '@/lib/base/kube/schema';
 import { backupYaml, savedCrd, savedResource, type Backup, type Stake } from '@/lib/changes/backup';
-import { entryOf, type Holding, type Inventory } from '@/lib/changes/inventory';
+import { entryOf, type ResourcesAtStake, type Inventory } from '@/lib/changes/inventory';
 import { hasConversionWebhook } from '@/lib/preflight/crd-replacements';
 import { itemsOf, readObject } from '@/server/preflight/reads';
 import type { Session } from '@/server/session/session';
@@ -11,7 +11,7 @@ import type { Session } from '@/server/session/session';
 /** Up to this many namespaces are listed one by one, which needs no right across the cluster. */
 const FEW_NAMESPACES = 20;
 
-export interface Saved extends Omit<Holding, 'resources'> {
+export interface Saved extends Omit<ResourcesAtStake, 'resources'> {
   crd?: KubeObject;
   resources: KubeObject[];
 }
@@ -32,11 +32,11 @@ export function backupOf(saved: Saved[], first: KubeObject[], notes: string[]): 
   const resources = saved.flatMap((each) => each.resources);
   const gaps = [...new Set(saved.flatMap(({ gap }) => gap ?? []))];
   const yaml = backupYaml(notes, gaps, [...first, ...resources]);
-  return { yaml, resources: resources.length, gaps, inventory: saved.map(holdingOf) };
+  return { yaml, resources: resources.length, gaps, inventory: saved.map(outlineOf) };
 }
 
 export async function readInventory(session: Session, stakes: Stake[]): Promise<Inventory> {
-  return Promise.all(stakes.map(async (stake) => holdingOf(await readStake(session, stake))));
+  return Promise.all(stakes.map(async (stake) => outlineOf(await readStake(session, stake))));
 }
 
 /** Reads what is at stake just before a write, so that it can still be saved, and compared with, afterwards. */
@@ -49,8 +49,8 @@ export async function withBackup<Result>(
   return { ...(await write()), backup };
 }
 
-function holdingOf({ crd, resources, ...holding }: Saved): Holding {
-  return { ...holding, resources: resources.map(entryOf) };
+function outlineOf({ crd, resources, ...rest }: Saved): ResourcesAtStake {
+  return { ...rest, resources: resources.map(entryOf) };
 }
 
 /** Never from a cache. `namespaces` narrows a stake that names no resources. */

@@ -5,7 +5,7 @@ import type { Subscription } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { lacksLabel } from '@/lib/base/kube/selectors';
 import { FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
-import { readClaims } from '@/lib/features/doctor/claims';
+import { isReferencedOrGone, readClaims } from '@/lib/features/doctor/claims';
 import { ANNOTATIONS } from '@/lib/state/annotations';
 import { isManual } from '@/lib/state/approval-mode';
 import { COPIED_FROM } from '@/lib/state/csv';
@@ -22,13 +22,14 @@ const MAX_NUDGES = 5;
 export function stalledAfter(subscriptions: Subscription[], csvs: KubeObject[]): string | undefined {
   // Under Automatic approval the next plan would run at once, which nobody has asked of olmscope.
   if (!subscriptions.some(isManual)) return undefined;
-  const isInTheWay = (name: string): boolean =>
-    csvs.some(({ metadata }) => metadata.name === name) &&
-    !subscriptions.some(({ status }) => status?.installedCSV === name);
   const stalled = subscriptions.find(({ status }) => {
     const error = trueCondition(status?.conditions, 'ResolutionFailed');
     const blamed = readClaims(error?.message ?? '').filter(({ kind }) => kind === 'unreferenced-csv');
-    return status?.installPlanRef && blamed.length > 0 && !blamed.some(({ name }) => isInTheWay(name));
+    return (
+      status?.installPlanRef &&
+      blamed.length > 0 &&
+      blamed.every(({ name }) => isReferencedOrGone(name, subscriptions, csvs))
+    );
   });
   return stalled?.status?.installPlanRef?.name;
 }

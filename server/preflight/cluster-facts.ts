@@ -9,7 +9,7 @@ import { gvkKey, type ClusterFacts } from '@/lib/preflight/cluster-facts';
 import { apisRequiredBy } from '@/lib/preflight/checks/missing-api';
 import { crdsNeededBy } from '@/lib/preflight/checks/requirements-not-met';
 import { summaryOf, type PlannedBundle } from '@/lib/preflight/rollout';
-import { rivalGroups, type Rival } from '@/lib/state/api-rivals';
+import { otherProvidersOf, type OtherProvider } from '@/lib/state/api-providers';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace, isKnown } from '@/lib/state/collection';
 import { apisOf, isCopy } from '@/lib/state/csv';
@@ -87,11 +87,16 @@ const olmVersionIn = memoize((csvs: ClusterServiceVersion[]): string | undefined
   return server?.namespace?.startsWith('openshift-') ? undefined : server?.labels?.['olm.version']?.replace(/^v/, '');
 });
 
-function readOtherProviders(state: ClusterState, bundle: PlannedBundle): Fact<Rival[]> {
+function readOtherProviders(state: ClusterState, bundle: PlannedBundle): Fact<OtherProvider[]> {
   const summary = summaryOf(bundle);
   if (!summary.known) return summary;
   if (!bundle.targets.known) return bundle.targets;
-  const otherProviders = rivalGroups(state, bundle.namespace, bundle.targets.value, apisOf(summary.value, 'owned'));
+  const otherProviders = otherProvidersOf(
+    state,
+    bundle.namespace,
+    bundle.targets.value,
+    apisOf(summary.value, 'owned'),
+  );
   if (otherProviders.length > 0 || isKnown(state.operatorGroups)) return known(otherProviders);
   return unknown(`The OperatorGroups of other namespaces cannot be read. ${state.operatorGroups.reason ?? ''}`.trim());
 }

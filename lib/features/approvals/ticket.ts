@@ -17,7 +17,13 @@ import { describeLoss, lossesIn } from '@/lib/preflight/data-loss';
 import { rowsOf } from '@/lib/preflight/grant-rows';
 import { describeHarm, harmsIn, notCheckedIn, reasonsNotChecked, type BundleReview } from '@/lib/preflight/review';
 import type { PermissionChange } from '@/lib/preflight/permissions';
-import { abridgeFields, describeChanges, describeFieldChange, describeImpact, describeVersions } from '@/lib/preflight/words';
+import {
+  abridgeFields,
+  describeChanges,
+  describeFieldChange,
+  describeImpact,
+  describeVersions,
+} from '@/lib/preflight/words';
 import type { RouteReview } from './route-review';
 import { describeWayBack } from './way-back';
 
@@ -28,29 +34,15 @@ const codeOrNone = (value: string | undefined): Inline => (value ? code(value) :
 
 /** A change ticket in Markdown, complete for a reviewer who has no access to the cluster. */
 export function ticketOf(review: RouteReview): string {
-  const { cluster, namespace, from, to, headline, hops, net, wayBack } = review;
-  const title = to
-    ? `${from ? 'Upgrade' : 'Install'} ${review.package} ${from ? `from ${from} to` : 'at'} ${to}`
-    : review.package;
+  const { hops, net, wayBack } = review;
   return markdown(
-    heading(1, title),
-    bullets([
-      namespace
-        ? labelled('Where', 'namespace ', code(namespace), ' of ', code(cluster ?? 'the cluster'))
-        : labelled('Where', 'this review is of the catalog alone, and no cluster was read'),
-      labelled('Route', `${countOf(hops.length, 'hop')}, ${review.extension ? 'all under one approval' : 'each an InstallPlan of its own'}`),
-      labelled('Verdict', headline.sentence),
-      net && labelled('Changes', describeChanges([net]).join(' ')),
-      ...review.notes.map((note) => labelled('Note', note)),
-    ]),
+    heading(1, titleOf(review)),
+    overviewOf(review),
     section(
       'Hops',
       table(
         ['Version', 'What it does'],
-        hops.map((hop) => [
-          code(hop.version),
-          hop.unread ? 'Its manifests could not be read.' : hop.headline.text,
-        ]),
+        hops.map((hop) => [code(hop.version), hop.unread ? 'Its manifests could not be read.' : hop.headline.text]),
       ),
     ),
     section(
@@ -70,18 +62,55 @@ export function ticketOf(review: RouteReview): string {
   );
 }
 
+/** The head of the ticket and its way back, for a comment that holds several routes. */
+export function briefTicketOf(review: RouteReview): Block {
+  const { wayBack } = review;
+  return section(titleOf(review), [overviewOf(review), wayBack && paragraph(describeWayBack(wayBack))]);
+}
+
+function titleOf({ package: name, from, to }: RouteReview): string {
+  return to ? `${from ? 'Upgrade' : 'Install'} ${name} ${from ? `from ${from} to` : 'at'} ${to}` : name;
+}
+
+function overviewOf(review: RouteReview): Block {
+  const { cluster, namespace, headline, hops, net } = review;
+  return bullets([
+    namespace
+      ? labelled('Where', 'namespace ', code(namespace), ' of ', code(cluster ?? 'the cluster'))
+      : labelled('Where', 'this review is of the catalog alone, and no cluster was read'),
+    labelled(
+      'Route',
+      `${countOf(hops.length, 'hop')}, ${review.extension ? 'all under one approval' : 'each an InstallPlan of its own'}`,
+    ),
+    labelled('Verdict', headline.sentence),
+    net && labelled('Changes', describeChanges([net]).join(' ')),
+    ...review.notes.map((note) => labelled('Note', note)),
+  ]);
+}
+
 function netSections({ checks, permissions, crds, workloads, unread }: BundleReview, review: RouteReview): Block {
   const dangers = [...new Set([...permissions.gained, ...review.passing].flatMap((grant) => grant.dangers))];
   const gap = unread && paragraph('Not checked, since some manifests were not read.');
   const [blind, reasons] = [notCheckedIn(checks), sayOnce(reasonsNotChecked(checks))];
   const passed = checks.filter(({ outcome }) => outcome === 'passes');
   const found = checks.flatMap(({ title, rule, findings }) =>
-    findings.flatMap(({ harms, summary, advice }) => (harms || rule === 'data-loss' ? [] : [[strong(title), summary, advice]])),
+    findings.flatMap(({ harms, summary, advice }) =>
+      harms || rule === 'data-loss' ? [] : [[strong(title), summary, advice]],
+    ),
   );
   return [
-    section('Checks', [table(['Found', 'Why', 'What to do'], found), paragraph(`${countOf(passed.length, 'check')} passed.`)]),
+    section('Checks', [
+      table(['Found', 'Why', 'What to do'], found),
+      paragraph(`${countOf(passed.length, 'check')} passed.`),
+    ]),
     section('Not checked', [
-      blind.length > 0 && paragraph(`Not ruled out: ${listOf(blind.map(({ title }) => title), Infinity)}.`),
+      blind.length > 0 &&
+        paragraph(
+          `Not ruled out: ${listOf(
+            blind.map(({ title }) => title),
+            Infinity,
+          )}.`,
+        ),
       bullets([
         ...reasons.slice(0, MAX_REASONS),
         reasons.length > MAX_REASONS && `There are ${reasons.length - MAX_REASONS} more reasons.`,

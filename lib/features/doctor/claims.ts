@@ -1,4 +1,6 @@
 import { LRUCache } from 'lru-cache';
+import type { KubeObject } from '@/lib/base/kube/objects';
+import type { Subscription } from '@/lib/base/kube/olm';
 
 /** One statement in a resolution error. `name` is the object that it is about. */
 export type Claim =
@@ -53,6 +55,16 @@ const recent = new LRUCache<string, Claim[]>({
 
 export function readClaims(message: string): Claim[] {
   return recent.memo(message);
+}
+
+/** Whether what exists now contradicts an `unreferenced-csv` claim: the CSV has gone, or a Subscription has it. */
+export function isReferencedOrGone(
+  name: string,
+  subscriptions: Subscription[],
+  csvs: KubeObject[] | undefined,
+): boolean {
+  const isGone = csvs !== undefined && !csvs.some(({ metadata }) => metadata.name === name);
+  return isGone || subscriptions.some(({ status }) => status?.installedCSV === name);
 }
 
 /** The solver's words for what a bundle requires, in ours. */

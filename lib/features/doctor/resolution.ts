@@ -8,10 +8,10 @@ import type { Conflict, ConflictKind, PlannedBundle } from '@/lib/resolver/v0/re
 import { routeOf } from '@/lib/resolver/v0/route';
 import { catalogNamespacesFor, isCatalogReady, subscribedCatalog } from '@/lib/state/catalogs';
 import { findObject, inNamespace, isKnown, type Collection } from '@/lib/state/collection';
-import { findCsv, installedCsv } from '@/lib/state/csv';
+import { installedCsv } from '@/lib/state/csv';
 import { hasChannel, hasEntry, hasPackage, isAtListedHead } from './catalog-entries';
 import type { DoctorFault } from './check';
-import type { Claim } from './claims';
+import { isReferencedOrGone, type Claim } from './claims';
 import type { CatalogComplaint, OlmNamespaceFacts } from './facts';
 import { listNames } from './finding';
 
@@ -65,8 +65,8 @@ function isRefuted(facts: OlmNamespaceFacts, claim: Claim): boolean {
     return source ? isCatalogReady(source) : isKnown(sources, claim.namespace);
   }
   if (claim.kind === 'unreferenced-csv') {
-    const isReferenced = facts.subscriptions.some(({ status }) => status?.installedCSV === claim.name);
-    return isReferenced || (isKnown(state.csvs, namespace) && !findCsv(state, namespace, claim.name));
+    const csvs = isKnown(state.csvs, namespace) ? inNamespace(state.csvs, namespace) : undefined;
+    return isReferencedOrGone(claim.name, facts.subscriptions, csvs);
   }
 
   const subscription = facts.subscriptions.find(({ metadata }) => metadata.name === claim.name);

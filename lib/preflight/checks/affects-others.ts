@@ -9,7 +9,7 @@ import { formatPath, servedVersionsOf, type Schema } from '@/lib/base/kube/schem
 import { memoize, memoizeAll } from '@/lib/base/memoize';
 import { digestOf } from '@/lib/base/text/digest';
 import { compareText, countOf, listOf } from '@/lib/base/text/words';
-import { rivalsFor } from '@/lib/state/crd-ownership';
+import { overwrittenBy } from '@/lib/state/crd-ownership';
 import { isCopy } from '@/lib/state/csv';
 import { describeOperator } from '@/lib/state/operator';
 import { objectKey } from '../cluster-facts';
@@ -38,6 +38,7 @@ const harmsOf = (harms: { namespace: string; reason: string }[]): Harms =>
   new Map(
     [...groupBy(harms, ({ namespace }) => namespace)].map(([name, own]) => [name, own.map(({ reason }) => reason)]),
   );
+const namespacesIn = memoizeAll((): { sorted?: string[] } => ({}));
 const digestOfHarms = memoize((harms: Harms) => digestOf(JSON.stringify([...harms])));
 
 /** CRDs and cluster roles belong to the whole cluster, so what one namespace installs can change them under another. */
@@ -65,9 +66,13 @@ export default bundleCheck({
     // An operator of the other OLM is a neighbour even in the same namespace.
     const reaches = (harms: Harms, namespace: string): boolean =>
       harms.has(namespace) && (namespace !== bundle.namespace || otherOlm.includes(harms));
-    const all = effects.filter((effect) => effect instanceof Map);
-    const harmed = [...new Set(all.flatMap((harms) => [...harms.keys()].filter((name) => reaches(harms, name))))];
-    harmed.sort(compareText);
+    const all = effects.filter((effect) => effect instanceof Map).filter(({ size }) => size > 0);
+    const touched = (namespacesIn(all).sorted ??= [...new Set(all.flatMap((harms) => [...harms.keys()]))].sort(
+      compareText,
+    ));
+    const isHomeSpared =
+      all.some((harms) => harms.has(bundle.namespace)) && !all.some((harms) => reaches(harms, bundle.namespace));
+    const harmed = touched.slice(0, MAX_NAMED + 1).filter((name) => !isHomeSpared || name !== bundle.namespace);
 
     const loss = findingId({ rule: dataLoss.rule, subject: { package: bundle.move.package, bundle: bundle.move.csv } });
     const named = harmed.slice(0, MAX_NAMED).map((namespace): Seen => {
@@ -76,7 +81,7 @@ export default bundleCheck({
       const causedBy = own.every((harms) => pruned.includes(harms)) ? loss : undefined;
       return { subject: { namespace }, summary, harms: 1, causedBy };
     });
-    const rest = harmed.length - MAX_NAMED;
+    const rest = touched.length - Number(isHomeSpared) - MAX_NAMED;
     const counted = (): Seen => ({
       subject: {},
       summary: `It harms ${countOf(rest, 'more namespace')}.`,
@@ -95,8 +100,11 @@ export default bundleCheck({
 /** Neither OLM minds the other's CRDs, so each would go on writing its own version over the other's. */
 function effectsOnOtherOwners({ bundle, cluster }: BundleFacts): Effect[] {
   const written = [...plannedCrds(bundle).keys()].flatMap((name) => cluster.ownership?.get(name) ?? []);
-  const claims = written.map((ownership) => ({ crd: ownership.name, ...rivalsFor(ownership, operatorIdOf(bundle)) }));
-  const taken = claims.flatMap(({ crd, rivals }) => rivals.map((owner) => ({ crd, owner })));
+  const claims = written.map((ownership) => ({
+    crd: ownership.name,
+    ...overwrittenBy(ownership, operatorIdOf(bundle)),
+  }));
+  const taken = claims.flatMap(({ crd, operators }) => operators.map((owner) => ({ crd, owner })));
   const harms = [...groupBy(taken, ({ owner }) => owner)].map(([owner, own]) => {
     const crds = own.map(({ crd }) => crd);
     const reason = `It overwrites ${listOf(crds, 3)}, which ${own.length > 1 ? 'belong' : 'belongs'} to ${describeOperator(owner)}.`;

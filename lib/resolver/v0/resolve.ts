@@ -49,7 +49,7 @@ export function resolve(problem: Problem): Resolution {
     );
     plans = plans.flatMap((plan) => [...distinct.values()].map((part) => plan.concat(part))).slice(0, MAX_ALTERNATIVES);
     if (distinct.size === 1)
-      passedOver.push(...demands.flatMap((demand) => passOver(problem, demand, demands, selections[0]!)));
+      passedOver.push(...demands.flatMap((demand) => findPassedOver(problem, demand, demands, selections[0]!)));
   }
   for (const plan of plans) plan.sort((a, b) => compareText(a.package, b.package));
   return { kind: 'plans', plans: plans.sort((a, b) => compareText(planKey(a), planKey(b))), passedOver };
@@ -86,7 +86,7 @@ function planOf(problem: Problem, demands: Demand[], chosen: Set<Option>): Plann
   });
 }
 
-function passOver(problem: Problem, demand: Demand, demands: Demand[], chosen: Set<Option>): PassedOver[] {
+function findPassedOver(problem: Problem, demand: Demand, demands: Demand[], chosen: Set<Option>): PassedOver[] {
   const { subscription, installed, options } = demand;
   const taken = options.find((option) => chosen.has(option))!;
   const better = options

@@ -15,7 +15,7 @@ import { certainPart, routeOf } from '@/lib/resolver/v0/route';
 import { resolveExtension } from '@/lib/resolver/v1/resolve';
 import { followExtension } from '@/lib/resolver/v1/route';
 import { subscribedCatalog } from '@/lib/state/catalogs';
-import { catalogIdOfKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
+import { catalogIdOfKey, catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { requireExtension } from '@/lib/state/extensions';
 import { forecastAfter, namespaceModel, operatorOf } from '@/lib/state/namespace-model';
@@ -34,8 +34,9 @@ export interface RouteRequest {
   name: string;
   /** A version or a bundle's name. By default, where the forecast ends. */
   to?: string;
-  /** Reviews the route as if the Subscription followed this channel. */
+  /** Reviews the route as if the Subscription followed this channel, or this catalog. */
   channel?: string;
+  catalog?: CatalogId;
 }
 
 /** The plans that OLM will write for an installed operator, each judged against what the one before leaves. */
@@ -45,11 +46,13 @@ export async function readRouteReview(session: Session, request: RouteRequest): 
   const state = await stateWithCatalogs(session, namespace);
   const subscribed = requireObject(state, 'subscriptions', namespace, name);
   requireKnown(state, ['csvs'], namespace);
-  const subscription = request.channel
-    ? { ...subscribed, spec: { ...subscribed.spec, channel: request.channel } }
-    : subscribed;
+  const { channel = subscribed.spec?.channel, catalog = subscribedCatalog(subscribed) } = request;
+  const isEdited =
+    channel !== subscribed.spec?.channel || catalogKey(catalog) !== catalogKey(subscribedCatalog(subscribed));
+  const spec = { ...subscribed.spec, channel, source: catalog.name, sourceNamespace: catalog.namespace };
+  const subscription = isEdited ? { ...subscribed, spec } : subscribed;
   const model = namespaceModel(state, namespace);
-  const forecast = request.channel ? forecastAfter(state, namespace, { apply: [subscription] }) : model.forecast;
+  const forecast = isEdited ? forecastAfter(state, namespace, { apply: [subscription] }) : model.forecast;
   const route = routeOf(forecast, name);
   const { csvs, activePlan } = operatorOf(state, subscribed);
   const running = csvs.at(-1);
@@ -96,17 +99,20 @@ async function readExtensionRoute(session: Session, { name, to, channel }: Route
   const found = requireExtension(await stateWithClusterCatalogs(session), name);
   const model = channel ? { ...found, filter: { ...found.filter, channels: [channel] } } : found;
   const { namespace, filter, catalogs, installed, resolution } = model;
-  if (resolution.outcome === 'unknown') throw new Failure('unknown', `The route of ${name} is unknown. ${resolution.reason}`);
+  if (resolution.outcome === 'unknown')
+    throw new Failure('unknown', `The route of ${name} is unknown. ${resolution.reason}`);
   const { hops: ahead, end } = followExtension({ ...filter, version: undefined }, catalogs, installed);
   // A bundle that OLM v1 would refuse is reviewed too, so that the review says why.
   const whole = end.outcome === 'failed' && end.choice ? [...ahead, end.choice] : ahead;
-  const stop = to === undefined ? whole.length - 1 : whole.findIndex(({ bundle }) => names(bundle.name, bundle.version, to));
+  const stop =
+    to === undefined ? whole.length - 1 : whole.findIndex(({ bundle }) => names(bundle.name, bundle.version, to));
   const isThere = to === undefined || (installed && names(installed.name, installed.version, to));
   const hops = stop >= 0 || isThere ? whole.slice(0, stop + 1) : wayTo(model, to.replace(/^v(?=\d)/, '')).hops;
   const heading = {
     ...{ package: filter.packageName ?? name, cluster: session.info.context, namespace, extension: name },
     ...{ from: installed?.version, targets: whole.map(({ bundle }) => bundle.version) },
-    notes: hops.length > 1 ? ["OLM v1 takes these hops at once, without waiting for the operator's Pod between them."] : [],
+    notes:
+      hops.length > 1 ? ["OLM v1 takes these hops at once, without waiting for the operator's Pod between them."] : [],
   };
   if (hops.length === 0) return reviewRoute(heading, []);
   const old = installed && resolveExtension({ ...filter, version: installed.version }, catalogs);

@@ -1,18 +1,23 @@
 import * as z from 'zod';
 import { findingOf } from '@/lib/base/check/check';
-import { isError, tally, type Finding } from '@/lib/base/check/finding';
+import { bySeverity, isError, tally, type Finding } from '@/lib/base/check/finding';
 import { Failure } from '@/lib/base/errors';
 import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
+import { code, heading, markdown, paragraph, table } from '@/lib/base/text/markdown';
 import { countOf, listOf } from '@/lib/base/text/words';
+import type { RouteReview } from '@/lib/features/approvals/route-review';
+import { briefTicketOf } from '@/lib/features/approvals/ticket';
 import { checkManifests, type PinsCheck } from '@/lib/features/pins/check';
 import { checks } from '@/lib/features/pins/checks';
 import notChecked from '@/lib/features/pins/checks/not-checked';
 import { ofKind, type Declared } from '@/lib/features/pins/manifests';
+import { BUNDLE_RULES } from '@/lib/preflight/judge';
 import { gatherManifestFacts } from '@/server/features/pins/manifest-facts';
 import { readRepository } from '@/server/features/pins/read-repository';
 import { nameOfInput } from '@/server/sources/read-text';
 import { command } from '../command';
-import { fileOperands, findingReply, flag, toggle } from '../fields';
+import { fileOperands, findingReply, flag, formatFlag, toggle } from '../fields';
+import { reviewRaisedPins } from './review-raised-pins';
 
 const OPERATOR_KINDS = ['Subscription', 'ClusterExtension'];
 
@@ -22,6 +27,15 @@ const pinReply = findingReply.extend({
   kind: z.string().optional(),
   file: z.string(),
   message: z.string(),
+});
+
+const routeReply = z.object({
+  namespace: z.string().nullable(),
+  package: z.string(),
+  from: z.string().nullable(),
+  hops: z.array(z.string()),
+  verdict: z.string(),
+  wayBack: z.string().nullable(),
 });
 
 export default command({
@@ -34,14 +48,16 @@ export default command({
       '<name>',
       'with no cluster, whose catalogs all namespaces see (default: olm and openshift-marketplace)',
     ),
+    format: formatFlag(['text', 'markdown'], "markdown gives a pull request's comment", { conflicts: ['json'] }),
   }),
   reply: z.object({
     findings: z.array(pinReply),
     unchecked: z.array(z.object({ rule: z.string(), reason: z.string() })),
+    routes: z.array(routeReply),
   }),
   namesCatalogs: true,
-  uncheckedRules: checks.map(({ rule }) => rule),
-  async run(caller, { paths, namespace, allowRemote, globalNamespace }) {
+  uncheckedRules: [...new Set([...checks.map(({ rule }) => rule), ...BUNDLE_RULES, 'unknown-route'])],
+  async run(caller, { paths, namespace, allowRemote, globalNamespace, format }) {
     const hasCluster = caller.namesCluster;
     const flags = caller.namedCatalogs();
     if (!hasCluster && flags.length === 0) {
@@ -67,7 +83,7 @@ export default command({
       const where = `${listOf(paths.map(nameOfInput))}${namespace ? `, for namespace ${namespace}` : ''}`;
       const incomplete = `Nothing was checked: no Subscription or ClusterExtension was found in ${where}.`;
       if (unread.length === 0) throw new Failure('invalid', incomplete);
-      const reply = { findings: unread.map(asFinding).map(toReply), unchecked: unread };
+      const reply = { findings: unread.map(asFinding).map(toReply), unchecked: unread, routes: [] };
       return { reply, notes: unread.map(({ reason }) => reason), incomplete };
     }
 
@@ -75,14 +91,22 @@ export default command({
     const session = await caller.session({ catalogsSuffice: true, needsNamespace: false });
     const supplied = flags.map(({ id }) => id).filter((id) => id.namespace !== CLUSTER_CATALOG_NAMESPACE);
     const target = { supplied, hasCluster, globalNamespace, isWhole: unread.length === 0 };
-    const checked = checkManifests(await gatherManifestFacts(session, sets, target));
-    const unchecked = [...checked.unchecked, ...unread];
-    const findings = [...checked.findings, ...unchecked.map(asFinding)].map(toReply);
+    const facts = await gatherManifestFacts(session, sets, target);
+    const [checked, raised] = [checkManifests(facts), await reviewRaisedPins(session, facts)];
+    const found = [...checked.findings, ...raised.findings].sort(bySeverity);
+    const unchecked = [...checked.unchecked, ...raised.unchecked, ...unread];
+    const findings = [...found, ...unchecked.map(asFinding)].map(toReply);
+    const routes = raised.reviews.map(toRouteReply);
+    const summary = `${listOf(counts)}: ${tally(findings)}.`;
     return {
-      reply: { findings, unchecked },
-      text: () => findings.map(lineOf),
-      notes: [`${listOf(counts)}: ${tally(findings)}.`],
-      fails: checked.findings.some(isError),
+      reply: { findings, unchecked, routes },
+      text: () =>
+        format === 'markdown' ? commentOf(summary, findings, raised.reviews).split('\n') : findings.map(lineOf),
+      notes: [
+        ...routes.map((route) => `${route.package} ${route.from} → ${route.hops.at(-1)}: ${route.verdict}.`),
+        summary,
+      ],
+      fails: found.some(isError),
       unchecked,
     };
   },
@@ -120,4 +144,27 @@ function lineOf({ severity, rule, namespace, subscription, kind, file, message }
   const what =
     kind === 'Subscription' ? `${namespace}/${subscription}` : subscription ? `${kind}/${subscription}` : kind;
   return `${severity} ${rule} ${what}: ${message} (${file})`;
+}
+
+function toRouteReply(review: RouteReview): z.infer<typeof routeReply> {
+  const { namespace = null, from = null, hops, headline, wayBack } = review;
+  return {
+    ...{ namespace, package: review.package, from, hops: hops.map(({ version }) => version) },
+    ...{ verdict: headline.text, wayBack: wayBack?.verdict ?? null },
+  };
+}
+
+function commentOf(summary: string, findings: z.infer<typeof pinReply>[], reviews: RouteReview[]): string {
+  const rows = findings.map(({ severity, rule, subscription, file, message }) => [
+    severity,
+    code(rule),
+    [subscription, subscription && file && ' in ', file && code(file)],
+    message,
+  ]);
+  return markdown(
+    heading(1, 'Operator pins'),
+    paragraph(summary),
+    table(['Severity', 'Rule', 'Where', 'Finding'], rows),
+    reviews.map(briefTicketOf),
+  );
 }

@@ -1,6 +1,6 @@
 import { evidenceOn } from '@/lib/base/check/finding';
 import { listOf } from '@/lib/base/text/words';
-import { rivalGroups } from '@/lib/state/api-rivals';
+import { otherProvidersOf } from '@/lib/state/api-providers';
 import { factsOfCsv } from '@/lib/state/csv';
 import { describeTargets, targetsOf } from '@/lib/state/install-modes';
 import { doctorCheck } from '../check';
@@ -19,7 +19,7 @@ export default doctorCheck({
     csvsWithReason(facts, 'InterOperatorGroupOwnerConflict').map((csv) => {
       const { namespace, groups } = facts;
       const targets = groups.flatMap((group) => targetsOf(group) ?? []);
-      const others = rivalGroups(facts.wholeCluster(), namespace, targets, factsOfCsv(csv).provides);
+      const others = otherProvidersOf(facts.wholeCluster(), namespace, targets, factsOfCsv(csv).provides);
       const apis = listOf([...new Set(others.flatMap((each) => each.apis))], 3) || 'an API';
       const where = listOf(others.map(({ group }) => group.metadata.namespace ?? '')) || 'another namespace';
       const [operator = csv] = facts.subscribersOf(csv);

@@ -2,7 +2,7 @@ import type { ClusterServiceVersion, InstallMode, Subscription } from '@/lib/bas
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { patchStep } from '@/lib/changes/steps';
-import { rivalGroups } from '@/lib/state/api-rivals';
+import { otherProvidersOf } from '@/lib/state/api-providers';
 import { findManifest, subscribedCatalog } from '@/lib/state/catalogs';
 import { factsOfCsv } from '@/lib/state/csv';
 import { ALL_NAMESPACES, describeTargets, missingModes, targetsOf } from '@/lib/state/install-modes';
@@ -41,7 +41,7 @@ export function retargetGroup(facts: OlmNamespaceFacts): Repair[] {
     .filter((target) =>
       installModesHere(facts).every((own) => !own || missingModes(own, [target], namespace).length === 0),
     )
-    .filter((target) => rivalGroups(facts.wholeCluster(), namespace, [target], apis).length === 0)
+    .filter((target) => otherProvidersOf(facts.wholeCluster(), namespace, [target], apis).length === 0)
     .map((target) => {
       const isGlobal = target === ALL_NAMESPACES;
       const watched = describeTargets([target]);

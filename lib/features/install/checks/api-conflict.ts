@@ -1,7 +1,7 @@
 import { unknown } from '@/lib/base/check/fact';
 import { idOf } from '@/lib/base/kube/objects';
 import { listOf } from '@/lib/base/text/words';
-import { rivalGroups } from '@/lib/state/api-rivals';
+import { otherProvidersOf } from '@/lib/state/api-providers';
 import { isKnown } from '@/lib/state/collection';
 import { describeTargets, targetsOf } from '@/lib/state/install-modes';
 import { arrivingBundles, installCheck } from '../install-check';
@@ -10,7 +10,8 @@ import { apisOfSelection } from '../selection';
 export default installCheck({
   rule: 'api-conflict',
   title: 'API provided twice',
-  about: 'An operator elsewhere provides an API of the operator, or of a dependency, to a namespace that it would watch.',
+  about:
+    'An operator elsewhere provides an API of the operator, or of a dependency, to a namespace that it would watch.',
   severity: 'error',
   advice: 'Use the operator that is there, or watch other namespaces.',
   *run(facts) {
@@ -18,7 +19,7 @@ export default installCheck({
     if (!isKnown(state.operatorGroups))
       yield unknown('Other namespaces cannot be read, so an operator there may provide the same APIs.');
     for (const bundle of arrivingBundles(facts)) {
-      for (const { group, apis } of rivalGroups(state, draft.namespace, draft.targets, apisOfSelection(bundle))) {
+      for (const { group, apis } of otherProvidersOf(state, draft.namespace, draft.targets, apisOfSelection(bundle))) {
         const home = group.metadata.namespace;
         yield {
           subject: { ...idOf(group), ...bundle.subject },
