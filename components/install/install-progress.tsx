@@ -13,7 +13,7 @@ import { ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
-import type { Stage } from '@/lib/features/install/progress';
+import type { InstallStage } from '@/lib/features/install/progress';
 
 const LOOKS = {
   done: { Icon: CircleCheck, colour: 'text-ok', label: 'done' },
@@ -86,7 +86,7 @@ function StageRow({
   stage: { title, status, detail, object },
   children,
 }: {
-  stage: Stage;
+  stage: InstallStage;
   children: ReactNode;
 }): ReactNode {
   const { Icon, colour, label } = LOOKS[status];

@@ -34,7 +34,7 @@ export function requireOperator(state: ClusterState, { namespace, name }: Operat
   throw new Failure(isRefused ? 'forbidden' : 'unknown', reason ?? 'The operators are still loading.');
 }
 
-export function objectsOf(
+export function objectsOfOperator(
   state: ClusterState,
   { namespace, subscription, csvs, plans }: InstalledOperator,
 ): KubeObject[] {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { isRolledOut, isStillStarting } from './extension-objects';
-import { objectsOf, requireOperator } from './find-operator';
+import { objectsOfOperator, requireOperator } from './find-operator';
 import { operatorNamed, operatorOfPackage } from './operator';
 import { namespaceWith, subscriptionTo } from './testing/namespace';
 
@@ -50,7 +50,7 @@ test("a copy has its original's OperatorGroup, and never the viewer's", () => {
   const seen = (...groups) => {
     const csvs = ready({ kind: 'ClusterServiceVersion', metadata });
     const state = stateWith([], { csvs, operatorGroups: ready(...groups) });
-    const names = objectsOf(state, requireOperator(state, address)).map((object) => object.metadata.name);
+    const names = objectsOfOperator(state, requireOperator(state, address)).map((object) => object.metadata.name);
     return [names, operatorNamed(state, address).watches];
   };
   expect(seen(group('team', ['team']))).toEqual([['kettle.v1'], undefined]);

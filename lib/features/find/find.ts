@@ -8,7 +8,7 @@ import { apisOf } from '@/lib/state/csv';
 import type { OperatorRow } from '@/lib/state/operator-row';
 import { imagesOfCsv, imageWith, isText, type OperandImage } from './images';
 import type { FindQuery } from './query';
-import { describeGrant, grantFinder, groupsOf, heldRulesIn, type Rbac } from './rights';
+import { describeGrant, grantFinder, apiGroupsMeantBy, heldRulesIn, type RolesAndBindings } from './rights';
 
 /** An installed operator. An unfinished upgrade has two CSVs, and a stuck install none. */
 export interface Searched {
@@ -44,7 +44,7 @@ export interface PackageMatch {
   cluster?: string;
 }
 
-export interface Found {
+export interface FindResult {
   matches: OperatorMatch[];
   /** What the catalogs offer. They do not say what a package may do, so `can` finds none. */
   packages: PackageMatch[];
@@ -61,12 +61,16 @@ interface Facts {
 
 const MAX_OPERANDS = 20;
 
-export function findOperators(query: FindQuery, operators: Searched[], rbac: Rbac): Omit<Found, 'packages'> {
+export function findOperators(
+  query: FindQuery,
+  operators: Searched[],
+  rbac: RolesAndBindings,
+): Omit<FindResult, 'packages'> {
   const { can } = query;
   const heldRules = heldRulesIn(rbac);
   const held = operators.map(({ csvs }) => (can ? csvs.flatMap(heldRules) : []));
   const allCsvs = operators.flatMap(({ csvs }) => csvs);
-  const groups = can ? groupsOf(can, allCsvs, held.flat()) : [];
+  const groups = can ? apiGroupsMeantBy(can, allCsvs, held.flat()) : [];
   const grantIn = can && grantFinder(can, groups);
   const matches = operators.flatMap(({ row, csvs, bundleImages, operands, onlyOperands }, index): OperatorMatch[] => {
     const { namespace, name, title, generation, version } = row;

@@ -9,7 +9,7 @@ import { rulesOfCsv } from '@/lib/preflight/held-rules';
 import { apisOf } from '@/lib/state/csv';
 import type { Access } from './query';
 
-export interface Rbac {
+export interface RolesAndBindings {
   roles: Role[];
   bindings: RoleBinding[];
 }
@@ -26,7 +26,7 @@ export interface HeldRule {
 const roleKey = (kind = '', name = '', namespace = ''): string => `${kind} ${kind === 'Role' ? namespace : ''} ${name}`;
 
 /** What a CSV asks for, and what any other binding gives its service accounts. */
-export function heldRulesIn({ roles, bindings }: Rbac): (csv: ClusterServiceVersion) => HeldRule[] {
+export function heldRulesIn({ roles, bindings }: RolesAndBindings): (csv: ClusterServiceVersion) => HeldRule[] {
   const byKey = new Map(roles.map((role) => [roleKey(role.kind, role.metadata.name, role.metadata.namespace), role]));
   const bySubject = groupBy(
     bindings.flatMap((binding) => (binding.subjects ?? []).map((subject) => ({ binding, subject }))),
@@ -62,7 +62,11 @@ function isForOwnCertificate({ rule, from }: HeldRule): boolean {
 }
 
 /** The API groups that a resource without one stands for. Kubernetes' own come first, as with kubectl. */
-export function groupsOf({ resource, group }: Access, csvs: ClusterServiceVersion[], held: HeldRule[]): string[] {
+export function apiGroupsMeantBy(
+  { resource, group }: Access,
+  csvs: ClusterServiceVersion[],
+  held: HeldRule[],
+): string[] {
   if (group !== undefined) return [group];
   const [plural = ''] = resource.split('/');
   const builtIn = Object.values(RESOURCES).find((type) => type.plural === plural);

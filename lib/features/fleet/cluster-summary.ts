@@ -4,7 +4,7 @@ import { extensionsIn } from '@/lib/state/extensions';
 import type { OperatorName } from '@/lib/state/find-operator';
 import { operatorsUnder } from '@/lib/state/operator';
 import type { OperatorRow } from '@/lib/state/operator-row';
-import { settingsOf, type Settings } from './settings';
+import { operatorSettingsOf, type Settings } from './settings';
 
 export type FleetCell = Pick<
   OperatorRow,
@@ -42,7 +42,12 @@ export function summarizeCluster(state: ClusterState, rows: OperatorRow[], names
     const operator = byKey.get(keyOf(generation ?? 'v0', row));
     const isSeen = operator && (generation || isKnown(state.subscriptions, row.namespace));
     return [
-      { namespace: row.namespace, package: row.package, ...cell, settings: isSeen ? settingsOf(operator) : undefined },
+      {
+        namespace: row.namespace,
+        package: row.package,
+        ...cell,
+        settings: isSeen ? operatorSettingsOf(operator) : undefined,
+      },
     ];
   });
   return {

@@ -4,7 +4,7 @@ import { namespaceWith, subscriptionTo } from '@/lib/state/testing/namespace';
 import { operatorOfPackage } from '@/lib/state/operator';
 import { fleetRows } from './matrix';
 import { promotionOf } from './promotion';
-import { configKeysThatDiffer, differencesAmong, settingsOf } from './settings';
+import { configKeysThatDiffer, differencesAmong, operatorSettingsOf } from './settings';
 
 const cell = (name, version, more = {}) => ({ namespace: 'team', package: name, title: name, version, ...more });
 const cluster = (operators, more = {}) => ({ freshness: { status: 'ready' }, operators, ...more });
@@ -37,7 +37,9 @@ describe('the rows of Fleet', () => {
 
 describe('the settings of an operator', () => {
   const settings = (spec) =>
-    settingsOf(operatorOfPackage(namespaceWith([], [subscriptionTo('kettle', spec)]).state(), { package: 'kettle' }));
+    operatorSettingsOf(
+      operatorOfPackage(namespaceWith([], [subscriptionTo('kettle', spec)]).state(), { package: 'kettle' }),
+    );
   const between = (...specs) => differencesAmong(specs.map(settings));
   const env = [{ name: 'A', value: '1' }];
 
@@ -67,7 +69,7 @@ describe('the settings of an operator', () => {
 
   it('are compared only within one OLM', () => {
     const objects = [{ spec: { source: { catalog: { version: '1.0.0' } } } }];
-    expect(differencesAmong([settings({}), settingsOf({ generation: 'v1', objects })])).toEqual(['olm']);
+    expect(differencesAmong([settings({}), operatorSettingsOf({ generation: 'v1', objects })])).toEqual(['olm']);
   });
 });
 

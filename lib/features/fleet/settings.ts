@@ -15,7 +15,7 @@ export type Settings = Record<Setting, string>;
 
 const NONE = 'none';
 
-export function settingsOf(operator: Operator): Settings {
+export function operatorSettingsOf(operator: Operator): Settings {
   if (operator.generation === 'v1') {
     const { source, config } = (operator.objects[0] as ClusterExtension).spec ?? {};
     const { channels = [], selector, version, upgradeConstraintPolicy } = source?.catalog ?? {};

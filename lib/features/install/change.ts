@@ -7,7 +7,7 @@ import { operatorRuns } from '@/lib/changes/expectation';
 import { createGroupStep } from '@/lib/changes/operator-group';
 import { createStep, manifestOf } from '@/lib/changes/steps';
 import { inNamespace } from '@/lib/state/collection';
-import { subscriptionOf, type Draft } from './draft';
+import { subscriptionOfDraft, type InstallDraft } from './draft';
 import { describeFirstPlan } from './forecast';
 import type { JudgedInstall } from './judge';
 import { MONITORING_LABEL, monitoringSteps } from './monitoring';
@@ -27,7 +27,7 @@ export function installChange(judged: JudgedInstall): Change {
         : []),
       ...(draft.monitoring ? monitoringSteps(namespace, around.namespaceObject) : []),
       ...(inNamespace(state.operatorGroups, namespace).length === 0 ? [createGroupStep(namespace, draft.targets)] : []),
-      createStep(RESOURCES.subscriptions, subscriptionOf(draft), words),
+      createStep(RESOURCES.subscriptions, subscriptionOfDraft(draft), words),
     ],
     consequences: [
       draft.waitsForApproval
@@ -47,7 +47,7 @@ export function installChange(judged: JudgedInstall): Change {
 }
 
 /** A plan that waits gets a review of its own, with the manifests that OLM has unpacked by then. */
-function describeGaps(unchecked: Unchecked[], { waitsForApproval }: Draft): string[] {
+function describeGaps(unchecked: Unchecked[], { waitsForApproval }: InstallDraft): string[] {
   const reasons = [...new Set(unchecked.map(({ reason }) => reason))];
   const advice = waitsForApproval
     ? "Read its plan's review before you approve."
@@ -55,7 +55,10 @@ function describeGaps(unchecked: Unchecked[], { waitsForApproval }: Draft): stri
   return reasons.length > 0 ? [`Not everything could be checked. ${reasons.join(' ')} ${advice}`] : [];
 }
 
-export function namespaceManifest({ namespace, suggested, monitoring }: Draft, request: InstallRequest): KubeObject {
+export function namespaceManifest(
+  { namespace, suggested, monitoring }: InstallDraft,
+  request: InstallRequest,
+): KubeObject {
   const template = suggested?.name === namespace ? suggested : undefined;
   const labels = {
     ...template?.labels,

@@ -6,13 +6,13 @@ import type { ClusterState } from '@/lib/state/cluster-state';
 import { findObject, inNamespace } from '@/lib/state/collection';
 import { isManual } from '@/lib/state/approval-mode';
 import { monitoringFor } from './monitoring';
-import { placementFor, type Placement } from './placement';
+import { placementFor, type InstallPlacement } from './placement';
 import type { InstallRequest } from './request';
-import { selectionFor, type Selection } from './selection';
+import { selectionFor, type InstallSelection } from './selection';
 
 /** An install request with every default filled in. */
-export interface Draft extends Placement {
-  selection: Selection;
+export interface InstallDraft extends InstallPlacement {
+  selection: InstallSelection;
   approval: Approval;
   /** Why approval can only be Manual, where that is so. */
   manualBecause?: string;
@@ -23,7 +23,7 @@ export interface Draft extends Placement {
   monitoring?: boolean;
 }
 
-export function draftInstall(state: ClusterState, request: InstallRequest): Draft {
+export function draftInstall(state: ClusterState, request: InstallRequest): InstallDraft {
   const selection = selectionFor(state, request);
   const placement = placementFor(state, selection, request);
   const { namespace } = placement;
@@ -46,7 +46,7 @@ export function draftInstall(state: ClusterState, request: InstallRequest): Draf
   };
 }
 
-export function subscriptionOf({ selection, namespace, approval, subscriptionName }: Draft): Subscription {
+export function subscriptionOfDraft({ selection, namespace, approval, subscriptionName }: InstallDraft): Subscription {
   const spec = {
     name: selection.packageName,
     channel: selection.channel.name,

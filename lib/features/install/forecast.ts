@@ -4,7 +4,7 @@ import { certainPart } from '@/lib/resolver/v0/route';
 import { describePlanned } from '@/lib/resolver/v0/sentences';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { forecastAfter, namespaceModel } from '@/lib/state/namespace-model';
-import { subscriptionOf, type Draft } from './draft';
+import { subscriptionOfDraft, type InstallDraft } from './draft';
 
 /** A plan that OLM would write, split by what the install is to blame for. */
 export interface InstallPlanAhead {
@@ -24,9 +24,9 @@ export interface InstallForecast {
   possible: PlannedBundle[];
 }
 
-export function forecastInstall(state: ClusterState, draft: Draft): InstallForecast {
+export function forecastInstall(state: ClusterState, draft: InstallDraft): InstallForecast {
   const without = namespaceModel(state, draft.namespace).forecast;
-  const forecast = forecastAfter(state, draft.namespace, { apply: [subscriptionOf(draft)] });
+  const forecast = forecastAfter(state, draft.namespace, { apply: [subscriptionOfDraft(draft)] });
   const dueAnyway = new Set(without.steps.flat().map(({ bundle }) => bundle));
   const isDue = ({ bundle, package: name }: PlannedBundle): boolean =>
     dueAnyway.has(bundle) && name !== draft.selection.packageName;

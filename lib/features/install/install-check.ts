@@ -6,10 +6,10 @@ import { listOf } from '@/lib/base/text/words';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace } from '@/lib/state/collection';
 import type { CrdOwnership } from '@/lib/state/crd-ownership';
-import type { Draft } from './draft';
+import type { InstallDraft } from './draft';
 import type { InstallForecast } from './forecast';
 import type { InstallRequest } from './request';
-import { selectionFor, type Selection } from './selection';
+import { selectionFor, type InstallSelection } from './selection';
 
 export interface Surroundings {
   namespace: 'absent' | 'present' | 'terminating';
@@ -24,7 +24,7 @@ export interface Surroundings {
 export interface InstallFacts {
   state: ClusterState;
   request: InstallRequest;
-  draft: Draft;
+  draft: InstallDraft;
   around: Surroundings;
   /** Absent while the namespace itself has a fault, which the resolver and the bundles would only repeat in other words. */
   ahead?: InstallForecast;
@@ -35,17 +35,19 @@ export interface InstallFacts {
 
 export const installCheck = checksOf<InstallFacts>();
 
-export function subjectOf({ namespace, selection }: Draft): Subject {
+export function subjectOf({ namespace, selection }: InstallDraft): Subject {
   return { namespace, package: selection.packageName };
 }
 
 export const namesOf = (objects: KubeObject[]): string => listOf(objects.map(({ metadata }) => metadata.name));
 
 export function existingSubscription({ state, draft }: InstallFacts): Subscription | undefined {
-  return inNamespace(state.subscriptions, draft.namespace).find(({ spec }) => spec?.name === draft.selection.packageName);
+  return inNamespace(state.subscriptions, draft.namespace).find(
+    ({ spec }) => spec?.name === draft.selection.packageName,
+  );
 }
 
-export interface ArrivingBundle extends Selection {
+export interface ArrivingBundle extends InstallSelection {
   /** Its name, as a sentence begins with it. */
   label: string;
   isDependency: boolean;

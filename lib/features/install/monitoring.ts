@@ -4,7 +4,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Step } from '@/lib/changes/change';
 import { createStep, manifestOf, patchStep } from '@/lib/changes/steps';
 import type { InstallRequest } from './request';
-import type { Selection } from './selection';
+import type { InstallSelection } from './selection';
 
 export const MONITORING_LABEL = 'openshift.io/cluster-monitoring';
 
@@ -15,7 +15,7 @@ const PROMETHEUS = { kind: 'ServiceAccount', name: 'prometheus-k8s', namespace: 
  * only `openshift-` namespaces qualify, and only Red Hat's operators may ask for it by default.
  */
 export function monitoringFor(
-  { description }: Selection,
+  { description }: InstallSelection,
   namespace: string,
   request: InstallRequest,
 ): boolean | undefined {

@@ -5,7 +5,7 @@ import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace } from '@/lib/state/collection';
 import { ALL_NAMESPACES, modesRequired, supportedModes, targetsOf } from '@/lib/state/install-modes';
 import { INSTALL_MODES, type InstallRequest } from './request';
-import type { Selection } from './selection';
+import type { InstallSelection } from './selection';
 
 const strings = z.record(z.string(), z.string()).optional();
 const namespaceTemplate = z.object({ metadata: z.object({ name: z.string(), labels: strings, annotations: strings }) });
@@ -13,7 +13,7 @@ const namespaceTemplate = z.object({ metadata: z.object({ name: z.string(), labe
 export type SuggestedNamespace = z.infer<typeof namespaceTemplate>['metadata'];
 
 /** Where an operator runs, and what it watches. */
-export interface Placement {
+export interface InstallPlacement {
   modes: InstallModeType[];
   mode: InstallModeType;
   namespace: string;
@@ -21,7 +21,11 @@ export interface Placement {
   suggested?: SuggestedNamespace;
 }
 
-export function placementFor(state: ClusterState, selection: Selection, request: InstallRequest): Placement {
+export function placementFor(
+  state: ClusterState,
+  selection: InstallSelection,
+  request: InstallRequest,
+): InstallPlacement {
   const declared = selection.description?.installModes;
   const modes = INSTALL_MODES.filter((mode) => !declared || supportedModes(declared).includes(mode));
   const suggested = suggestedNamespace(selection);
@@ -57,7 +61,7 @@ function groupTargets(state: ClusterState, namespace: string | undefined): strin
 }
 
 /** A template's name wins over the plain suggestion. One that cannot be read is passed over. */
-function suggestedNamespace({ description }: Selection): SuggestedNamespace | undefined {
+function suggestedNamespace({ description }: InstallSelection): SuggestedNamespace | undefined {
   const annotations = description?.annotations ?? {};
   const name = annotations['operatorframework.io/suggested-namespace'];
   try {

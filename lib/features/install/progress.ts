@@ -8,15 +8,15 @@ import { findObject, isKnown } from '@/lib/state/collection';
 import { namespaceModel, operatorOf } from '@/lib/state/namespace-model';
 import { isWaiting } from '@/lib/state/plan';
 
-export interface Stage {
+export interface InstallStage {
   title: string;
   status: 'done' | 'under-way' | 'failed' | 'to-come';
   detail: string;
   object?: ObjectId;
 }
 
-export interface InstallProgress {
-  stages: Stage[];
+export interface InstallStatus {
+  stages: InstallStage[];
   waitingPlan?: string;
   /** The operator runs, and so does all that its plan brought with it. */
   isRunning: boolean;
@@ -25,10 +25,10 @@ export interface InstallProgress {
   setupLink?: string;
 }
 
-type Milestone = [Omit<Stage, 'status'>, isDone: boolean, hasFailed?: boolean];
+type Milestone = [Omit<InstallStage, 'status'>, isDone: boolean, hasFailed?: boolean];
 
 /** Follows the first install alone: a plan that waits for the next upgrade is not part of it. */
-export function progressOf(state: ClusterState, namespace: string, name: string): InstallProgress {
+export function progressOf(state: ClusterState, namespace: string, name: string): InstallStatus {
   const subscription = findObject(state.subscriptions, namespace, name);
   if (!subscription) {
     const reason = isKnown(state.subscriptions, namespace) ? undefined : state.subscriptions.reason;
@@ -111,14 +111,14 @@ export function progressOf(state: ClusterState, namespace: string, name: string)
     ]),
   ];
   const current = milestones.findIndex(([, isDone]) => !isDone);
-  const stages = milestones.map(([stage, isDone, hasFailed], index): Stage => ({
+  const stages = milestones.map(([stage, isDone, hasFailed], index): InstallStage => ({
     ...stage,
     status: isDone ? 'done' : hasFailed ? 'failed' : index === current ? 'under-way' : 'to-come',
   }));
   return { stages, isRunning, waitingPlan: waits ? plan.metadata.name : undefined, ...setupOf(csv) };
 }
 
-function setupOf(csv: ClusterServiceVersion | undefined): Pick<InstallProgress, 'initialKind' | 'setupLink'> {
+function setupOf(csv: ClusterServiceVersion | undefined): Pick<InstallStatus, 'initialKind' | 'setupLink'> {
   const annotations = csv?.metadata.annotations ?? {};
   const setupLink = z
     .url({ protocol: /^https?$/ })

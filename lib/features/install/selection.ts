@@ -18,7 +18,7 @@ export interface OfferedChannel {
 }
 
 /** One version of a package, and what else could be chosen. */
-export interface Selection {
+export interface InstallSelection {
   catalog: CatalogId;
   packageName: string;
   deprecation?: string;
@@ -34,7 +34,7 @@ export interface Selection {
   isDescribedByHead: boolean;
 }
 
-export const apisOfSelection = ({ bundle, description }: Selection): Gvk[] =>
+export const apisOfSelection = ({ bundle, description }: InstallSelection): Gvk[] =>
   bundle?.provides ?? apisOf(description, 'owned');
 
 export function catalogOfRequest({ catalog }: InstallRequest): CatalogId {
@@ -42,7 +42,7 @@ export function catalogOfRequest({ catalog }: InstallRequest): CatalogId {
   return { namespace, name };
 }
 
-export function selectionFor(state: ClusterState, request: InstallRequest): Selection {
+export function selectionFor(state: ClusterState, request: InstallRequest): InstallSelection {
   const catalog = catalogOfRequest(request);
   const contents = contentsOf(state, catalog);
   const pkg = contents && findPackage(contents, request.package);

@@ -7,7 +7,7 @@ import { catalogOfManifest } from '@/lib/state/catalogs';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace } from '@/lib/state/collection';
 import { factsOfCsv, originalCsvs } from '@/lib/state/csv';
-import type { Draft } from './draft';
+import type { InstallDraft } from './draft';
 import type { InstallForecast, InstallPlanAhead } from './forecast';
 import type { JudgedInstall } from './judge';
 import { apisOfSelection, type OfferedChannel } from './selection';
@@ -20,7 +20,7 @@ interface DependencyView {
   from?: string;
 }
 
-export interface InstallView extends Omit<Draft, 'selection'> {
+export interface InstallView extends Omit<InstallDraft, 'selection'> {
   displayName: string;
   /** Every catalog that has a package of this name. */
   catalogs: string[];
@@ -68,7 +68,7 @@ export function installViewOf(
 
 function dependenciesOf(
   state: ClusterState,
-  draft: Draft,
+  draft: InstallDraft,
   { plans: [first], forecast }: InstallForecast,
 ): DependencyView[] | undefined {
   const need = (bundle: string | undefined, requirement: Requirement): string =>

@@ -1,13 +1,13 @@
 import { idOf, type ObjectId } from '@/lib/base/kube/objects';
 import type { Generation } from '@/lib/state/operator';
 import { healthOf, type Health } from '@/lib/state/operator-objects/health';
-import { memberKey, type Member, type Part, type Relation } from '@/lib/state/operator-objects/member';
+import { memberKey, type Member, type Part, type MemberRelation } from '@/lib/state/operator-objects/member';
 import { EXTENSION_PARTS, OPERATOR_PARTS, PARTS } from '@/lib/state/operator-objects/parts';
 
 export interface MapObject extends ObjectId {
   apiVersion: string;
   health?: Health;
-  relations: Relation[];
+  relations: MemberRelation[];
 }
 
 export interface MapNode {
@@ -59,7 +59,7 @@ export function drawMap(
 }
 
 function evidenceBetween(a: MapNode, b: MapNode): string | undefined {
-  const towards = (from: MapNode, to: MapNode): Relation | undefined => {
+  const towards = (from: MapNode, to: MapNode): MemberRelation | undefined => {
     const targets = new Set(to.objects.map(memberKey));
     return from.objects.flatMap(({ relations }) => relations).find(({ other }) => targets.has(memberKey(other)));
   };

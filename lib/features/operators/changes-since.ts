@@ -29,7 +29,7 @@ export interface OperatorChange {
   gained?: Grant[];
 }
 
-export interface Moment {
+export interface RowsAtTime {
   state: ClusterState;
   rows: OperatorRow[];
 }
@@ -70,7 +70,7 @@ function pair(before: OperatorRow[], after: OperatorRow[]): Map<OperatorRow, Ope
   return pairs;
 }
 
-export function changesSince(before: Moment, after: Moment): OperatorChange[] {
+export function changesSince(before: RowsAtTime, after: RowsAtTime): OperatorChange[] {
   const earlier = pair(before.rows, after.rows);
   const kept = new Set(earlier.values());
   const running = new Set(after.rows.filter(({ version }) => version).map(packageKey));
@@ -133,7 +133,7 @@ function followedBy({ generation, hasSubscription, channel, catalog, state }: Op
 }
 
 /** By the CSVs' own permissions. Watching more namespaces spreads them, and so counts as a gain. */
-function rightsGained(before: Moment, old: OperatorRow, after: Moment, row: OperatorRow): Difference[] {
+function rightsGained(before: RowsAtTime, old: OperatorRow, after: RowsAtTime, row: OperatorRow): Difference[] {
   if (
     row.generation &&
     !old.generation &&
@@ -148,7 +148,7 @@ function rightsGained(before: Moment, old: OperatorRow, after: Moment, row: Oper
     const message = 'Its permissions were not compared, because an extension does not list them.';
     return old.version && old.version !== row.version ? [{ kind: 'not-compared', message }] : [];
   }
-  const holdingsOf = ({ state }: Moment, { namespace, name }: OperatorRow): HeldRules[] | undefined => {
+  const holdingsOf = ({ state }: RowsAtTime, { namespace, name }: OperatorRow): HeldRules[] | undefined => {
     const operator = findOperator(state, namespace, name);
     const csv = operator?.csvs.at(-1);
     return csv && rulesOfCsv(csv, namespace, watchedBy(state, operator!) ?? []);

@@ -15,7 +15,7 @@ export interface ListChoices {
 type Listing = Pick<OperatorListView, 'operators' | 'total' | 'matching' | 'page' | 'states'>;
 
 /** The rows are in the order of `compareRows`, so each state is one run of them. */
-export function listingOf(rows: OperatorRow[], { q = '', state, pageSize, page = 1 }: ListChoices): Listing {
+export function operatorListingOf(rows: OperatorRow[], { q = '', state, pageSize, page = 1 }: ListChoices): Listing {
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const hasWords = (row: OperatorRow): boolean => {
     const text = [row.title, row.name, row.namespace, row.package, ...row.apis, ...row.crds].join(' ').toLowerCase();

@@ -7,7 +7,7 @@ import { listOperators } from '@/lib/state/installed';
 import { namespaceModel } from '@/lib/state/namespace-model';
 import { namespaceWith, subscriptionTo } from '@/lib/state/testing/namespace';
 import { changesSince } from './changes-since';
-import { listingOf } from './operator-list';
+import { operatorListingOf } from './operator-list';
 import { plansToComeOf } from './plans-to-come';
 
 const NOW = Date.parse('2026-01-01T00:00:00Z');
@@ -72,12 +72,12 @@ describe('an operator', () => {
 
 it('the list counts every state, and gives a page of what matches', () => {
   const rows = listOperators(stateWith({ anvil: '1.0.0', bellows: '1.0.0 Failed' }), NOW);
-  expect(listingOf(rows, { pageSize: 1, page: 9 })).toMatchObject({
+  expect(operatorListingOf(rows, { pageSize: 1, page: 9 })).toMatchObject({
     operators: [{ name: 'anvil' }],
     page: 2,
     states: { failed: 1, behind: 1 },
   });
-  expect(listingOf(rows, { q: 'TEAM bell' })).toMatchObject({
+  expect(operatorListingOf(rows, { q: 'TEAM bell' })).toMatchObject({
     operators: [{ name: 'bellows' }],
     total: 2,
     matching: 1,

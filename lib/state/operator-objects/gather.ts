@@ -1,11 +1,19 @@
 import { idOf, type KubeObject, type ObjectId } from '@/lib/base/kube/objects';
-import { memberKey, type Member, type Part, type Relation } from './member';
+import { memberKey, type Member, type Part, type MemberRelation } from './member';
 
-export const here = (other: KubeObject, evidence: string): Relation => ({ other: idOf(other), evidence, on: 'this' });
-export const there = (other: KubeObject, evidence: string): Relation => ({ other: idOf(other), evidence, on: 'other' });
+export const here = (other: KubeObject, evidence: string): MemberRelation => ({
+  other: idOf(other),
+  evidence,
+  on: 'this',
+});
+export const there = (other: KubeObject, evidence: string): MemberRelation => ({
+  other: idOf(other),
+  evidence,
+  on: 'other',
+});
 
 /** Gathers an operator's objects, and their relations, out of the candidates. */
-export class Members {
+export class OperatorMembers {
   readonly found = new Map<string, Member>();
   private readonly candidates: Map<string, KubeObject>;
 
@@ -18,7 +26,7 @@ export class Members {
   }
 
   /** An object keeps the part under which it was first found, and gathers relations. */
-  add(object: KubeObject | undefined, part: Part, relation?: Relation, goesWithCsv = false): void {
+  add(object: KubeObject | undefined, part: Part, relation?: MemberRelation, goesWithCsv = false): void {
     if (!object) return;
     const key = memberKey(idOf(object));
     const member = this.found.get(key) ?? { object, part, relations: [], goesWithCsv };

@@ -31,7 +31,7 @@ export type ExtensionPart =
   | 'extension'
   | `v1-${'catalog' | 'installer' | 'deployment' | 'pods' | 'service-account' | 'bindings' | 'roles' | 'bundled' | 'apis'}`;
 
-export interface Relation {
+export interface MemberRelation {
   other: ObjectId;
   /** The field, label or annotation behind it, as short as an edge's label must be. */
   evidence: string;
@@ -42,7 +42,7 @@ export interface Relation {
 export interface Member {
   object: KubeObject;
   part: Part;
-  relations: Relation[];
+  relations: MemberRelation[];
   /** Whether deleting the CSV removes it: by garbage collection, by OLM's finalizer, or as a copy. */
   goesWithCsv: boolean;
 }

@@ -7,7 +7,7 @@ import { isCopy } from '@/lib/state/csv';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { findOperator } from '../find-operator';
 import { memberKey } from './member';
-import { membersOf } from './members';
+import { membersOfOperator } from './members';
 
 const read = (file) => JSON.parse(readFileSync(sharedPath('recordings', file), 'utf8')).items;
 const keyOf = (object) => memberKey(idOf(object));
@@ -31,7 +31,7 @@ function mapOf(objects, namespace, name) {
   const operator = findOperator(state, namespace, name);
   return {
     operator,
-    members: membersOf(
+    members: membersOfOperator(
       state,
       operator,
       objects.filter((object) => !inState.has(object)),

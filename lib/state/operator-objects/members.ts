@@ -13,7 +13,7 @@ import { crdNamesOf } from '@/lib/state/operator';
 import { movesOf, parsedManifestOf } from '@/lib/state/plan';
 import { groupsOf } from '../find-operator';
 import type { InstalledOperator } from '../namespace-model';
-import { hasOwnerLabels, here, isOwnedBy, Members, there } from './gather';
+import { hasOwnerLabels, here, isOwnedBy, OperatorMembers, there } from './gather';
 import { memberKey, OWNER_REFERENCE, type Member, type Part } from './member';
 
 const PART_OF_KIND = new Map<string, Part>([
@@ -47,8 +47,12 @@ const partOf = ({ kind }: KubeObject): Part => PART_OF_KIND.get(kind) ?? 'bundle
  * Every object that OLM made or used for an operator, with the evidence for each. `inventory` holds the candidates
  * that `state` lacks: workloads, RBAC, CRDs, copied CSVs, and the like.
  */
-export function membersOf(state: ClusterState, installed: InstalledOperator, inventory: KubeObject[]): Member[] {
-  const members = new Members([...inventory, ...inNamespace(state.operatorConditions, installed.namespace)]);
+export function membersOfOperator(
+  state: ClusterState,
+  installed: InstalledOperator,
+  inventory: KubeObject[],
+): Member[] {
+  const members = new OperatorMembers([...inventory, ...inNamespace(state.operatorConditions, installed.namespace)]);
   addSupply(members, state, installed);
   for (const group of groupsOf(state, installed)) members.add(group, 'group');
   for (const csv of installed.csvs) addCsv(members, state, installed, csv);
@@ -58,7 +62,7 @@ export function membersOf(state: ClusterState, installed: InstalledOperator, inv
   return [...members.found.values()];
 }
 
-function addSupply(members: Members, state: ClusterState, installed: InstalledOperator): void {
+function addSupply(members: OperatorMembers, state: ClusterState, installed: InstalledOperator): void {
   const { subscription, plans, namespace } = installed;
   if (!subscription) return;
   const catalog = subscribedCatalog(subscription);
@@ -102,7 +106,12 @@ function isRequired(state: ClusterState, { csvs }: InstalledOperator, other: Sub
     .some((requirement) => meetsRequirement(requirement, other.spec?.name ?? '', factsOfCsv(provider)) !== false);
 }
 
-function addCsv(members: Members, state: ClusterState, installed: InstalledOperator, csv: ClusterServiceVersion): void {
+function addCsv(
+  members: OperatorMembers,
+  state: ClusterState,
+  installed: InstalledOperator,
+  csv: ClusterServiceVersion,
+): void {
   const { name, annotations } = csv.metadata;
   const { subscription, namespace } = installed;
   const plan = installed.plans.find(({ spec }) => spec?.clusterServiceVersionNames?.includes(name));
@@ -147,7 +156,7 @@ const isOfCondition = ({ metadata: csv }: ClusterServiceVersion, { metadata }: K
   Boolean(metadata.ownerReferences?.some(({ kind, name }) => kind === 'OperatorCondition' && name === csv.name));
 
 /** Follows owner references down. The map is visited in order of insertion, so it takes in what each step adds. */
-function addOwned(members: Members): void {
+function addOwned(members: OperatorMembers): void {
   const references = members.inventory.flatMap((object) =>
     (object.metadata.ownerReferences ?? []).map(({ name }) => ({ name, object })),
   );
@@ -169,7 +178,7 @@ function ownerCount({ metadata }: KubeObject, { kind }: KubeObject): number {
 }
 
 /** OLM's Operator object collects everything under one label, which also finds the CRDs of earlier versions. */
-function addLabelled(members: Members, { subscription, csvs, namespace }: InstalledOperator): void {
+function addLabelled(members: OperatorMembers, { subscription, csvs, namespace }: InstalledOperator): void {
   const [first] = subscription ? [subscription] : csvs;
   const packageName = subscription?.spec?.name ?? (csvs[0] && factsOfCsv(csvs[0]).packageName);
   if (!first || !packageName) return;
@@ -185,7 +194,7 @@ function addLabelled(members: Members, { subscription, csvs, namespace }: Instal
   addOwned(members);
 }
 
-function addRbacLinks(members: Members): void {
+function addRbacLinks(members: OperatorMembers): void {
   for (const binding of members.of('bindings', 'cluster-bindings') as RoleBinding[]) {
     const { roleRef, subjects = [], metadata } = binding;
     for (const { kind, name, namespace = metadata.namespace } of subjects) {

@@ -6,7 +6,7 @@ import { findBundle, findPackage } from '@/lib/catalog/model';
 import type { Change } from '@/lib/changes/change';
 import { Refused } from '@/lib/changes/judge';
 import { installChange, namespaceManifest } from '@/lib/features/install/change';
-import { draftInstall, type Draft } from '@/lib/features/install/draft';
+import { draftInstall, type InstallDraft } from '@/lib/features/install/draft';
 import { forecastInstall, type InstallForecast } from '@/lib/features/install/forecast';
 import type { InstallFacts, Surroundings } from '@/lib/features/install/install-check';
 import { faultyChoices, isBlocked, judgeInstall, type JudgedInstall } from '@/lib/features/install/judge';
@@ -81,7 +81,7 @@ const NEEDING_DEPENDENCIES = ['requirements-not-met', 'missing-api'];
 /** An open form loads again at every event, and its dry runs need not. The change itself is always judged afresh. */
 function reviewPlans(
   session: Session,
-  draft: Draft,
+  draft: InstallDraft,
   { plans }: InstallForecast,
   newNamespace: KubeObject | undefined,
   isFinal: boolean,
@@ -112,7 +112,7 @@ function reviewPlans(
 function readOwners(
   session: Session,
   state: ClusterState,
-  { selection, namespace, subscriptionName, waitsForApproval }: Draft,
+  { selection, namespace, subscriptionName, waitsForApproval }: InstallDraft,
   { plans, possible }: InstallForecast,
   predicted: Review[],
   fresh: boolean,

@@ -8,7 +8,7 @@ import { freshnessByKind } from '@/lib/state/connection';
 import { COPIED_FROM } from '@/lib/state/csv';
 import { ALL_NAMESPACES, targetsOf } from '@/lib/state/install-modes';
 import type { InstalledOperator } from '@/lib/state/namespace-model';
-import { membersOf } from '@/lib/state/operator-objects/members';
+import { membersOfOperator } from '@/lib/state/operator-objects/members';
 import { OPERATOR_PARTS } from '@/lib/state/operator-objects/parts';
 import { discoverRecently } from '@/server/session/recent-reads';
 import type { Session } from '@/server/session/session';
@@ -20,7 +20,11 @@ const MAPPED_KINDS = new Set(Object.values(OPERATOR_PARTS).flatMap(({ kinds }) =
 type Read = [type: ResourceType, query: Query];
 
 /** From the watch cache. Large kinds are read by metadata alone. */
-export async function readObjects(session: Session, state: ClusterState, operator: InstalledOperator): Promise<OperatorObjects> {
+export async function readObjects(
+  session: Session,
+  state: ClusterState,
+  operator: InstalledOperator,
+): Promise<OperatorObjects> {
   const reads = [...ownReads(operator), ...remoteReads(state, operator)];
   reads.push(...(await bundledReads(session, operator, new Set(reads.map(([type]) => type.kind)))));
 
@@ -34,10 +38,11 @@ export async function readObjects(session: Session, state: ClusterState, operato
     types.set(type.kind, type);
   });
   for (const { kind, ...freshness } of freshnessByKind(state)) {
-    if (!isKnown(freshness, operator.namespace) && MAPPED_KINDS.has(kind)) unread.set(kind, freshness.reason ?? `${kind}s could not be read.`);
+    if (!isKnown(freshness, operator.namespace) && MAPPED_KINDS.has(kind))
+      unread.set(kind, freshness.reason ?? `${kind}s could not be read.`);
   }
   const candidates = collections.flatMap(({ items }) => items);
-  return { members: membersOf(state, operator, candidates), unread, types };
+  return { members: membersOfOperator(state, operator, candidates), unread, types };
 }
 
 function ownReads({ namespace }: InstalledOperator): Read[] {

@@ -10,7 +10,12 @@ import { isKnown } from '@/lib/state/collection';
 import { csvOfExtension, INSTALLED_BY_V1, ownedBy } from '@/lib/state/extension-objects';
 import { clusterCatalogsIn, type ExtensionModel } from '@/lib/state/extensions';
 import { here, there } from '@/lib/state/operator-objects/gather';
-import { OWNER_REFERENCE, type ExtensionPart, type Member, type Relation } from '@/lib/state/operator-objects/member';
+import {
+  OWNER_REFERENCE,
+  type ExtensionPart,
+  type Member,
+  type MemberRelation,
+} from '@/lib/state/operator-objects/member';
 import { EXTENSION_PARTS } from '@/lib/state/operator-objects/parts';
 import { extensionDeployments } from '@/server/session/extensions';
 import type { Session } from '@/server/session/session';
@@ -89,7 +94,12 @@ export async function readExtensionObjects(session: Session, model: ExtensionMod
   const { resolution } = model;
   if (resolution.outcome === 'unknown') unread.set(CLUSTER_CATALOGS.kind, resolution.reason);
   const types = new Map<string, ResourceType>();
-  const member = (type: ResourceType, object: KubeObject, part: ExtensionPart, ...relations: Relation[]): Member => {
+  const member = (
+    type: ResourceType,
+    object: KubeObject,
+    part: ExtensionPart,
+    ...relations: MemberRelation[]
+  ): Member => {
     types.set(type.kind, type);
     return { object, part, relations, goesWithCsv: false };
   };

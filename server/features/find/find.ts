@@ -6,10 +6,16 @@ import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { findBundle, findPackage, type Bundle } from '@/lib/catalog/model';
-import { findOperators, findPackages, type Found, type OperatorMatch, type Searched } from '@/lib/features/find/find';
+import {
+  findOperators,
+  findPackages,
+  type FindResult,
+  type OperatorMatch,
+  type Searched,
+} from '@/lib/features/find/find';
 import { imagesOfCsv, imagesOfOperand, imageWith, listedImages, type OperandImage } from '@/lib/features/find/images';
 import { parseFindQuery, type FindInput } from '@/lib/features/find/query';
-import type { Rbac } from '@/lib/features/find/rights';
+import type { RolesAndBindings } from '@/lib/features/find/rights';
 import { contentsOf, findManifest } from '@/lib/state/catalogs';
 import { catalogKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
 import { isKnown, type Collection } from '@/lib/state/collection';
@@ -31,7 +37,7 @@ interface SearchedOperator extends Searched {
   operator: Operator;
 }
 
-export async function find(session: Session, input: FindInput & { namespace?: string }): Promise<Found> {
+export async function find(session: Session, input: FindInput & { namespace?: string }): Promise<FindResult> {
   const { namespace } = input;
   const query = parseFindQuery(input);
   const state = await session.state();
@@ -67,7 +73,7 @@ export async function find(session: Session, input: FindInput & { namespace?: st
 }
 
 /** For the header's box, whose size does not depend on the cluster's. */
-export async function findFirst(session: Session, { q }: { q: string }): Promise<Found & { more: number }> {
+export async function findFirst(session: Session, { q }: { q: string }): Promise<FindResult & { more: number }> {
   const { matches, packages, notChecked } = await find(session, { text: q });
   const more = [matches, packages].reduce((sum, { length }) => sum + Math.max(length - SHOWN_IN_THE_BOX, 0), 0);
   return {
@@ -233,7 +239,7 @@ async function withClearance(
 }
 
 /** Listed once for each question, because watching every role of a cluster would cost more than it saves. */
-async function readRbac(session: Session, gaps: Gaps): Promise<Rbac> {
+async function readRbac(session: Session, gaps: Gaps): Promise<RolesAndBindings> {
   const { roles, clusterRoles, roleBindings, clusterRoleBindings } = RESOURCES;
   const lists = await Promise.all(
     [roles, clusterRoles, roleBindings, clusterRoleBindings].map((type) => session.read(type)),

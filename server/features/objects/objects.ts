@@ -11,7 +11,7 @@ import type { ClusterState } from '@/lib/state/cluster-state';
 import { findObject, freshnessOf, isKnown, type Collection } from '@/lib/state/collection';
 import { namespaceModel } from '@/lib/state/namespace-model';
 import { kubectlContextOf } from '@/lib/state/source-info';
-import { objectsOf, requireOperator, type OperatorName } from '@/lib/state/find-operator';
+import { objectsOfOperator, requireOperator, type OperatorName } from '@/lib/state/find-operator';
 import { EXTENSION_NAMESPACE, ownedBy } from '@/lib/state/extension-objects';
 import { requireExtension } from '@/lib/state/extensions';
 import { extensionDeployments } from '@/server/session/extensions';
@@ -74,7 +74,10 @@ async function subjectsOf(
 ): Promise<{ namespace: string; subjects: ObjectId[] }> {
   const state = await session.state();
   if (operator.namespace !== EXTENSION_NAMESPACE)
-    return { namespace: operator.namespace, subjects: objectsOf(state, requireOperator(state, operator)).map(idOf) };
+    return {
+      namespace: operator.namespace,
+      subjects: objectsOfOperator(state, requireOperator(state, operator)).map(idOf),
+    };
   const { namespace, name, extension } = requireExtension(state, operator.name);
   const { items } = await extensionDeployments(session, state);
   return { namespace, subjects: [extension, ...ownedBy(name, items)].map(idOf) };

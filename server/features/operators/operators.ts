@@ -1,7 +1,7 @@
 import { idOf } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { compareText } from '@/lib/base/text/words';
-import { listingOf, type ListChoices } from '@/lib/features/operators/operator-list';
+import { operatorListingOf, type ListChoices } from '@/lib/features/operators/operator-list';
 import { plansToComeOf } from '@/lib/features/operators/plans-to-come';
 import type { CopiesView, OperatorListView, OperatorView } from '@/lib/features/operators/views';
 import { freshnessOf } from '@/lib/state/collection';
@@ -9,7 +9,7 @@ import { COPIED_FROM } from '@/lib/state/csv';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 import { installedBundle, requireExtension } from '@/lib/state/extensions';
 import { namespaceModel } from '@/lib/state/namespace-model';
-import { annotationOf, objectsOf, requireOperator, type OperatorName } from '@/lib/state/find-operator';
+import { annotationOf, objectsOfOperator, requireOperator, type OperatorName } from '@/lib/state/find-operator';
 import { extensionRowOf, operatorRowOf } from '@/lib/state/operator-row';
 import { installedRows } from '@/server/engines/engines';
 import { extensionDeployments } from '@/server/session/extensions';
@@ -29,7 +29,7 @@ export async function operatorListView(
     subscriptions: freshnessOf(state.subscriptions),
     csvs: freshnessOf(state.csvs),
     extensions: state.clusterExtensions && freshnessOf(state.clusterExtensions),
-    ...listingOf(rows, choices),
+    ...operatorListingOf(rows, choices),
     unseen: unseen?.message,
   };
 }
@@ -60,7 +60,7 @@ export async function operatorView(session: Session, operator: OperatorName): Pr
     row,
     forecast: installed.subscription && plansToComeOf(model, installed.name),
     provider: installed.csvs.at(-1)?.spec?.provider?.name,
-    objects: objectsOf(state, installed).map(idOf),
+    objects: objectsOfOperator(state, installed).map(idOf),
     group: group ? { kind: 'OperatorGroup', namespace: row.copiedFrom ?? row.namespace, name: group } : undefined,
     plans: freshnessOf(state.installPlans),
     plan: plan && {

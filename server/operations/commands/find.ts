@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Failure, isFailure } from '@/lib/base/errors';
 import { tableLines } from '@/lib/base/text/terminal';
-import type { Found } from '@/lib/features/find/find';
+import type { FindResult } from '@/lib/features/find/find';
 import { parseFindQuery } from '@/lib/features/find/query';
 import { catalogKey } from '@/lib/state/cluster-state';
 import { find } from '@/server/features/find/find';
@@ -39,7 +39,7 @@ export default command({
     const { namespace } = input;
     // A mistake in the question is reported before any cluster is contacted.
     parseFindQuery(input);
-    const search = async (session: Session): Promise<Found> => {
+    const search = async (session: Session): Promise<FindResult> => {
       await requireOperatorsReadable(session, await session.state({ withCatalogs: true }), namespace);
       return find(session, input);
     };
@@ -65,8 +65,8 @@ export default command({
 async function searchEach(
   sessions: Map<string, Promise<Session>>,
   namespace: string | undefined,
-  search: (session: Session) => Promise<Found>,
-): Promise<{ found: Found; failures: string[] }> {
+  search: (session: Session) => Promise<FindResult>,
+): Promise<{ found: FindResult; failures: string[] }> {
   const searches = [...sessions].map(async ([cluster, opening]) => {
     try {
       const session = await opening;
@@ -90,7 +90,7 @@ async function searchEach(
   };
 }
 
-function formatFound({ matches, packages }: Found): string[] {
+function formatFound({ matches, packages }: FindResult): string[] {
   const table = <Row>(rows: Row[], columns: Record<string, (row: Row) => string | undefined>): string[] => {
     const shown = Object.entries(columns).filter(([, cell]) => rows.some((row) => cell(row) !== undefined));
     const cells = rows.map((row) => shown.map(([, cell]) => cell(row) ?? '-'));

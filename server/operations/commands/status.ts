@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import * as z from 'zod';
 import { formatAge } from '@/lib/base/text/age';
 import { tableLines } from '@/lib/base/text/terminal';
-import { changesSince, type Moment, type OperatorChange } from '@/lib/features/operators/changes-since';
+import { changesSince, type RowsAtTime, type OperatorChange } from '@/lib/features/operators/changes-since';
 import type { Headline } from '@/lib/preflight/headline';
 import { addressOf } from '@/lib/state/operator';
 import type { OperatorRow } from '@/lib/state/operator-row';
@@ -75,7 +75,7 @@ export default command({
   },
 });
 
-async function momentOf(session: Session, namespace: string | undefined): Promise<Moment> {
+async function momentOf(session: Session, namespace: string | undefined): Promise<RowsAtTime> {
   const state = await session.state({ withCatalogs: true });
   return { state, rows: await installedRows(session, state, namespace) };
 }

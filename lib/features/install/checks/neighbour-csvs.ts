@@ -3,9 +3,9 @@ import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { sameGvk } from '@/lib/catalog/requirements';
 import { factsOfCsv, originalCsvs } from '@/lib/state/csv';
 import { existingSubscription, installCheck } from '../install-check';
-import { apisOfSelection, type Selection } from '../selection';
+import { apisOfSelection, type InstallSelection } from '../selection';
 
-const isOfSelection = (csv: ClusterServiceVersion, { packageName, version }: Selection): boolean =>
+const isOfSelection = (csv: ClusterServiceVersion, { packageName, version }: InstallSelection): boolean =>
   factsOfCsv(csv).packageName === packageName || csv.metadata.name === version.name;
 
 export default [
@@ -33,9 +33,14 @@ export default [
     appliesTo: (facts) => !existingSubscription(facts),
     run: ({ state, draft: { namespace, selection } }) =>
       originalCsvs(state, namespace).flatMap((csv) => {
-        const shared = factsOfCsv(csv).provides.find((api) => apisOfSelection(selection).some((own) => sameGvk(api, own)));
+        const shared = factsOfCsv(csv).provides.find((api) =>
+          apisOfSelection(selection).some((own) => sameGvk(api, own)),
+        );
         if (!shared || isOfSelection(csv, selection)) return [];
-        return { subject: idOf(csv), summary: `${csv.metadata.name} already provides ${shared.kind} in this namespace.` };
+        return {
+          subject: idOf(csv),
+          summary: `${csv.metadata.name} already provides ${shared.kind} in this namespace.`,
+        };
       }),
   }),
 ];
