@@ -1,9 +1,9 @@
 import {
   findingsOf,
-  runReadingChecks,
+  runChecks,
   uncheckedOf,
   type Found,
-  type ReadingCheck,
+  type Check,
   type Rule,
   type Unchecked,
 } from '@/lib/base/check/check';
@@ -51,7 +51,7 @@ interface Cause extends Rule {
   inFailedExtension?(facts: ClusterExtensionFacts): Seen<ExtensionFault>;
 }
 
-export type DoctorCheck = Cause & ReadingCheck<DoctorFacts, DraftFinding>;
+export type DoctorCheck = Cause & Check<DoctorFacts, DraftFinding, Seen<DoctorFault>>;
 
 /** Declares a cause, with how it shows in each place where it can. */
 export function doctorCheck(cause: Cause): DoctorCheck {
@@ -60,11 +60,12 @@ export function doctorCheck(cause: Cause): DoctorCheck {
   return {
     ...cause,
     appliesTo: (facts) => Boolean(facts.scope === 'inExtension' ? inExtension(facts) : cause[facts.scope]),
-    async run(facts: DoctorFacts) {
+    run(facts: DoctorFacts) {
       if (facts.scope === 'inNamespace') return cause.inNamespace!(facts);
       if (facts.scope === 'inCluster') return cause.inCluster!(facts);
-      const seen = await inExtension(facts)!(facts);
-      return Promise.all(seen.map((each) => ('known' in each ? each : aboutExtension(facts, cause.rule, each))));
+      return Promise.resolve(inExtension(facts)!(facts)).then((seen) =>
+        Promise.all(seen.map((each) => ('known' in each ? each : aboutExtension(facts, cause.rule, each)))),
+      );
     },
   };
 }
@@ -76,7 +77,10 @@ export async function diagnosisFrom(
   const unchecked: Diagnosis['unchecked'] = [];
   const namespaces = facts.scope === 'inCluster' ? undefined : [facts.namespace];
   for (const check of facts.checks.filter((each) => each.appliesTo!(facts))) {
-    const results = await runReadingChecks([check], facts);
+    const seen = await check.run(facts as never);
+    // Nearly every check finds nothing, in each of thousands of namespaces.
+    if (seen.length + facts.failedReads.length === 0) continue;
+    const results = runChecks<DoctorFacts, DraftFinding>([{ ...check, run: () => seen }], facts);
     for (const finding of findingsOf(results)) facts.found.push(finding);
     const failedReads = facts.failedReads
       .splice(0)

@@ -5,6 +5,7 @@ import { diagnose } from '@/lib/features/doctor/diagnose';
 import { DiagnosisCache } from '@/lib/features/doctor/diagnose-namespace';
 import { excerptOf } from '@/lib/features/doctor/excerpt';
 import { gapIn } from '@/lib/features/doctor/facts';
+import type { DiagnosisInput } from '@/lib/features/doctor/extension';
 import { concerns, searchFindings, type Diagnosis, type RootFinding } from '@/lib/features/doctor/finding';
 import { inspectOlm, type OlmReport } from '@/lib/features/doctor/olm/inspect';
 import {
@@ -30,12 +31,16 @@ const latestOf = memoize<Session, LastResult<Promise<Diagnosis>>>(() => new Last
 
 const OF_OLM_ITSELF = ['olm-incomplete', 'package-server-down'];
 
-export async function diagnosisOf(
+export async function diagnosisOf(session: Session, scope: Scope = {}, once = false): Promise<Diagnosis> {
+  return diagnosisOn(session, await doctorInput(session, once), scope, once);
+}
+
+export async function diagnosisOn(
   session: Session,
-  { namespace, operator }: Scope = {},
-  once = false,
+  input: DiagnosisInput,
+  { namespace, operator }: Scope,
+  once: boolean,
 ): Promise<Diagnosis> {
-  const input = await doctorInput(session, once);
   const run = (): Promise<Diagnosis> => diagnose(input, cacheOf(session), namespace);
   const second = Math.floor(Date.now() / 1000);
   const diagnosis = await (once

@@ -26,6 +26,7 @@ const KEEP_CRD_MS = 300_000;
 const PAGE_WAITS_MS = 2000;
 /** A log is followed, and so never ends. Its tail comes at once. */
 const LOG_WAITS_MS = 1000;
+const LOG_QUIET_MS = 100;
 
 const snapshotTime = memoize(latestTimeIn);
 const turnsOf = memoize<Session, LimitFunction>(() => pLimit(LISTS_AT_ONCE));
@@ -93,11 +94,15 @@ async function logOf(
   const pod = own.find(isReady) ?? own[0];
   if (!pod || !namespace) return unknown(pods?.reason ?? 'No Pod of it was found.');
   const lines: string[] = [];
-  const signal = AbortSignal.timeout(LOG_WAITS_MS);
+  const quiet = new AbortController();
+  const signal = AbortSignal.any([quiet.signal, AbortSignal.timeout(LOG_WAITS_MS)]);
+  let timer: NodeJS.Timeout | undefined;
   try {
     const container = pod.spec?.containers?.[0]?.name;
-    for await (const line of session.cluster.followLog({ namespace, name: pod.metadata.name, container }, signal))
+    for await (const line of session.cluster.followLog({ namespace, name: pod.metadata.name, container }, signal)) {
       lines.push(line);
+      timer = timer?.refresh() ?? setTimeout(() => quiet.abort(), LOG_QUIET_MS).unref();
+    }
   } catch (error) {
     if (!signal.aborted) return unknown(messageOf(error));
   }

@@ -3,6 +3,7 @@ import { Failure } from '@/lib/base/errors';
 import { commandOf } from '@/lib/changes/kubectl';
 import { excerptOf } from '@/lib/features/doctor/excerpt';
 import { searchFindings, type RootFinding } from '@/lib/features/doctor/finding';
+import { inspectOlm } from '@/lib/features/doctor/olm/inspect';
 import {
   reportAsMarkdown,
   toReportedFinding,
@@ -11,7 +12,8 @@ import {
 } from '@/lib/features/doctor/report';
 import { kubectlContextOf } from '@/lib/state/source-info';
 import type { Session } from '@/server/session/session';
-import { blindSpotOf, diagnosisOf, olmReport } from './diagnosis';
+import { blindSpotOf, diagnosisOn } from './diagnosis';
+import { doctorInput } from './input';
 import { checkFix } from './repairs';
 
 const FINDINGS_AT_ONCE = 8;
@@ -28,9 +30,10 @@ export async function doctorReport(
   once = false,
 ): Promise<DoctorReport> {
   const state = await session.state({ withCatalogs: true });
+  const input = await doctorInput(session, once);
   const [{ findings, unchecked }, olm] = await Promise.all([
-    diagnosisOf(session, { namespace }, once),
-    olmReport(session, once),
+    diagnosisOn(session, input, { namespace }, once),
+    inspectOlm(input),
   ]);
   const blindSpot = findings.length === 0 ? await blindSpotOf(session, namespace) : undefined;
   if (blindSpot) throw new Failure('unavailable', `There is nothing to diagnose. ${blindSpot.reason}`);

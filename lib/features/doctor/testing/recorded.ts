@@ -22,7 +22,7 @@ async function catalogsOf(story) {
   if (!catalogs.has(story)) {
     const read = async (name) => {
       const { catalog } = await readCatalogFiles(sharedPath('recordings', story, 'catalogs', name));
-      return [`olm/${name}`, { status: 'ready', catalog }];
+      return [`olm/${name}`, { status: 'ready', catalog: { packages: catalog.packages } }];
     };
     catalogs.set(story, Object.fromEntries(await Promise.all(CATALOGS[story].map(read))));
   }
