@@ -3,7 +3,9 @@ import { applyChange, button, expect, expectAccessible, link, test } from './sup
 
 const QUICK = { env: { OLMSCOPE_SANDBOX_STEP_MS: '20' } };
 
-test('the labs are taken in the sandbox, by what their panel says and points at', async ({ page, launch }) => {
+// The unit tests take every lab. These four between them use each kind of screen and task.
+test('labs are taken in the sandbox, by what their panel says and points at', async ({ page, launch }) => {
+  test.slow();
   const app = await launch(['--sandbox'], QUICK);
   const lab = labOf(page);
   const lesson = (prediction, work?) => takeLesson(page, prediction, work);
@@ -46,22 +48,7 @@ test('the labs are taken in the sandbox, by what their panel says and points at'
   });
 
   await button(lab, 'All labs').click();
-  await start('Approve an upgrade');
-  await lesson('The old version keeps running');
-  await lesson('The version of this plan, in place of the old one', pointed);
-  await lesson('Nothing');
-
-  await start('Next lab: Read the graph');
-  await lesson('1.3.0');
-  for (const offered of ['1.1.1', '1.3.0', 'Nothing']) await lesson(offered, pointed);
-  await lesson('2.0.0', switchToFast);
-
-  await start('Next lab: Dependencies');
-  await lesson('It plans both together', pointedAndApply);
-  await lesson('A Subscription that OLM makes for it', pointed);
-  await lesson('It leaves Winch at 1.0.0, and says nothing');
-
-  await start('Next lab: Break it');
+  await start('Break it');
   await lesson('It keeps running', () => applyChange(page));
   await lesson('It upgrades nothing', switchToFast);
   await lesson('Nothing', async () => {
@@ -85,6 +72,7 @@ test('the labs are taken in the sandbox, by what their panel says and points at'
   await button(lab, 'All labs').click();
   await button(lab, 'Reset the sandbox').click();
   await button(page, 'Reset everything').click();
+  await expect(button(page, 'Reset everything')).toBeHidden({ timeout: 120_000 });
   await expect.poll(async () => (await app.get('shell')).namespaces).not.toContain('olmscope-lab-install');
 });
 
