@@ -7,7 +7,6 @@ import { memoize } from '@/lib/base/memoize';
 import type { SourceInfo } from '@/lib/state/source-info';
 import type { HeavyJob, JsonAnswer, Workers } from '@/server/session/runtime';
 import type { Session } from '@/server/session/session';
-import { patienceSeconds } from '@/server/sources/cluster';
 import { lendSession, stillHold, type Readings } from './lend-session';
 
 /** One may be busy for many seconds. More than two could outgrow the memory that the chart gives a Pod. */
@@ -16,6 +15,8 @@ const MAX_WAITING = 100;
 const IDLE_MS = 60_000;
 /** As long as a bundle's files are trusted not to have been edited. */
 const KEEP_MS = 60_000;
+/** As long as a review trusts what it read with no watch. */
+const KEEP_UNWATCHED_MS = 5000;
 const MAX_KEPT_CHARACTERS = 32 * 2 ** 20;
 /** A page that loads again leaves for a moment, and asks the same. */
 const GRACE_MS = 500;
@@ -89,11 +90,7 @@ export class WorkerPool implements Workers {
       const mayDrift = readings.hasUnwatched && ['live', 'sandbox'].includes(session.info.kind);
       // A program may gate on a command's reply.
       if (mayDrift && job.kind === 'command') return result;
-      this.results.set(
-        key,
-        { answer: result, readings },
-        { ttl: mayDrift ? Math.ceil(patienceSeconds() * 1000) : KEEP_MS },
-      );
+      this.results.set(key, { answer: result, readings }, { ttl: mayDrift ? KEEP_UNWATCHED_MS : KEEP_MS });
       return result;
     } finally {
       port1.close();
