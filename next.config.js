@@ -7,7 +7,11 @@ const config = {
   poweredByHeader: false,
   devIndicators: false,
   images: { unoptimized: true },
-  turbopack: { root: import.meta.dirname },
+  turbopack: {
+    root: import.meta.dirname,
+    // The commands read the files that their user names, and the package leaves Next's traces out.
+    ignoreIssue: [{ path: '**/server/**', title: /Dynamic filesystem access/ }],
+  },
   // `npm test` runs tsc itself.
   typescript: { ignoreBuildErrors: true },
 };

@@ -139,7 +139,13 @@ export function ChangeDialog({
               </Notice>
             )}
             {!isOver && !isRefused && (
-              <ChangeNoteFields note={note} onChange={setNote} objections={objections} history={shown.history} />
+              <ChangeNoteFields
+                note={note}
+                onChange={setNote}
+                objections={objections}
+                history={shown.history}
+                hasReason={Boolean(shown.commandLine?.flags.reason)}
+              />
             )}
             {shown.change.confirmByTyping !== undefined && !isOver && !isRefused && (
               <Field label={`Type ${shown.change.confirmByTyping} to confirm`}>

@@ -28,20 +28,24 @@ interface ChangeNoteFieldsProps {
   onChange: (note: ChangeNote) => void;
   objections: Objection[];
   history: ChangePreview['history'];
+  /** The change has asked for its reason already, as a hold does. */
+  hasReason: boolean;
 }
 
 /** What goes into the operator's history beside the user's name. */
-export function ChangeNoteFields({ note, onChange, objections, history }: ChangeNoteFieldsProps): ReactNode {
+export function ChangeNoteFields({ note, onChange, objections, history, hasReason }: ChangeNoteFieldsProps): ReactNode {
   const overridden = listOf([...new Set(objections.map(({ kind }) => `the ${kind}`))]);
   return (
     <div className="grid items-start gap-3 sm:grid-cols-[2fr_1fr]">
-      <Field label="Reason" hint={overridden ? `Required, to override ${overridden}.` : 'Optional.'}>
-        <Input
-          value={note.reason}
-          maxLength={500}
-          onChange={({ target }) => onChange({ ...note, reason: target.value })}
-        />
-      </Field>
+      {!hasReason && (
+        <Field label="Reason" hint={overridden ? `Required, to override ${overridden}.` : 'Optional.'}>
+          <Input
+            value={note.reason}
+            maxLength={500}
+            onChange={({ target }) => onChange({ ...note, reason: target.value })}
+          />
+        </Field>
+      )}
       <Field label="Ticket" hint="Optional.">
         <Input
           value={note.ticket}

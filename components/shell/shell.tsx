@@ -23,7 +23,7 @@ import { Navigation } from './navigation';
 const SELF_SUFFICIENT = /^\/(workbench|fleet|glossary|catalog\/olmscope-files)/;
 /** These show the filter's namespace alone, and would call one that they cannot read empty. */
 const FILTERED = /^\/(operators|approvals|problems|objects\/[^/]+)?$/;
-const ALSO_FILTERED = /^\/(catalog-sources|objects|fleet|readiness|history)$/;
+const ALSO_FILTERED = /^\/(catalog-sources|objects|fleet|readiness|approvals\/history)$/;
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const { data: shell, error, isPlaceholderData } = useShell();

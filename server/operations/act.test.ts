@@ -108,6 +108,15 @@ describe('the outcome', () => {
     ]);
   });
 
+  test('of a Manual install is done once its plan waits', async () => {
+    const { run, running } = await terminalOn('databases');
+    const flags = { package: 'sextant-operator', namespace: 'fresh', yes: true };
+    expect(await run('install', { ...flags, approval: 'Manual', version: '1.1.0' })).toMatchObject({ status: 0 });
+    expect(await running('fresh')).toEqual([]);
+    expect(await run('approve', flags)).toMatchObject({ status: 0, outcome: 'done' });
+    expect(await running('fresh')).toEqual(['1.1.0 Succeeded']);
+  });
+
   test('is uncertain, in the status and the history, where OLM never acts', async () => {
     const staged = await terminalOn('databases');
     const command = await loadCommand('install');

@@ -271,7 +271,7 @@ export async function actOnChange(
         };
       }
       if (change.approves) following.onProgress?.(change.approves.words);
-      const comeback = (await ending) ?? ({ outcome: 'done', message: '' } as const);
+      const comeback = (await ending) ?? ({ outcome: 'done', message: 'Every step went through.' } as const);
       return { ...comeback, steps: stepsOf(preview, { ...result, comeback }) };
     },
   });

@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import { valueAt } from '@/lib/base/documents/paths';
+import type { Change } from '@/lib/changes/change';
+import { planWaits } from '@/lib/changes/expectation';
 import { checks } from '@/lib/features/install/checks';
 import { INSTALL_MODES } from '@/lib/features/install/request';
 import { BUNDLE_RULES } from '@/lib/preflight/judge';
@@ -44,6 +47,17 @@ export default command({
     const session = await caller.session({ follows: true, needsNamespace: false });
     if (namespace) session.addNamespace(namespace);
     const order = { package: name, namespace, olm, catalog, channel, version, approval, mode, targets, account, adopt };
-    return actOnChange(caller, session, input, () => buildInstall(session, order));
+    return actOnChange(caller, session, input, async () => untilApproval(await buildInstall(session, order)));
   },
 });
+
+/** A page follows a Manual install past its approval. This command is done once the plan waits for `approve`. */
+function untilApproval(change: Change): Change {
+  const isManual = change.steps.some(
+    (step) => step.action === 'create' && valueAt(step.object, ['spec', 'installPlanApproval']) === 'Manual',
+  );
+  const expected = change.expected?.map((each) =>
+    isManual && each.kind === 'operator-runs' ? planWaits(each.namespace, each.csv) : each,
+  );
+  return { ...change, expected };
+}
