@@ -81,7 +81,7 @@ export function manifestsAmong(documents: unknown[], file: string): Manifests {
     if (!gap) {
       const object = requireShape(kind, value, file);
       found.declared.push({ object, file, ...origin, ...(placeholders.length > 0 && { placeholders }) });
-    } else if (kind !== 'CatalogSource') skip(`a ${kind} was not checked, because ${gap}.`);
+    } else if (kind !== 'CatalogSource') skip(`one ${kind} was not checked, because ${gap}.`);
   }
   return found;
 }
@@ -148,7 +148,7 @@ function hasBareAction(field: unknown): boolean {
 }
 
 function requireShape(kind: Kind, object: unknown, file: string): KubeObject {
-  if (!isKubeObject(object)) throw new Failure('invalid', `${file} has a ${kind} with no metadata.name that is text.`);
+  if (!isKubeObject(object)) throw new Failure('invalid', `${file}: one ${kind} has no metadata.name that is text.`);
   const { metadata, spec } = object;
   const invalid = (what: string): Failure => new Failure('invalid', `${file}: ${kind} ${metadata.name} ${what}.`);
   if (!isRecord(spec) && (kind === 'Subscription' || kind === 'ClusterExtension')) {

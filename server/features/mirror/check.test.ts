@@ -13,7 +13,7 @@ const withImages = (pkg) => ({
   bundles: pkg.bundles.map((bundle) => ({
     ...bundle,
     image: `example.test/bundle:${bundle.version}`,
-    relatedImages: ['example.test/helper:1'],
+    relatedImages: ['example.test/helper:1', 'example.test/manager:1'], csv: { annotations: { containerImage: 'example.test/manager:1' } },
   })),
 });
 const catalog = {
@@ -187,6 +187,7 @@ test.each([
   ['bundle:1\\.1', '1.1.0', ['warning blocked-image kettle']],
   ['bundle:1\\.0', undefined, []],
   ['helper', undefined, ['warning blocked-image kettle']],
+  ['manager', undefined, ['error blocked-image kettle']],
   ['/index', undefined, ['error blocked-image undefined']],
   ['*helper', undefined, ['error blocked-image undefined']],
 ])('blocking %s with %s installed gives %j', (pattern, at, findings) => {

@@ -2,13 +2,21 @@ import { RE2JS } from 're2js';
 import { outOfReach } from '@/lib/base/check/fact';
 import { messageOf } from '@/lib/base/errors';
 import { listOf } from '@/lib/base/text/words';
+import type { Bundle } from '@/lib/catalog/model';
 import { mirrorCheck } from '../facts';
+
+/** Its own, and the operator's: the one that its CSV names, or else the only other one that it lists. */
+function essentialImagesOf({ image, relatedImages = [], csv }: Bundle): (string | undefined)[] {
+  const others = [...new Set(relatedImages)].filter((each) => each !== image);
+  const named = others.find((each) => each === csv?.annotations?.containerImage);
+  return [image, named ?? (others.length === 1 ? others[0] : undefined)];
+}
 
 export default mirrorCheck({
   rule: 'blocked-image',
   title: 'A needed image is blocked',
   about:
-    'A pattern of `blockedImages` matches the catalog or one of its bundles, which stays listed and cannot be installed. It is a warning for a related image, or for a bundle that no operator of the cluster would install.',
+    'A pattern of `blockedImages` matches the catalog, one of its bundles, or that bundle\'s operator. The bundle stays listed and cannot run. It is a warning for another related image, or for a bundle that no operator of the cluster would install.',
   severity: 'error',
   advice: 'Narrow the pattern. To leave a version out, use minVersion and maxVersion.',
   *run({ imageSet, mirrors, needed }) {
@@ -27,21 +35,16 @@ export default mirrorCheck({
         yield { subject: { name: catalog }, summary: `${blocks} the catalog ${catalog} itself.` };
       for (const { name, bundles } of mirrors.flatMap(({ catalog }) => catalog.packages)) {
         const subject = { name: pattern, package: name };
-        const lost = bundles.filter(({ image }) => isBlocked(image)).map((bundle) => bundle.name);
+        const lost = bundles.filter((bundle) => essentialImagesOf(bundle).some(isBlocked));
         const related = new Set(bundles.flatMap(({ relatedImages = [] }) => relatedImages).filter(isBlocked));
-        for (const { image } of bundles) related.delete(image!);
         if (lost.length > 0) {
-          const severity = !needed || lost.some((bundle) => needed.has(bundle)) ? 'error' : 'warning';
-          const summary = `${blocks} the bundle image of ${listOf(lost)}. The mirror still lists it, and OLM cannot install it.`;
+          const severity = !needed || lost.some((bundle) => needed.has(bundle.name)) ? 'error' : 'warning';
+          const names = listOf(lost.map((bundle) => bundle.name));
+          const summary = `${blocks} the bundle's or the operator's own image for ${names}. The mirror still lists it, and it cannot run.`;
           yield { subject, severity, summary };
         } else if (related.size > 0) {
           const summary = `${blocks} ${listOf([...related], 3)}, which ${name} names as related. A Pod that uses it cannot start.`;
-          yield {
-            subject,
-            severity: 'warning',
-            summary,
-            advice: 'Narrow the pattern, unless nothing will run that image.',
-          };
+          yield { subject, severity: 'warning', summary, advice: 'Narrow the pattern, unless nothing will run that image.' };
         }
         if (bundles.some(({ relatedImages }) => !relatedImages))
           yield outOfReach('Some bundles list no related images, so blockedImages was not compared with those.');
