@@ -9,7 +9,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Empty, QueryView } from '@/components/ui/query-view';
 import { gapsIn } from '@/lib/base/check/check';
 import { countOf } from '@/lib/base/text/words';
-import { headlineOf, STAGE_TITLES, type Readiness, type Stage } from '@/lib/features/readiness/views';
+import { describeReadiness, STAGE_TITLES, type Readiness, type Stage } from '@/lib/features/readiness/views';
 import { StageCard } from './stage-card';
 import { TargetForm } from './target-form';
 
@@ -48,7 +48,7 @@ function Verdict({ readiness, namespace }: { readiness: Readiness; namespace?: s
   const tone = operators.some(({ verdict }) => verdict === 'blocked') ? 'bad' : ready && !isPartial ? 'ok' : 'warn';
   return (
     <section aria-label="Readiness">
-      <Notice tone={tone} title={headlineOf(readiness)}>
+      <Notice tone={tone} title={describeReadiness(readiness)}>
         {namespace && (
           <p>This covers only the namespace {namespace}. An operator elsewhere can still stand in the way.</p>
         )}

@@ -8,7 +8,7 @@ import { Notice } from '@/components/ui/notice';
 import { countOf } from '@/lib/base/text/words';
 import { findBundle, type CatalogPackage } from '@/lib/catalog/model';
 import { TIERS } from '@/lib/catalog/templates/semver-channels';
-import { imageForVersion, type Draft } from '@/lib/features/workbench/what-if/edit';
+import { imageForVersion, type TriedVersion } from '@/lib/features/workbench/what-if/edit';
 import { tiersOf } from '@/lib/features/workbench/what-if/render';
 import { NO_EDGE } from '@/lib/features/workbench/what-if/typed';
 import { NO_WHAT_IF } from './bench';
@@ -92,7 +92,7 @@ function EdgeFields({ original }: { original: CatalogPackage }): ReactNode {
   );
 }
 
-function Tiers({ original, draft }: { original: CatalogPackage; draft?: Draft }): ReactNode {
+function Tiers({ original, draft }: { original: CatalogPackage; draft?: TriedVersion }): ReactNode {
   const listed = tiersOf(
     original.channels.filter(({ entries }) => entries.some(({ name }) => name === draft?.name)).map(({ name }) => name),
   );

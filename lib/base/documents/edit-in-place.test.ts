@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { withItem, without, withValue } from './edit-in-place';
+import { withItem, withoutMember, withValue } from './edit-in-place';
 import { parseDocuments } from './parse';
 import { toYaml } from './yaml';
 
@@ -29,9 +29,9 @@ test.each([
     'y]\n    - name: c\n      skips:\n        - b\n',
   ],
   [withItem(TEXT, ['entries', 0], { name: 'c' }), 'entries:\n', 'entries:\n    - name: c\n'],
-  [without(TEXT, ['entries', 0]), '    - name: a   # oldest\n', ''],
-  [without(TEXT, ['entries', 1, 'replaces']), 'replaces: "a"\n        ', ''],
-  [without(TEXT, ['entries', 1, 'skips', 0]), 'x, ', ''],
+  [withoutMember(TEXT, ['entries', 0]), '    - name: a   # oldest\n', ''],
+  [withoutMember(TEXT, ['entries', 1, 'replaces']), 'replaces: "a"\n        ', ''],
+  [withoutMember(TEXT, ['entries', 1, 'skips', 0]), 'x, ', ''],
 ])('an edit changes nothing but its own place (%#)', (edited, old, replacement) => {
   expect(edited).toBe(TEXT.replace(old, replacement));
 });
@@ -65,8 +65,8 @@ test('in any layout, the edited text reads as the edited value', () => {
       const skips = [other.name];
       for (const [edited, expected] of [
         [withItem(text, ['entries', place], other), list.toSpliced(place, 0, other)],
-        [without(text, ['entries', at]), list.toSpliced(at, 1)],
-        [without(text, ['entries', at, 'replaces']), list.with(at, bare)],
+        [withoutMember(text, ['entries', at]), list.toSpliced(at, 1)],
+        [withoutMember(text, ['entries', at, 'replaces']), list.with(at, bare)],
         [withValue(text, ['entries', at, 'replaces'], other.name), list.with(at, { ...bare, replaces: other.name })],
         [withValue(text, ['entries', at, 'skips'], skips), list.with(at, { ...list[at], skips })],
       ])

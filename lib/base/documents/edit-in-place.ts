@@ -29,7 +29,7 @@ export function withValue(text: string, path: DocumentPath, value: unknown): str
   if (index < 0) return inserted(text, parent, parent.items.length, { [path.at(-1)!]: value });
   const old = childOf(parent, index);
   if (!isScalar(old) || typeof value !== 'string' || old.range![0] === old.range![1])
-    return withValue(without(text, path), path, value);
+    return withValue(withoutMember(text, path), path, value);
   const quoted = { QUOTE_DOUBLE: JSON.stringify(value), QUOTE_SINGLE: `'${value.replaceAll("'", "''")}'` };
   return splice(text, old.range![0], endOf(text, old), quoted[old.type as keyof typeof quoted] ?? inFlow(text, value));
 }
@@ -40,7 +40,7 @@ export function withItem(text: string, path: DocumentPath, value: unknown): stri
 }
 
 /** Removes a key or an item. Comments on the lines around it stay. */
-export function without(text: string, path: DocumentPath): string {
+export function withoutMember(text: string, path: DocumentPath): string {
   const { parent, index } = locate(text, path);
   const { items } = parent;
   if (index < 0 || index >= items.length) return text;

@@ -173,6 +173,12 @@ test('a namespace needs one OperatorGroup, and some come with theirs', () => {
   expect(check([lamp('openshift-operators', '1.1.0')])).toEqual(['error unsupported-install-mode']);
 });
 
+test('a note in an annotation is no placeholder', () => {
+  const held = subscriptionTo('kettle');
+  held.metadata.annotations['olmscope/held-by'] = 'Ada <ada@example.test>';
+  expect(check([held])).toEqual([]);
+});
+
 test('a window that cannot be read is an error', () => {
   const namespace = {
     apiVersion: 'v1',

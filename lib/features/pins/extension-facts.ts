@@ -7,7 +7,7 @@ import type { AvailableCatalog } from '@/lib/resolver/v1/resolve';
 import { followExtension } from '@/lib/resolver/v1/route';
 import { rangeRefusal } from '@/lib/resolver/v1/version-range';
 import { CATALOG_NAME_LABEL, installedOf, isEnabled } from '@/lib/state/extensions';
-import { factsOfManifest, isUsable, type ManifestFacts, type Obstacle } from './facts';
+import { factsOfManifest, isUsable, type ManifestFacts, type ResolverFault } from './facts';
 import { ofKind, type Declared } from './manifests';
 
 export interface ExtensionSetting {
@@ -64,7 +64,7 @@ function resolve(
   const ignoresSelector = !areLabelsKnown && keys.some((key) => key !== CATALOG_NAME_LABEL);
   const channels = written.channels ?? [];
   const filter = { ...written, channels, ...(ignoresSelector && { selector: undefined }) };
-  const obstacles: Obstacle[] = [];
+  const obstacles: ResolverFault[] = [];
   if (ignoresSelector) {
     const reason = 'Its selector was not checked: the labels of the ClusterCatalogs are not known here.';
     obstacles.push({ rule: 'ambiguous-catalog', ...outOfReach(reason) });

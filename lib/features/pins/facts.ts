@@ -24,7 +24,7 @@ export interface ManifestFacts extends Declared {
   bundles: Bundle[];
   /** The version that the cluster runs. */
   installed?: string;
-  obstacles: Obstacle[];
+  obstacles: ResolverFault[];
 }
 
 export interface NamespaceFacts {
@@ -51,7 +51,7 @@ export interface SubscriptionFacts {
 }
 
 /** What OLM's resolver holds against an object, by the rule that reports it. */
-export type Obstacle = { rule: string } & (
+export type ResolverFault = { rule: string } & (
   (Pick<Finding, 'summary'> & Partial<Pick<Finding, 'advice' | 'severity'>>) | Unknown
 );
 

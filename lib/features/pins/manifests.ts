@@ -1,7 +1,9 @@
 import { readDocuments, typedText } from '@/lib/base/documents/parse';
 import { Failure } from '@/lib/base/errors';
 import { isKubeObject, isRecord, type KubeObject } from '@/lib/base/kube/objects';
-import { fieldsOf, unwrap, type Embedded } from './wrappers';
+import { ANNOTATIONS } from '@/lib/state/annotations';
+import { WINDOW_ANNOTATION } from '@/lib/state/window';
+import { mappingOf, unwrap, type Embedded } from './wrappers';
 
 /** The kinds that `pins check` reads, with the fields of each on which its answer depends. */
 const KINDS = {
@@ -105,7 +107,7 @@ function kindOf({ apiVersion, kind, spec }: Record<string, unknown>, file: strin
 }
 
 function whyUncheckable(kind: Kind, { value, isPartial }: Embedded): string | undefined {
-  const [metadata, spec] = [fieldsOf(value.metadata), fieldsOf(value.spec)];
+  const [metadata, spec] = [mappingOf(value.metadata), mappingOf(value.spec)];
   const place = {
     'metadata.name': metadata.name,
     'metadata.namespace': metadata.namespace,
@@ -115,16 +117,18 @@ function whyUncheckable(kind: Kind, { value, isPartial }: Embedded): string | un
   if (open) return `its ${open[0]} is a placeholder that has no value here`;
   const needed = {
     Subscription: [spec.name, spec.source, spec.sourceNamespace],
-    ClusterExtension: [fieldsOf(fieldsOf(spec.source).catalog).packageName],
+    ClusterExtension: [mappingOf(mappingOf(spec.source).catalog).packageName],
   };
   const isWhole = [metadata.name, ...(needed[kind as keyof typeof needed] ?? [])].every(Boolean);
   return isPartial && !isWhole ? 'the policy gives only a part of it' : undefined;
 }
 
 function placeholdersIn(kind: Kind, { metadata, spec }: Record<string, unknown>): string[] {
-  const valueAt = (path: string): unknown => path.split('.').reduce((outer, name) => fieldsOf(outer)[name], spec);
+  const valueAt = (path: string): unknown => path.split('.').reduce((outer, name) => mappingOf(outer)[name], spec);
   const fields = [
-    ...Object.entries(fieldsOf(fieldsOf(metadata).annotations)).filter(([name]) => name.startsWith('olmscope/')),
+    ...Object.entries(mappingOf(mappingOf(metadata).annotations)).filter(
+      ([name]) => name === ANNOTATIONS.pin || name === WINDOW_ANNOTATION,
+    ),
     ...KINDS[kind].fields.map((path) => [`spec.${path}`, valueAt(path)] as const),
   ];
   return fields.filter(([, field]) => hasPlaceholder(field)).map(([name]) => name);

@@ -9,10 +9,10 @@ import type { Conflict, Forecast, PlannedBundle } from '@/lib/resolver/v0/result
 import { routeOf } from '@/lib/resolver/v0/route';
 import { unreadCatalogs, withoutUnreadCatalogs } from '@/lib/state/catalog-swap';
 import { followToPin, startOf } from '@/lib/state/pin-route';
-import type { Obstacle } from './facts';
+import type { ResolverFault } from './facts';
 
 interface Resolution {
-  obstacles: Obstacle[];
+  obstacles: ResolverFault[];
   /** The bundles that OLM installs for it, up to its pin. */
   hops: PlannedBundle[];
 }
@@ -30,7 +30,7 @@ export function resolveNamespace(
   );
   const isPartial = unreadCatalogs(whole).length > 0;
   const pinOf = (name: string): string | undefined => pins.get(name)?.pin;
-  const report = (name: string, obstacle: Obstacle): void => void results.get(name)?.obstacles.push(obstacle);
+  const report = (name: string, obstacle: ResolverFault): void => void results.get(name)?.obstacles.push(obstacle);
   const reportConflict = (name: string, conflict: Conflict, message = conflict.message): void => {
     const rule = ruleOf(conflict, name);
     const isOpen = rule === 'missing-dependency' && conflict.kind === rule && isPartial;
@@ -129,7 +129,7 @@ function providersFor(bundles: Set<string>, planned: PlannedBundle[]): PlannedBu
   return [...providers.values()];
 }
 
-function unpinned(provider: PlannedBundle, pins: Map<string, { package: string; pin?: string }>): Obstacle[] {
+function unpinned(provider: PlannedBundle, pins: Map<string, { package: string; pin?: string }>): ResolverFault[] {
   const subscribers = [...pins.values()].filter((each) => each.package === provider.package);
   if (subscribers.some(({ pin }) => pin !== undefined)) return [];
   const { bundle, requirement } = provider.requiredBy[0]!;

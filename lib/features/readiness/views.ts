@@ -75,7 +75,7 @@ export function reasonsOf({ findings, routeEnd, generation }: OperatorReadiness)
 }
 
 /** The answer, in one sentence. */
-export function headlineOf({ target, ready, operators }: Readiness): string {
+export function describeReadiness({ target, ready, operators }: Readiness): string {
   const count = (wanted: OperatorReadiness['verdict'], one: string, many: string): string[] => {
     const { length } = operators.filter(({ verdict }) => verdict === wanted);
     return length > 0 ? [countOf(length, `operator ${one}`, `operators ${many}`)] : [];

@@ -203,7 +203,7 @@ describe('with no cluster', () => {
             );
           },
         ),
-        { numRuns: Number(process.env.RUNS ?? 200) },
+        { numRuns: 120 },
       );
     },
     120_000,

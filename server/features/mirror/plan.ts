@@ -44,8 +44,7 @@ export async function readMirrorPlan(
       return manifests.known ? manifests.value.objects.find(({ kind }) => kind === 'ClusterServiceVersion') : undefined;
     },
   });
-  // A recording with no trace of OLM v1 needs no word about it.
-  const gap = wanted || extensionsIn(state).status === 'unknown' ? undefined : whyNoExtensions(state);
+  const gap = wanted ? undefined : extensionGapIn(state);
   return gap ? { ...plan, notes: [...plan.notes, gap] } : plan;
 }
 
@@ -58,6 +57,11 @@ export async function readSources(session: Session, named: CatalogFlag[]): Promi
       return { key: catalogKey(id), contents: read.catalog, ...namesOf(state, id, location) };
     }),
   );
+}
+
+/** A recording with no trace of OLM v1 needs no word about it. */
+export function extensionGapIn(state: ClusterState): string | undefined {
+  return extensionsIn(state).status === 'unknown' ? undefined : whyNoExtensions(state);
 }
 
 export function followersIn(state: ClusterState, namespace: string | undefined): Followers {

@@ -6,7 +6,7 @@ import { MAX_FILE_BYTES } from '@/lib/base/documents/document';
 import { parseDocuments } from '@/lib/base/documents/parse';
 import { Failure } from '@/lib/base/errors';
 import { listOf } from '@/lib/base/text/words';
-import { fieldsOf, recordsIn } from '@/lib/features/pins/wrappers';
+import { mappingOf, mappingsIn } from '@/lib/features/pins/wrappers';
 import { documentsWithin, generatePolicies } from './policy-generator';
 import { KUSTOMIZATION_FILE, remoteBases } from './remote-bases';
 
@@ -32,7 +32,7 @@ async function withPolicyGenerators(
   const file = readdirSync(folder).find((name) => KUSTOMIZATION_FILE.test(name));
   const within = [...outer, realpathSync(folder)];
   if (!file || new Set(within).size < within.length) return undefined;
-  const fields = fieldsOf((await documentsWithin(folder, file))[0]);
+  const fields = mappingOf((await documentsWithin(folder, file))[0]);
   if (!Object.keys(fields).every((name) => PLAIN_FIELDS.test(name))) return undefined;
   const textsIn = (list: unknown): string[] => (Array.isArray(list) ? list.map(String) : []);
   const isFolder = (name: string): boolean | undefined =>
@@ -42,7 +42,7 @@ async function withPolicyGenerators(
   for (const entry of textsIn(fields.generators)) {
     const isInline = /[\n{]/.test(entry);
     if (!isInline && isFolder(entry) !== false) return undefined;
-    generators.push(...recordsIn(isInline ? parseDocuments(entry, folder) : await documentsWithin(folder, entry)));
+    generators.push(...mappingsIn(isInline ? parseDocuments(entry, folder) : await documentsWithin(folder, entry)));
   }
   if (generators.some(({ kind }) => kind !== 'PolicyGenerator')) return undefined;
   const resources = textsIn(fields.resources);
@@ -59,9 +59,9 @@ async function withPolicyGenerators(
     );
   for (const generator of generators) objects.push(await generatePolicies(generator, folder, render));
   const { namespace } = fields;
-  return recordsIn(objects.flat()).map((object) =>
+  return mappingsIn(objects.flat()).map((object) =>
     namespace && !/^(Namespace|Cluster)/.test(String(object.kind))
-      ? { ...object, metadata: { ...fieldsOf(object.metadata), namespace } }
+      ? { ...object, metadata: { ...mappingOf(object.metadata), namespace } }
       : object,
   );
 }

@@ -4,7 +4,7 @@ import { apply as mergePatch } from 'tiny-merge-patch';
 import { parseDocuments } from '@/lib/base/documents/parse';
 import { Failure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';
-import { fieldsOf, recordsIn } from '@/lib/features/pins/wrappers';
+import { mappingOf, mappingsIn } from '@/lib/features/pins/wrappers';
 import { readText } from '@/server/sources/read-text';
 import { KUSTOMIZATION_FILE } from './remote-bases';
 
@@ -20,11 +20,11 @@ export async function generatePolicies(
   render: (folder: string) => Promise<unknown[]>,
 ): Promise<Fields[]> {
   const generated: Fields[] = [];
-  for (const policy of recordsIn(policies)) {
-    for (const manifest of recordsIn(policy.manifests)) {
-      const { complianceType, namespaceSelector } = { ...fieldsOf(policyDefaults), ...policy, ...manifest };
-      const objects = recordsIn(await objectsAt(folder, String(manifest.path), render));
-      for (const object of recordsIn(manifest.patches).reduce(patched, objects)) {
+  for (const policy of mappingsIn(policies)) {
+    for (const manifest of mappingsIn(policy.manifests)) {
+      const { complianceType, namespaceSelector } = { ...mappingOf(policyDefaults), ...policy, ...manifest };
+      const objects = mappingsIn(await objectsAt(folder, String(manifest.path), render));
+      for (const object of mappingsIn(manifest.patches).reduce(patched, objects)) {
         const isTemplates = 'object-templates' in object || 'object-templates-raw' in object;
         const templates = isTemplates ? object : { 'object-templates': [{ complianceType, objectDefinition: object }] };
         generated.push({ apiVersion, kind: 'ConfigurationPolicy', spec: { namespaceSelector, ...templates } });
@@ -63,7 +63,7 @@ function within(folder: string, name: string): string {
 
 /** With no schema to merge lists by, a strategic merge is a merge patch. A lone object need not be named. */
 function patched(objects: Fields[], patch: Fields): Fields[] {
-  const { name, namespace } = fieldsOf(patch.metadata);
+  const { name, namespace } = mappingOf(patch.metadata);
   const isTarget = ({ kind, metadata }: Fields): boolean =>
     objects.length === 1 ||
     (kind === patch.kind &&

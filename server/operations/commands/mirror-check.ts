@@ -8,7 +8,7 @@ import { checkImageSet, describeMirror } from '@/lib/features/mirror/check';
 import { checks } from '@/lib/features/mirror/checks';
 import notChecked from '@/lib/features/mirror/checks/not-checked';
 import { parseImageSet } from '@/lib/features/mirror/image-set';
-import { followersIn, readSources } from '@/server/features/mirror/plan';
+import { extensionGapIn, followersIn, readSources } from '@/server/features/mirror/plan';
 import { stateWithEveryCatalog } from '@/server/session/every-operator';
 import { FILES_NAMESPACE } from '@/server/session/supplied-catalogs';
 import { nameOfInput, readText } from '@/server/sources/read-text';
@@ -45,12 +45,14 @@ export default command({
     const sources = (await readSources(session, named)).map((source, at) =>
       named[at]!.id.namespace === FILES_NAMESPACE ? { ...source, key: undefined } : source,
     );
-    const hasCluster = session.info.kind !== 'catalogs';
-    const followers = hasCluster ? followersIn(await stateWithEveryCatalog(session), namespace) : {};
+    const state = session.info.kind === 'catalogs' ? undefined : await stateWithEveryCatalog(session);
+    const followers = state && followersIn(state, namespace);
     const checked = checkImageSet(imageSet, { sources, ...followers, lint: lintCatalog });
-    const { unchecked, mirrors, followed } = checked;
+    const { mirrors, followed } = checked;
+    const reason = state && extensionGapIn(state);
+    const unchecked = [...checked.unchecked, ...(reason ? [{ rule: notChecked.rule, reason }] : [])];
     const findings = [...checked.findings, ...unchecked.map(asFinding)].map(toReply);
-    const scope = hasCluster
+    const scope = state
       ? `${countOf(followed, 'operator')} of the cluster checked`
       : 'No cluster was given, so no installed version was checked';
     return {

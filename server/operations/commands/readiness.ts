@@ -7,7 +7,7 @@ import { clusterUpgrade } from '@/lib/base/versions/releases';
 import { checks } from '@/lib/features/readiness/checks';
 import {
   catalogTitle,
-  headlineOf,
+  describeReadiness,
   operatorsIn,
   reasonsOf,
   STAGE_TITLES,
@@ -98,7 +98,7 @@ function formatReadiness(readiness: Readiness): string[] {
       ? []
       : [`${STAGE_TITLES[stage]}:`, ...listed.flatMap((operator) => formatOperator(stage, operator)), ''];
   });
-  return [...stages, ...unchecked.map(({ reason }) => `Note: ${reason}`), headlineOf(readiness)];
+  return [...stages, ...unchecked.map(({ reason }) => `Note: ${reason}`), describeReadiness(readiness)];
 }
 
 function formatOperator(stage: Stage, operator: OperatorReadiness): string[] {

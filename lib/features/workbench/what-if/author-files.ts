@@ -1,4 +1,10 @@
-import { documentAfter, withItem, without, withValue, type DocumentPath } from '@/lib/base/documents/edit-in-place';
+import {
+  documentAfter,
+  withItem,
+  withoutMember,
+  withValue,
+  type DocumentPath,
+} from '@/lib/base/documents/edit-in-place';
 import { readDocuments, typedText } from '@/lib/base/documents/parse';
 import { Failure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';
@@ -58,7 +64,7 @@ const fieldOf = (value: unknown, name: string): unknown =>
   (value as Record<string, unknown> | undefined)?.[keyIn(value, name) ?? ''];
 const textOf = (value: unknown, name: string): string | undefined =>
   isRecord(value) ? typedText(value, keyIn(value, name) ?? '') : undefined;
-const listOf = (value: unknown, name: string): unknown[] =>
+const itemsOf = (value: unknown, name: string): unknown[] =>
   Array.isArray(fieldOf(value, name)) ? (fieldOf(value, name) as unknown[]) : [];
 const schemaOf = (value: unknown): unknown => fieldOf(value, 'schema');
 
@@ -123,14 +129,14 @@ export function writePackage(source: AuthorFiles, before: CatalogPackage, after:
         .flatMap((parts) => parts.map((part) => ({ parts, part })))
         .flatMap((home): Blob[] =>
           isBasic
-            ? listOf(home.part.value, 'entries').map((value, index) => ({ ...home, path: ['entries', index], value }))
+            ? itemsOf(home.part.value, 'entries').map((value, index) => ({ ...home, path: ['entries', index], value }))
             : [{ ...home, path: [], value: home.part.value }],
         )
         .filter(({ value }) => schemaOf(value) === schema && (textOf(value, 'package') || before.name) === before.name);
     const channelNamed = (name: string): Blob | undefined =>
       blobs('olm.channel').find(({ value }) => textOf(value, 'name') === name);
     const remove = ({ parts, part, path }: Blob): void =>
-      isBasic ? rewrite(part, without(part.text, path)) : void parts.splice(parts.indexOf(part), 2);
+      isBasic ? rewrite(part, withoutMember(part.text, path)) : void parts.splice(parts.indexOf(part), 2);
     const addAfter = ({ parts, part, path }: Blob, value: object): void =>
       isBasic
         ? rewrite(part, withItem(part.text, ['entries', Number(path[1]) + 1], value))
@@ -176,7 +182,7 @@ export function writePackage(source: AuthorFiles, before: CatalogPackage, after:
     // opm refuses the deprecation of what is not there.
     const lost = new Set([...lostChannels, ...lostBundles].map(({ name }) => name));
     for (const blob of blobs('olm.deprecations')) {
-      const entries = listOf(blob.value, 'entries');
+      const entries = itemsOf(blob.value, 'entries');
       const gone = [...entries.keys()].filter((index) =>
         lost.has(textOf(fieldOf(entries[index], 'reference'), 'name')!),
       );
@@ -184,7 +190,7 @@ export function writePackage(source: AuthorFiles, before: CatalogPackage, after:
       else
         rewrite(
           blob.part,
-          gone.reduceRight((text, index) => without(text, [...blob.path, 'entries', index]), blob.part.text),
+          gone.reduceRight((text, index) => withoutMember(text, [...blob.path, 'entries', index]), blob.part.text),
         );
     }
   });
@@ -210,36 +216,36 @@ function placeIn(versions: (string | undefined)[]): number {
 
 function withEntries({ part, path, value }: Blob, old: Channel, channel: Channel, pkg: CatalogPackage): string {
   const at = [...path, 'entries'];
-  const names = listOf(value, 'entries').map((entry) => textOf(entry, 'name'));
+  const names = itemsOf(value, 'entries').map((entry) => textOf(entry, 'name'));
   let { text } = part;
   for (const [index, name] of names.entries()) {
     const [was, now] = [findEntry(old, name), findEntry(channel, name)];
-    if (was && now && was !== now) text = withEdges(text, [...at, index], was, now);
+    if (was && now && was !== now) text = withEntryEdges(text, [...at, index], was, now);
   }
   const place = placeIn(names.map((name) => findBundle(pkg, name)?.version).filter(Boolean)) && names.length;
   const added = channel.entries.filter(({ name }) => !findEntry(old, name));
   for (const entry of added) text = withItem(text, [...at, place], entry);
   const shift = place === 0 ? added.length : 0;
   return names.reduceRight<string>(
-    (edited, name, index) => (findEntry(channel, name) ? edited : without(edited, [...at, index + shift])),
+    (edited, name, index) => (findEntry(channel, name) ? edited : withoutMember(edited, [...at, index + shift])),
     text,
   );
 }
 
-function withEdges(start: string, path: DocumentPath, was: ChannelEntry, now: ChannelEntry): string {
+function withEntryEdges(start: string, path: DocumentPath, was: ChannelEntry, now: ChannelEntry): string {
   let text = start;
   for (const key of ['replaces', 'skipRange'] as const) {
     if ((was[key] || undefined) !== now[key])
-      text = now[key] ? withValue(text, [...path, key], now[key]) : without(text, [...path, key]);
+      text = now[key] ? withValue(text, [...path, key], now[key]) : withoutMember(text, [...path, key]);
   }
   const [old = [], wanted = []] = [was.skips, now.skips];
   const at = [...path, 'skips'];
-  if (wanted.length === 0) return old.length > 0 ? without(text, at) : text;
+  if (wanted.length === 0) return old.length > 0 ? withoutMember(text, at) : text;
   if (old.length === 0) return withValue(text, at, wanted);
   const added = wanted.filter((name) => !old.includes(name));
   text = added.reduce((edited, name, index) => withItem(edited, [...at, old.length + index], name), text);
   return old.reduceRight(
-    (edited, name, index) => (wanted.includes(name) ? edited : without(edited, [...at, index])),
+    (edited, name, index) => (wanted.includes(name) ? edited : withoutMember(edited, [...at, index])),
     text,
   );
 }
@@ -255,11 +261,11 @@ export function writeTiers(
   return editFiles(source, ([parts]) => {
     const part = parts!.find(({ value }) => schemaOf(value) === 'olm.semver')!;
     const imagesIn = (tier: Tier): (string | undefined)[] =>
-      listOf(fieldOf(part.value, tier), 'bundles').map((each) => textOf(each, 'image'));
+      itemsOf(fieldOf(part.value, tier), 'bundles').map((each) => textOf(each, 'image'));
     const isCapitalised = TIERS.some((tier) => /^[A-Z]/.test(keyIn(part.value, tier) ?? ''));
     const spelt = (key: string): string => (isCapitalised ? key[0]!.toUpperCase() + key.slice(1) : key);
     for (const tier of added?.tiers.filter((each) => !imagesIn(each).includes(added.bundle.image)) ?? []) {
-      const [images, [model]] = [imagesIn(tier), listOf(fieldOf(part.value, tier), 'bundles')];
+      const [images, [model]] = [imagesIn(tier), itemsOf(fieldOf(part.value, tier), 'bundles')];
       const item = { [keyIn(model, 'image') ?? spelt('image')]: added!.bundle.image };
       const text = model
         ? withItem(part.text, [tier, 'bundles', placeIn(images.map((image) => versions.get(image)))], item)
@@ -271,7 +277,7 @@ export function writeTiers(
       rewrite(
         part,
         imagesIn(tier).reduceRight<string>(
-          (text, image, index) => (isGone(image) ? without(text, [tier, 'bundles', index]) : text),
+          (text, image, index) => (isGone(image) ? withoutMember(text, [tier, 'bundles', index]) : text),
           part.text,
         ),
       );

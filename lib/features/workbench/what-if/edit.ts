@@ -11,7 +11,7 @@ import {
   type ChannelEntry,
 } from '@/lib/catalog/model';
 
-export interface Draft {
+export interface TriedVersion {
   name: string;
   version: string;
   image?: string;
@@ -31,7 +31,7 @@ export interface Edges extends Omit<ChannelEntry, 'name'> {
 }
 
 export interface Edit {
-  add?: Draft;
+  add?: TriedVersion;
   /** Bundle names. */
   remove: string[];
   edges?: Edges[];
@@ -66,7 +66,7 @@ export function withEdges(pkg: CatalogPackage, all: Edges[]): CatalogPackage {
 }
 
 /** A draft that has the name of an existing bundle gives that bundle new entries, which is how edges are tried. */
-function withDraft(pkg: CatalogPackage, draft: Draft): CatalogPackage {
+function withDraft(pkg: CatalogPackage, draft: TriedVersion): CatalogPackage {
   const wanted = new Set(draft.channels);
   const created = [...wanted].filter((name) => !findChannel(pkg, name)).map((name): Channel => ({ name, entries: [] }));
   const channels = [...pkg.channels, ...created].map((channel) => {
