@@ -53,6 +53,7 @@ export function CatalogPage(): ReactNode {
           </>
         }
       >
+        The operators that can be installed. Open one to see its versions.{' '}
         <span role="status">
           {total > 0 && `${matching === total ? '' : `${matching} of `}${countOf(total, 'package')}`}
         </span>

@@ -3,7 +3,7 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import type { CatalogSource, ClusterServiceVersion } from '@/lib/base/kube/olm';
 
 export interface Health {
-  /** The object's own word for its state. */
+  /** The object's own word for its state, but for a gRPC state. */
   text: string;
   level: 'good' | 'busy' | 'bad';
 }
@@ -11,14 +11,18 @@ export interface Health {
 const GOOD = new Set(['Succeeded', 'Complete', 'READY', 'Running']);
 const BAD = /Fail|FAIL|Err|BackOff|SHUTDOWN/;
 
+const CONNECTIONS = { good: 'Serving', busy: 'Connecting', bad: 'Not answering' };
+
 function judge(text: string | undefined): Health | undefined {
   return text ? { text, level: GOOD.has(text) ? 'good' : BAD.test(text) ? 'bad' : 'busy' } : undefined;
 }
 
 export function healthOf(object: KubeObject): Health | undefined {
   switch (object.kind) {
-    case 'CatalogSource':
-      return judge((object as CatalogSource).status?.connectionState?.lastObservedState);
+    case 'CatalogSource': {
+      const { level } = judge((object as CatalogSource).status?.connectionState?.lastObservedState) ?? {};
+      return level && { level, text: CONNECTIONS[level] };
+    }
     case 'ClusterServiceVersion':
     case 'InstallPlan':
       return judge((object as ClusterServiceVersion).status?.phase);
