@@ -104,6 +104,11 @@ test('no two operations share a route, and an unknown one gets an error in JSON'
   expect([response.status, (await response.json()).error.kind]).toEqual([404, 'not-found']);
 });
 
+test('only approving and holding can write, and never by a GET', () => {
+  const acting = routes.filter(({ input }) => 'dryRun' in input.shape).map(({ method, name }) => `${method} ${name}`);
+  expect(acting).toEqual(['POST approve', 'POST hold', 'POST release']);
+});
+
 test.each(routes)('$method $path answers as the OpenAPI document says', async ({ name, method, path }) => {
   const { schema } = document.paths[`/api${path}`][method.toLowerCase()].responses[200].content['application/json'];
   const { status, exit, reply } = await call(name);
