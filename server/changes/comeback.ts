@@ -48,7 +48,7 @@ export async function withComeback(session: Session, change: Change, request: Co
   ];
   // A spread that gains fields is slow in V8, and a report has thousands of repairs.
   return Object.assign({}, change, {
-    refusal: change.refusal ?? passedPin(after, packageName) ?? (await rivalUnderV1(session, replaced, request)),
+    refusal: change.refusal ?? passedPin(after, packageName) ?? (await crdTakenUnderV1(session, replaced, request)),
     approves: {
       ...awaitedPlanOf(after, bundles, csv),
       words: mayWait
@@ -78,7 +78,11 @@ export async function withComeback(session: Session, change: Change, request: Co
 }
 
 /** Operators of OLM v0 may share a CRD, and the preflight judges that. An extension's CRD is its alone. */
-async function rivalUnderV1(session: Session, crds: string[], { fresh }: ComebackRequest): Promise<string | undefined> {
+async function crdTakenUnderV1(
+  session: Session,
+  crds: string[],
+  { fresh }: ComebackRequest,
+): Promise<string | undefined> {
   for (const { name, v1 } of await readCrdOwnership(session, crds, { fresh })) {
     const owners = listOf(v1.owners.map(describeOperator));
     if (owners) return `The plan would overwrite CRD ${name}, which belongs to ${owners}.`;

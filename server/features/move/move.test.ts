@@ -42,6 +42,20 @@ describe('a move to OLM v1', () => {
     expect((await move(session)).consequences[0]).toBe(view.warnings[0]);
   });
 
+  test('leaves cert-manager under OLM v0, since its own webhook needs it', async () => {
+    const { open, cluster } = await semaphoreAt('1.0.0');
+    const owned = [{ name: 'certificates.cert-manager.io', kind: 'Certificate', version: 'v1' }];
+    const webhookdefinitions = [{ type: 'ValidatingAdmissionWebhook', generateName: 'check.example.com' }];
+    await cluster.patch(
+      { type: RESOURCES.csvs, namespace: 'training', name: 'semaphore-operator.v1.0.0' },
+      { spec: { customresourcedefinitions: { owned }, webhookdefinitions } },
+    );
+    expect(await moveView(await open(), operator)).toMatchObject({
+      verdict: 'blocked',
+      reasons: expect.arrayContaining([expect.stringContaining('the move would stop cert-manager')]),
+    });
+  });
+
   test('takes the window, the hold and the record along, also when it breaks off, and leaves the roles', async () => {
     const { open, play, apply, preview, list, cluster, dyingAfter } = await semaphoreAt('1.0.0');
     const waiting = (await list('installPlans')).find(({ spec }) => !spec.approved).metadata.name;
