@@ -6,10 +6,11 @@ import { CatalogdReader } from '@/server/catalogs/catalogd';
 import { applyChange } from '@/server/changes/apply-change';
 import { previewChange } from '@/server/changes/preview-change';
 import { submitChange } from '@/server/changes/submit-change';
+import { readOperator } from '@/server/engines/engines';
+import { v1 } from '@/server/engines/v1/engine';
 import { buildExtensionInstall } from '@/server/engines/v1/install';
 import { readPlanReview } from '@/server/features/approvals/review';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
-import { buildHold, buildRelease } from '@/server/features/extensions/hold';
 import { buildMove, moveView } from '@/server/features/move/move';
 import { uninstallChangeFor } from '@/server/features/uninstall/uninstall';
 import { approve } from '@/server/gate/approve';
@@ -120,9 +121,10 @@ describe.skipIf(lacksCluster())('OLM v1, on a real API server', () => {
     const request = await waiting('semaphore');
     expect([request.verdict.text, request.concerns, request.to]).toEqual(['2 new cluster permissions', [], '1.1.0']);
 
-    await apply(buildHold, { ...request, reason: 'Freeze', at: AT });
+    const operator = await readOperator(await open(), { package: 'semaphore-operator' });
+    await apply((session, note) => v1.hold(session, operator, note), { reason: 'Freeze', at: AT });
     expect((await approve(await open(), request)).message).toMatch(/held by admin \(Freeze\)/);
-    await apply(buildRelease, request);
+    await apply(v1.release, operator);
     const edited = { ...request, fingerprint: '0' };
     expect((await approve(await open(), edited)).message).toMatch(/edited since it was shown/);
     expect((await approve(await open({ readOnly: true }), request)).outcome).toBe('refused');

@@ -61,14 +61,14 @@ describe.skipIf(lacksCluster())("an operator's life, on a real API server", () =
   test('a dependency that another namespace provides for the whole cluster stops the install', async () => {
     await play('operators', [subscribeManually('rigging', '1.0.0')], [approve]);
     const session = await open();
-    const { checks } = await installView(session, community('mast', 'radio'));
-    expect(checks[0]).toMatchObject({ level: 'blocker', object: { namespace: 'operators' } });
+    const { findings } = await installView(session, community('mast', 'radio'));
+    expect(findings[0]).toMatchObject({ severity: 'error', subject: { namespace: 'operators' } });
     await expect(installChangeFor(session, community('mast', 'radio'))).rejects.toThrow(
       /dependency rigging-operator\.v1\.0\.0 provides Link.*overwrite that operator's CRDs/,
     );
     const beside = await installView(session, community('mast', 'operators', { mode: 'AllNamespaces' }));
-    expect(beside.checks.filter(({ level }) => level === 'blocker')).toEqual([]);
-    expect(beside.checks.map(({ message }) => message).join()).toContain('rigging-operator stays at 1.0.0');
+    expect(beside.findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+    expect(beside.findings.map(({ summary }) => summary).join()).toContain('rigging-operator stays at 1.0.0');
   });
 
   test('an older version that would drop a field from a resource elsewhere says so, and needs its name typed', async () => {
@@ -99,8 +99,11 @@ describe.skipIf(lacksCluster())("an operator's life, on a real API server", () =
       catalog: 'olm/curated-operators',
       version: 'tidepool-operator.v2.1.0',
     });
-    const { checks } = await installView(await open(), request);
-    expect(checks[0]).toMatchObject({ level: 'blocker', message: expect.stringMatching(/would fail.*cpu usage per/) });
+    const { findings } = await installView(await open(), request);
+    expect(findings[0]).toMatchObject({
+      severity: 'error',
+      summary: expect.stringMatching(/would fail.*cpu usage per/),
+    });
     expect(await cluster.field('pods,deployments,serviceaccounts', 'frugal', '.items[*].kind')).toBe('');
   });
 
