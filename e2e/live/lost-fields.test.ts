@@ -110,7 +110,7 @@ const waiting = (name, to, on = app) =>
     const { generation } = (await extensionOf(name)).metadata;
     const { extensions } = await on.get(`plans?namespace=${name}`);
     const found = extensions.find((each) => each.to === to && each.fingerprint === String(generation));
-    return found?.verdict && found;
+    return found?.verdict && { ...found, namespace: '-' };
   });
 
 const accept = (shown, { concerns }) =>

@@ -37,7 +37,7 @@ export async function reviewRaisedPins(session: Session, all: ManifestFacts[]): 
     raised.reviews.push(review);
     for (const finding of findingsOf(review.net.checks).filter(({ severity }) => severity !== 'info')) {
       const { rule, severity, advice, evidence, harms } = finding;
-      const summary = `On the way to ${to}: ${harms ? describeHarm(finding) : finding.summary}`;
+      const summary = harms ? describeHarm(finding) : finding.summary;
       raised.findings.push({ rule, severity, subject, summary, advice, evidence, repairs: [] });
     }
     for (const gap of gapsOf(review.net.checks).filter(({ rule }) => hasBundles || rule === manifests.rule)) {
