@@ -101,7 +101,7 @@ const BY_RULES = {
   rescoped: ['step-rejected'],
   ordered: [],
 };
-const BY_DRY_RUN = { ...BY_RULES, policed: ['step-rejected', 'pod-rejected'] };
+const BY_DRY_RUN = { ...BY_RULES, policed: ['pod-rejected', 'step-rejected'] };
 
 describe.skipIf(lacksCluster())('predictions, on a real API server', () => {
   let cluster;
