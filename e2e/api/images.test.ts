@@ -131,11 +131,11 @@ describe.skipIf(lacksRegistry())('an image', () => {
 
   it.each(['pack', 'index.json'])('is pulled again when one byte of its %s in the cache has changed', async (name) => {
     const { pinned } = await registry.push('rotting:1', KETTLE);
-    const whole = (await read(pinned)).catalog;
+    const whole = JSON.stringify(await read(pinned));
     const file = path.join(home, 'cache/images', cached()[0], name);
     const text = readFileSync(file, 'utf8');
     writeFileSync(file, text.replace('kettle', 'kittle'));
-    expect((await read(pinned)).catalog).toEqual(whole);
+    expect(JSON.stringify(await read(pinned))).toBe(whole);
     expect(readFileSync(file, 'utf8')).toBe(text);
   });
 

@@ -68,6 +68,8 @@ async function outputOf(
     ...Object.fromEntries((settings.env ?? []).map(({ name, value }) => [name, value])),
     KUBERNETES_EXEC_INFO: JSON.stringify({ kind: 'ExecCredential', apiVersion, spec }),
   };
+  // A line of progress may stand where the plugin will prompt.
+  if (interactive && process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   const child = spawn(command, args ?? [], {
     env,
     stdio: interactive ? ['inherit', 'pipe', 'inherit'] : ['ignore', 'pipe', 'pipe'],
