@@ -12,8 +12,6 @@ import { atMost, inTurns, millisecondsOf, type Result } from './support/results'
 
 const ROUNDS = 5;
 const CATALOG = { namespace: 'olm', name: 'example-operators' };
-/** Each has one Subscription. */
-const NAMESPACES = Array.from({ length: 13 }, (_, index) => `team-${String(index + 1).padStart(2, '0')}`);
 const COMMANDS = [
   ['status', 1],
   ['status --namespace team-03', 1],
@@ -57,9 +55,9 @@ export async function benchmark(): Promise<Result[]> {
   }
 }
 
-/** Part of the recording `troubled`, whose main catalog also holds all of `community-large`. */
+/** The recording `troubled`, whose main catalog also holds all of `community-large`. */
 async function loadWithLargeCatalog(cluster: TestCluster): Promise<void> {
-  await cluster.loadRecording('troubled/cluster', { namespaces: NAMESPACES });
+  await cluster.loadRecording('troubled/cluster');
   const objects: KubeObject[] = recordedObjects('troubled/cluster');
   const source = objects.find(({ kind, metadata }) => kind === 'CatalogSource' && metadata.name === CATALOG.name)!;
   const { catalog } = (await recordedCatalogs('troubled')).find(({ name }) => name === CATALOG.name)!;

@@ -121,7 +121,7 @@ describe.skipIf(lacksCluster())('kubeconfigs', () => {
       if ((screen += text).endsWith('Password: ')) terminal.stdin.write(`${cluster.tokens.admin}\n`);
     });
     await once(terminal, 'close');
-    expect(screen).toContain('tidepool');
+    expect(screen).toContain('1 plan waiting');
     expect(told().map(({ spec }) => spec)).toEqual([{ interactive: true }]);
   });
 

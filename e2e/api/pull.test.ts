@@ -145,9 +145,9 @@ describe.skipIf(lacksRegistry())('--pull', () => {
         await read('unlisted').toContain('not in a registry that --pull-from lists');
       }
       const { namespace } = clusterCatalogId('main');
-      expect(await shared.get('admin', `lint/bundles?catalog=${namespace}/main&package=kettle`)).toMatchObject([
-        { rule: 'immutable-selector' },
-      ]);
+      expect(await shared.get('admin', `lint/bundles?catalog=${namespace}/main&package=kettle`)).toMatchObject({
+        findings: [{ rule: 'immutable-selector' }],
+      });
     },
   );
 });
