@@ -93,7 +93,7 @@ export function extensionRuns(name: string, version: string | undefined): Expect
 }
 
 /** Until the old CSV has gone, OLM takes no further step, so a script's next command would be refused. */
-function expectedOf(namespace: string, { csv, replaces }: Move): Expectation[] {
+export function expectedOf(namespace: string, { csv, replaces }: Move): Expectation[] {
   const target = { type: RESOURCES.csvs, namespace, name: replaces! };
   const gone: Expectation[] = replaces ? [{ kind: 'gone', words: `${replaces} is gone.`, target }] : [];
   return [operatorRuns(namespace, csv), ...gone];

@@ -29,7 +29,7 @@ import {
 } from '../act';
 import { command } from '../command';
 import { requiredFlag } from '../fields';
-import { extensionRuns, proposeApproval, weigh } from '../propose-approval';
+import { expectedOf, extensionRuns, proposeApproval, weigh } from '../propose-approval';
 
 export default command({
   about: "review an operator's whole route to a version, and approve it hop by hop; it stops at the first surprise",
@@ -124,23 +124,20 @@ async function proposeHopByHop(
     stakes: review.net!.dataLoss ? stakesOfLoss(review.net!.dataLoss) : [],
     async carryOut(following) {
       const end = await runWithPatience(session, request, following);
+      if (end.status === 'done') {
+        const settled = await followOutcome(expectedOf(namespace, review.hops.at(-1)!.bundles[0]!.move), following);
+        return { ...settled, steps: steps.map((step) => ({ ...step, outcome: 'done' })) };
+      }
       const csvs = csvsOf(await readOperator(session, input));
       const reached = csvs.findLast(
         ({ status }) => status?.phase !== 'Failed' && status?.phase !== 'Pending' && status?.phase !== 'Installing',
       )?.spec?.version;
-      const next =
-        end.status === 'done'
-          ? steps.length
-          : review.hops.findIndex(({ version }) => !reached || isPast(version, reached));
-      const outcome =
-        end.status === 'done' ? 'done' : end.state === 'on-the-way' ? 'uncertain' : end.plan ? 'refused' : 'failed';
+      const next = review.hops.slice(0, -1).filter(({ version }) => reached && !isPast(version, reached)).length;
+      const outcome = end.state === 'on-the-way' ? 'uncertain' : end.plan ? 'refused' : 'failed';
       const ofNext = outcome === 'refused' ? 'not-run' : outcome;
       return {
         outcome,
-        message:
-          outcome === 'done'
-            ? `${review.package} runs at ${review.to}.`
-            : `It stopped${reached ? ` at ${reached}` : ''}. ${end.reason}`,
+        message: `It stopped${reached ? ` at ${reached}` : ''}. ${end.reason}`,
         findings: end.concerns.length > 0 ? weigh(end.concerns).findings : undefined,
         steps: steps.map((step, index) => ({
           ...step,
