@@ -33,7 +33,7 @@ describe.skipIf(lacksShared())('on real OLM’s recording of an install and an u
     expect(told(await grafana())).toEqual([
       'a person or a tool: Created the Subscription',
       'OLM: Wrote a plan to install 5.22.2',
-      'undefined: Approved grafana-operator 5.22.2 outside olmscope',
+      'undefined: Approved the install of grafana-operator 5.22.2 outside olmscope',
       'OLM: 5.22.2 runs',
       'OLM: Wrote a plan to upgrade to 5.24.0',
       'undefined: Approved grafana-operator 5.22.2 → 5.24.0 outside olmscope',
