@@ -1,13 +1,15 @@
 import { optionalFields, without } from '@/server/features/testing/optional-fields';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 import { recordedObjects } from './cluster/recordings';
+import { runJson } from './support/app';
 import { writeScratch } from './support/files';
 import { expect, expectAccessible, expectLoaded, test } from './support/test';
 
-const TABS = ['', '/map', '/operands', '/logs', '/yaml', '/uninstall'];
+const TABS = ['', '/timeline', '/map', '/operands', '/logs', '/yaml', '/uninstall'];
 const GENERAL = [
   '/',
   '/approvals',
+  '/approvals/history',
   '/problems',
   '/operators',
   '/catalog',
@@ -29,17 +31,55 @@ async function screensOf(app, namespace, name, catalog) {
   ];
 }
 
-test('every screen passes axe in both themes, fits a phone, and asks no other host', async ({ page, launch }) => {
+/** A gRPC state, a solver's or a server's own words, a digest, a command-line flag, or a value that was not there. */
+const RAW = [
+  /\b(TRANSIENT_FAILURE|CONNECTING|SHUTDOWN|READY)\b|rpc error|constraints not satisfiable|is mandatory/,
+  /is forbidden: |x509: |dial tcp|\bE[A-Z]{6,}\b|\w*Error: |error (validating|upgrading|walking)|Invalid value: /,
+  /sha256:[0-9a-f]|(?<!\S)--[a-z]|\b(undefined|NaN)\b|\[object /,
+];
+const GENERATED_NAME = /\binstall-[a-z0-9]{5}\b/;
+
+let slugs: RegExp;
+test.beforeAll(async () => {
+  // A slug of one word, such as "deprecated", is English too.
+  const names = (await runJson(['rules'])).rules.map(({ rule }) => rule).filter((rule) => rule.includes('-'));
+  expect(names).toContain('no-operator-group');
+  slugs = new RegExp(`(?<![\\w./-])(${names.join('|')})(?![\\w/-])`);
+});
+
+/** What is read first is in words: headings, the line under the title, notices, and the line that opens a detail. */
+async function expectPlainWords(page, route: string) {
+  const lead = 'h1, h2, h3, h4, summary, li > button[aria-expanded], [role=status], [role=alert], div:has(> h1) + div';
+  const lines = await page.locator(`main :is(${lead})`).evaluateAll((all: HTMLElement[]) =>
+    all
+      .filter((each) => each.checkVisibility())
+      .map((each) => {
+        const code = [...each.querySelectorAll('pre')].map(({ innerText }) => innerText);
+        return { text: code.reduce((rest, text) => rest.replace(text, ''), each.innerText), tag: each.tagName };
+      }),
+  );
+  expect(lines.length, route).toBeGreaterThan(0);
+  // An object's own page is titled with its name.
+  const isMisnamed = ({ text, tag }) => /^H/.test(tag) && GENERATED_NAME.test(text) && !route.startsWith('/objects/');
+  const faults = lines.filter((line) => [slugs, ...RAW].some((raw) => raw.test(line.text)) || isMisnamed(line));
+  expect.soft(faults, route).toEqual([]);
+}
+
+test('every screen passes axe in both themes, speaks plainly, fits a phone, and asks no other host', async ({
+  page,
+  launch,
+}) => {
   test.slow();
   const app = await launch(['--sandbox']);
   const origins = new Set();
   page.on('request', (request) => origins.add(new URL(request.url()).origin));
   const screens = await screensOf(app, 'databases', 'tidepool-operator', 'curated-operators');
-  for (const route of [...screens, '/workbench', '/glossary?lab=open']) {
+  for (const route of [...screens, '/operators/-/rudder', '/workbench', '/glossary?lab=open']) {
     await test.step(route, async () => {
       await page.setViewportSize({ width: 1280, height: 800 });
       await page.goto(app.url(route), { waitUntil: 'load' });
       await expectLoaded(page);
+      await expectPlainWords(page, route);
       await expectAccessible(page);
       await page.setViewportSize({ width: 375, height: 700 });
       await expect.poll(() => page.evaluate('document.documentElement.scrollWidth')).toBe(375);
@@ -69,6 +109,7 @@ test.describe('the recordings', () => {
       const app = await launch(['--snapshot', sharedPath('recordings', `${snapshot}.json`), ...catalog]);
       await page.goto(app.url('/operators'));
       await expect(page.getByRole('table', { name: 'Operators' })).toContainText(text);
+      await expectPlainWords(page, '/operators');
     });
   }
 
