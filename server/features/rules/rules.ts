@@ -26,7 +26,7 @@ export interface Family {
 export const FAMILIES: Family[] = [
   {
     title: 'Upgrades',
-    commands: ['plans', 'review', 'extensions', 'approve', 'upgrade', 'pins approve'],
+    commands: ['plans', 'review', 'extensions', 'approve', 'upgrade', 'pins approve', 'pins check'],
     checks: upgradeChecks,
   },
   {
