@@ -4,7 +4,7 @@ test("an operator's pages are alike under both OLMs, and a long change is told i
   page,
   launch,
 }) => {
-  const app = await launch(['--sandbox']);
+  const app = await launch(['--sandbox'], { env: { OLMSCOPE_SANDBOX_STEP_MS: '40' } });
   const tabs = page.getByRole('navigation', { name: 'Operator' }).getByRole('link');
   const shared = ['Summary', 'Review', 'Timeline', 'Object map', 'Operands', 'Log', 'YAML'];
   await page.goto(app.url('/operators/-/semaphore/review'));
@@ -37,7 +37,7 @@ test("an operator's pages are alike under both OLMs, and a long change is told i
     await expectAccessible(page);
     await button(page, 'Apply').click();
     await expect(dialog).toContainText('All that was expected has happened');
-    await page.evaluate(() => history.replaceState(null, '', `${location.href}&namespace=operators`));
+    await page.evaluate(() => history.replaceState(null, '', `?${new URLSearchParams(location.search)}&namespace=operators`));
     await expect(page.getByPlaceholder('All namespaces')).toHaveValue('operators');
     await expect(dialog).not.toContainText('will not apply');
     expect(previews).toBe(1);
