@@ -3,8 +3,8 @@ import '@fontsource-variable/jetbrains-mono';
 import './globals.css';
 import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
-import { Providers } from '@/components/data/providers';
-import { BASE_PATH } from '@/components/data/base-path';
+import { DataProviders } from '@/components/data/providers';
+import { PAGE_BASE_PATH } from '@/components/data/base-path';
 import { Shell } from '@/components/shell/shell';
 import { THEME_COOKIE } from '@/components/shell/theme';
 import { getRuntime } from '@/server/session/runtime';
@@ -15,12 +15,12 @@ export default async function RootLayout({ children }: { children: ReactNode }):
   return (
     <html lang="en" data-theme={theme}>
       <head>
-        <link rel="icon" href={`${BASE_PATH}/icon.svg`} />
+        <link rel="icon" href={`${PAGE_BASE_PATH}/icon.svg`} />
       </head>
       <body>
-        <Providers defaultContext={getRuntime().contexts[0]!}>
+        <DataProviders defaultContext={getRuntime().contexts[0]!}>
           <Shell>{children}</Shell>
-        </Providers>
+        </DataProviders>
       </body>
     </html>
   );

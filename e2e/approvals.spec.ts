@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { isWaiting } from '@/lib/state/plan';
-import { addGroup, approve as approveAll, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { addGroup, approveWaiting as approveAll, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { homeOf, kettle, kettleBundle, waitingPlan } from './support/plans';
 import {
   applyChange,

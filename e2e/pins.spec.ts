@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { catalogImage, sandboxRegistry } from '@/server/sources/sandbox/catalogs';
-import { addGroup, approve, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { addGroup, approveWaiting, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { applyChange, button, clusterForFile, expect, expectAccessible, test, version } from './support/test';
 
 const cluster = clusterForFile(async ({ playScenes, addNamespaces, admin, settle, serveCatalog }) => {
@@ -12,7 +12,7 @@ const cluster = clusterForFile(async ({ playScenes, addNamespaces, admin, settle
   await addNamespaces('tides');
   for (const act of [addGroup(), subscribeManually('tidepool', '2.0.2', 'stable-2')]) await act(admin, 'tides');
   await settle();
-  await approve(admin, 'tides');
+  await approveWaiting(admin, 'tides');
   await settle();
 });
 test.afterEach(() => cluster.stopModel());

@@ -7,7 +7,7 @@ import { useOperation } from '@/components/data/api';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Link } from '@/components/ui/link';
-import type { Tone } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import { operatorRuns } from '@/lib/changes/expectation';
 import { extensionRuns } from '@/lib/changes/v1/extension';
 import type { ApprovalResult as Result, PlanSummary } from '@/lib/features/approvals/view';
@@ -35,7 +35,7 @@ export function isApproved({ result }: Attempt): boolean {
 const mayBeApproved = (attempt: Attempt): boolean => isApproved(attempt) || attempt.result.outcome === 'uncertain';
 
 /** It takes the place of the plan's row. No button lies where Approve was, so a second click hits nothing. */
-export function ApprovalResult({ attempt, approver }: { attempt: Attempt; approver: Approver }): ReactNode {
+export function ApprovalNotice({ attempt, approver }: { attempt: Attempt; approver: Approver }): ReactNode {
   const { plan, result } = attempt;
   const [tone, label] = OUTCOMES[result.outcome];
   const followed = plan.moves.map((move) => pathOfMoved(plan, move)).find(Boolean);
@@ -74,6 +74,7 @@ export function ApprovalResult({ attempt, approver }: { attempt: Attempt; approv
 
 /** Every CSV of the plan must come to run, its dependencies' too. */
 export function PlanOutcome({ plan: { generation, namespace, name, to, moves } }: { plan: PlanSummary }): ReactNode {
-  const expected = generation === 'v1' ? [extensionRuns(name, to)] : moves.map(({ csv }) => operatorRuns(namespace, csv));
+  const expected =
+    generation === 'v1' ? [extensionRuns(name, to)] : moves.map(({ csv }) => operatorRuns(namespace, csv));
   return <FollowedOutcome expected={expected} />;
 }

@@ -9,7 +9,7 @@ import { ObjectLink } from '@/components/ui/link';
 import { QueryView } from '@/components/ui/query-view';
 import type { PlanSummary } from '@/lib/features/approvals/view';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
-import { ApprovalResult, isApproved, PlanOutcome } from './approval-result';
+import { ApprovalNotice, isApproved, PlanOutcome } from './approval-result';
 import { ConfirmApproval } from './confirm-approval';
 import { Moves } from './moves';
 import { PlanList, useJustChanged } from './plan-list';
@@ -43,7 +43,8 @@ export function PlanApproval({ namespace, name }: { namespace: string; name: str
 export function Setback({ approver, plan }: { approver: Approver; plan: PlanSummary }): ReactNode {
   const attempt = approver.attempts.get(planKey(plan));
   // A hold has a notice of its own, which outdates an earlier refusal.
-  if (attempt && !isApproved(attempt)) return plan.hold ? null : <ApprovalResult attempt={attempt} approver={approver} />;
+  if (attempt && !isApproved(attempt))
+    return plan.hold ? null : <ApprovalNotice attempt={attempt} approver={approver} />;
   const backup = attempt?.result.backup;
   return (
     backup && (
@@ -58,7 +59,11 @@ export function DecidedPlan({ plan }: { plan: PlanSummary }): ReactNode {
   const { namespace, name, approval } = plan;
   if (plan.generation === 'v1') {
     const isUnderWay = plan.to !== undefined && plan.moves.length > 0;
-    return isUnderWay ? <PlanOutcome plan={plan} /> : <p className="text-muted">No newer version waits for approval.</p>;
+    return isUnderWay ? (
+      <PlanOutcome plan={plan} />
+    ) : (
+      <p className="text-muted">No newer version waits for approval.</p>
+    );
   }
   const phase = plan.phase === 'RequiresApproval' ? 'Approved' : (plan.phase ?? 'No phase');
   return (

@@ -3,7 +3,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { compareText } from '@/lib/base/text/words';
 import type { PlanSummary } from '@/lib/features/approvals/view';
-import { ApprovalResult, isApproved } from './approval-result';
+import { ApprovalNotice, isApproved } from './approval-result';
 import { PlanRow } from './plan-row';
 import { planKey, type Approver } from './use-approver';
 
@@ -52,7 +52,7 @@ function Entry(
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-1.5">
       {!isOver && <PlanRow plan={plan} approver={approver} compact={compact} justMoved={justMoved} />}
-      {attempt && !plan.hold && <ApprovalResult attempt={attempt} approver={approver} />}
+      {attempt && !plan.hold && <ApprovalNotice attempt={attempt} approver={approver} />}
     </div>
   );
 }

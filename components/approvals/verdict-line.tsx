@@ -1,7 +1,8 @@
 import clsx from 'clsx';
 import { CircleHelp, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TONE_ICON, TONE_TEXT, type Tone } from '@/components/ui/tone';
+import { TONE_ICON, TONE_TEXT } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import type { Headline } from '@/lib/preflight/headline';
 import type { BundleChanges } from '@/lib/preflight/review';
 import { describeChanges } from '@/lib/preflight/words';

@@ -7,7 +7,7 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
-import { catalogImage } from '@/lib/changes/catalog-source-requests';
+import { catalogImageInput } from '@/lib/changes/catalog-source-requests';
 import { nextPracticeImage } from '@/lib/features/catalog-sources/practice-image';
 import type { CatalogRow } from '@/lib/features/catalog-sources/rows';
 
@@ -22,7 +22,7 @@ export function ImageDialog({ row, onClose }: { row: CatalogRow; onClose: () => 
   // This dialog stays open under the review, so that going back loses nothing.
   const review = (event: FormEvent): void => {
     event.preventDefault();
-    const { data: image, error } = catalogImage.safeParse(typed);
+    const { data: image, error } = catalogImageInput.safeParse(typed);
     setFault(error?.issues[0]!.message);
     const input = { namespace, name, action: 'image', image } as const;
     if (image) openChange({ operation: 'changes/edit-catalog', input, onApplied: onClose });

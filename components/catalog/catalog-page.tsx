@@ -17,7 +17,7 @@ import { Empty, QueryView } from '@/components/ui/query-view';
 import { UrlSearch } from '@/components/ui/url-search';
 import { countOf } from '@/lib/base/text/words';
 import { catalogParams, PAGE_SIZE, readCatalogQuery, type CatalogQuery } from '@/lib/features/catalog/catalog-query';
-import type { CatalogPage as Results } from '@/lib/features/catalog/search';
+import type { SearchResults as Results } from '@/lib/features/catalog/search';
 import { CommunityNotice } from './community-notice';
 import { Facets, toggleParam } from './facets';
 import { PackageCard } from './package-card';

@@ -6,10 +6,10 @@ import { Mono } from '@/components/ui/code';
 import { Link } from '@/components/ui/link';
 import { CLUSTER_CATALOG_NAMESPACE } from '@/lib/base/kube/olm-v1';
 import { listOf } from '@/lib/base/text/words';
-import type { Card } from '@/lib/features/catalog/search';
+import type { PackageListing } from '@/lib/features/catalog/search';
 import { PackageIcon } from './package-icon';
 
-export function PackageCard({ card }: { card: Card }): ReactNode {
+export function PackageCard({ card }: { card: PackageListing }): ReactNode {
   const { catalog, name, title, provider, summary, version, installedIn, deprecation } = card;
   return (
     <li className="relative flex min-w-0 flex-col gap-2 rounded-lg border bg-surface p-3 hover:border-accent">

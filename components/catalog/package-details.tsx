@@ -10,7 +10,7 @@ import type { PackageView } from '@/lib/features/catalog/package-view';
 import { Description } from './description';
 
 /** What the head of the shown channel says of itself. */
-export function PackageDetails({ view, channel }: { view: PackageView; channel: string | undefined }): ReactNode {
+export function PackageFacts({ view, channel }: { view: PackageView; channel: string | undefined }): ReactNode {
   const { description, version, modes, provided, required, notes, links } = detailsOf(view, channel);
   const linked = links.map(({ name, url }, index) => (
     <div key={index}>

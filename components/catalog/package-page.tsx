@@ -24,7 +24,7 @@ import { MAX_FILES_NAMED } from '@/lib/features/catalog/package-view';
 import { selectionOf } from '@/lib/features/graph/scene';
 import { catalogKey, type CatalogId } from '@/lib/state/cluster-state';
 import { CommunityNotice } from './community-notice';
-import { PackageDetails } from './package-details';
+import { PackageFacts } from './package-details';
 import { PackageIcon } from './package-icon';
 import { TemplateNotice } from './template-notice';
 import { usePackage, type LivePackage } from './use-package';
@@ -163,7 +163,7 @@ function Package({ view, catalog }: { view: LivePackage; catalog: CatalogId }): 
         />
       </Card>
       {listing?.community && <CommunityNotice />}
-      <PackageDetails view={view} channel={choices.channel} />
+      <PackageFacts view={view} channel={choices.channel} />
     </>
   );
 }

@@ -17,7 +17,7 @@ import type { Change, ChangeResult } from '@/lib/changes/change';
 import { ChangeOutcome } from './change-outcome';
 import { ChangeViews } from './change-views';
 import { useObservations } from './followed-outcome';
-import { ChangeNoteFields, Objections, type ChangeNote } from './objections';
+import { ChangeNoteFields, Objections, type TypedNote } from './objections';
 
 export interface ChangeRequest<Name extends keyof Changes = keyof Changes> {
   operation: Name;
@@ -60,7 +60,7 @@ export function ChangeDialog({
   });
   const submit = usePost<ChangeResult, Submission>(url);
   const [typed, setTyped] = useState('');
-  const [note, setNote] = useState<ChangeNote>({ reason: '', ticket: '' });
+  const [note, setNote] = useState<TypedNote>({ reason: '', ticket: '' });
   // What the user had read before the cluster changed under the preview.
   const [outdated, setOutdated] = useState<Change>();
   const permission = usePermission(preview.data?.permission ?? { allowed: true });

@@ -3,14 +3,14 @@ import { CodeBlock } from '@/components/ui/code';
 import { Notice } from '@/components/ui/notice';
 import { countOf } from '@/lib/base/text/words';
 import type { ChangePreview, ChangeResult } from '@/lib/changes/change';
-import type { Observation } from '@/lib/changes/expectation';
+import type { SeenOutcome } from '@/lib/changes/expectation';
 import { FollowedOutcome } from './followed-outcome';
 
 interface ChangeOutcomeProps {
   preview: ChangePreview;
   result: ChangeResult;
   isDryRun: boolean;
-  before?: Observation[];
+  before?: SeenOutcome[];
   onLeave: () => void;
 }
 

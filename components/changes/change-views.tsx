@@ -6,12 +6,12 @@ import { Badge } from '@/components/ui/badge';
 import { CodeBlock, YamlBlock } from '@/components/ui/code';
 import { Notice } from '@/components/ui/notice';
 import { Tabs } from '@/components/ui/tabs';
-import type { Tone } from '@/components/ui/tone';
 import { toYaml } from '@/lib/base/documents/yaml';
+import type { Tone } from '@/lib/base/text/tone';
 import { countOf } from '@/lib/base/text/words';
 import type { Change, ChangePreview, ChangeResult, Comeback, Step, StepResult } from '@/lib/changes/change';
 import { BriefLines } from './brief';
-import type { ChangeNote } from './objections';
+import type { TypedNote } from './objections';
 import { OlmscopeCommand } from './olmscope-command';
 
 const VIEWS = ['In words', 'YAML', 'kubectl', 'olmscope'] as const;
@@ -33,7 +33,7 @@ interface ChangeViewsProps {
   outdated?: Change;
   result?: ChangeResult;
   isDryRun: boolean;
-  note: ChangeNote;
+  note: TypedNote;
 }
 
 export function ChangeViews({

@@ -7,14 +7,15 @@ import { request, useActionUrl } from '@/components/data/api';
 import { planReviewPath } from '@/components/data/paths';
 import { Link, ObjectLink } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
-import { TONE_ICON, TONE_TEXT, type Tone } from '@/components/ui/tone';
-import { overallStatus, sinceChange, type Expectation, type Observation } from '@/lib/changes/expectation';
+import { TONE_ICON, TONE_TEXT } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
+import { overallStatus, sinceChange, type Expectation, type SeenOutcome } from '@/lib/changes/expectation';
 import { FOLLOW_LIMIT_MINUTES, FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 
 const POLL_MS = 1000;
 const POLL_WHEN_MET_MS = 5000;
 
-const LOOKS: Record<Observation['status'], { tone: Tone; label: string; summary: string }> = {
+const LOOKS: Record<SeenOutcome['status'], { tone: Tone; label: string; summary: string }> = {
   met: { tone: 'ok', label: 'seen', summary: 'All that was expected has happened.' },
   pending: { tone: 'info', label: 'not yet', summary: 'What is expected has not all happened yet.' },
   'needs-approval': { tone: 'accent', label: 'needs approval', summary: 'A plan must be approved before it goes on.' },
@@ -25,7 +26,7 @@ const LOOKS: Record<Observation['status'], { tone: Tone; label: string; summary:
 const STALLED = { tone: 'warn', summary: `Nothing more has happened in ${FOLLOW_LIMIT_MINUTES} minutes.` } as const;
 
 /** What the cluster shows of each expectation. With `follow` it keeps looking, since no outcome is final. */
-export function useObservations(expected: Expectation[], follow: boolean): UseQueryResult<Observation[]> {
+export function useObservations(expected: Expectation[], follow: boolean): UseQueryResult<SeenOutcome[]> {
   const url = useActionUrl('changes/outcome');
   return useQuery({
     queryKey: [url, useId(), expected],
@@ -50,7 +51,7 @@ function useHasStalled(seen: string): boolean {
 interface FollowedOutcomeProps {
   expected: Expectation[];
   /** What was seen before the change, so that the failure which it repairs is not blamed on it. */
-  before?: Observation[];
+  before?: SeenOutcome[];
   /** A sentence to put before the summary. */
   lead?: string;
   /** The title once all is seen, in place of the summary. */
@@ -62,7 +63,7 @@ interface FollowedOutcomeProps {
 /** Expected beside happened. It is green only while every expectation is seen to hold. */
 export function FollowedOutcome({ expected, before, lead, success, onLeave }: FollowedOutcomeProps): ReactNode {
   const { data, error } = useObservations(expected, true);
-  const observations = expected.map((_, index): Observation => {
+  const observations = expected.map((_, index): SeenOutcome => {
     if (error) return { status: 'unknown', happened: error.message };
     const now = data?.[index];
     return now ? sinceChange(now, before?.[index]) : { status: 'pending', happened: 'Looking…' };
@@ -104,7 +105,7 @@ export function FollowedOutcome({ expected, before, lead, success, onLeave }: Fo
   );
 }
 
-function Happened({ observation, onLeave }: { observation: Observation; onLeave?: () => void }): ReactNode {
+function Happened({ observation, onLeave }: { observation: SeenOutcome; onLeave?: () => void }): ReactNode {
   const { status, happened, object } = observation;
   const { tone, label } = LOOKS[status];
   const Icon = TONE_ICON[status === 'pending' ? 'neutral' : tone];

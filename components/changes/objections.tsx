@@ -18,14 +18,14 @@ export function Objections({ objections }: { objections: Objection[] }): ReactNo
   ));
 }
 
-export interface ChangeNote {
+export interface TypedNote {
   reason: string;
   ticket: string;
 }
 
 interface ChangeNoteFieldsProps {
-  note: ChangeNote;
-  onChange: (note: ChangeNote) => void;
+  note: TypedNote;
+  onChange: (note: TypedNote) => void;
   objections: Objection[];
   history: ChangePreview['history'];
   /** The change has asked for its reason already, as a hold does. */

@@ -15,7 +15,7 @@ import { Failure } from '@/lib/base/errors';
 import type { ChangePreview } from '@/lib/changes/change';
 import { REVISION_HEADER } from '@/lib/state/changes-since';
 import type { Actions, Changes, Reads } from '@/server/operations/table';
-import { BASE_PATH } from './base-path';
+import { PAGE_BASE_PATH } from './base-path';
 import { held } from './live-queries';
 import { useClusterContext, useNamespaceFilter, withParams, type Params } from './url-state';
 
@@ -49,7 +49,7 @@ function useAddress(): (name: string, params?: object) => string {
   const scope = useNamespaceFilter();
   return useCallback(
     (name, params) =>
-      `${BASE_PATH}/api/${name}?${withParams(new URLSearchParams(), { ...(params as Params), context, scope })}`,
+      `${PAGE_BASE_PATH}/api/${name}?${withParams(new URLSearchParams(), { ...(params as Params), context, scope })}`,
     [context, scope],
   );
 }

@@ -4,7 +4,7 @@ import { QueryClient, QueryClientProvider, useQueryClient } from '@tanstack/reac
 import { useSearchParams } from 'next/navigation';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { createContext, useContext, useEffect, useState, type ReactNode } from 'react';
-import { BASE_PATH } from './base-path';
+import { PAGE_BASE_PATH } from './base-path';
 import { joinStream } from './event-stream';
 import { refreshQueries } from './live-queries';
 import { DefaultContext, setUrlParams, useClusterContext } from './url-state';
@@ -33,7 +33,13 @@ function createClient(): QueryClient {
   return new QueryClient({ defaultOptions: { queries, mutations: { networkMode } } });
 }
 
-export function Providers({ defaultContext, children }: { defaultContext: string; children: ReactNode }): ReactNode {
+export function DataProviders({
+  defaultContext,
+  children,
+}: {
+  defaultContext: string;
+  children: ReactNode;
+}): ReactNode {
   const [client] = useState(createClient);
   return (
     <DefaultContext value={defaultContext}>
@@ -60,7 +66,7 @@ function LiveUpdates({ children }: { children: ReactNode }): ReactNode {
 
   useEffect(
     () =>
-      joinStream(`${BASE_PATH}/api/events?${new URLSearchParams({ context })}`, (message) => {
+      joinStream(`${PAGE_BASE_PATH}/api/events?${new URLSearchParams({ context })}`, (message) => {
         if (typeof message !== 'string') {
           setLoss(undefined);
           return refreshQueries(client, message);

@@ -3,8 +3,9 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { TONE_ICON, TONE_TEXT, type Tone } from '@/components/ui/tone';
+import { TONE_ICON, TONE_TEXT } from '@/components/ui/tone';
 import type { Severity } from '@/lib/base/check/finding';
+import type { Tone } from '@/lib/base/text/tone';
 import { countOf } from '@/lib/base/text/words';
 
 import type { FindingView } from '@/lib/features/doctor/views';

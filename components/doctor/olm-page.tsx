@@ -13,8 +13,8 @@ import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryView } from '@/components/ui/query-view';
 import { Table, type Column } from '@/components/ui/table';
-import type { Tone } from '@/components/ui/tone';
 import { BeToldCard } from '@/components/watch/be-told-card';
+import type { Tone } from '@/lib/base/text/tone';
 import { countOf } from '@/lib/base/text/words';
 import type { OlmReport } from '@/lib/features/doctor/olm/inspect';
 import {

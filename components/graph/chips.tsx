@@ -1,9 +1,9 @@
 import { CircleAlert, CircleCheck, Clock, LoaderCircle, Minus, Pencil, Pin, Plus, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import type { Tone } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import type { Colour } from '@/lib/features/graph/look';
-import { MARK_TONES, type Remark } from '@/lib/features/graph/tags';
+import { MARK_TONES, type VersionRemark } from '@/lib/features/graph/tags';
 import type { GraphMarker, MarkTone } from '@/lib/state/overlays';
 
 export const MARKER_ICONS: Record<GraphMarker['kind'], LucideIcon> = {
@@ -25,7 +25,7 @@ export const MARK_LOOKS: Record<MarkTone, { tone: Tone; icon: LucideIcon | true 
 
 export const colour = (name: Colour): string => `var(--color-${name})`;
 
-export function RemarkBadges({ remarks = [] }: { remarks?: Remark[] }): ReactNode {
+export function RemarkBadges({ remarks = [] }: { remarks?: VersionRemark[] }): ReactNode {
   return [...new Map(remarks.map((each) => [each.spoken, each])).values()].map(({ spoken, tone, marker }) => (
     <Badge key={spoken} tone={tone} icon={marker && MARKER_ICONS[marker]}>
       {spoken}

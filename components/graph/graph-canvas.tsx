@@ -16,7 +16,7 @@ import type { Arrow, Drawing, Point } from '@/lib/features/graph/drawing';
 import { inView } from '@/lib/features/graph/in-view';
 import { journeyFrom } from '@/lib/features/graph/journey';
 import type { Scene } from '@/lib/features/graph/scene';
-import { overlaps, targetBeyond, targetsOf, type Target } from '@/lib/features/graph/targets';
+import { overlaps, targetBeyond, focusTargetsOf, type Target } from '@/lib/features/graph/targets';
 import { CanvasOverlay } from './canvas-overlay';
 import { Flow } from './flow';
 import { BoxNode, LinesNode, type BoxData, type LinesData } from './graph-nodes';
@@ -50,7 +50,7 @@ function Canvas({ scene, drawing, tallest, choose }: CanvasProps): ReactNode {
   const store = useStoreApi();
   const height = Math.min(drawing.height, tallest);
   const width = useStore((state) => state.width) || drawing.width;
-  const targets = targetsOf(drawing);
+  const targets = focusTargetsOf(drawing);
   const selected = useMemo(() => targets.find((target) => target.selected), [targets]);
   // The keyboard can rest on a fold, which is no selection, and it runs ahead of a selection that comes back by the URL.
   const [cursor, setCursor] = useState<{ key: string; since?: string }>();

@@ -9,7 +9,7 @@ import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
-import { Facts, type Fact } from '@/components/ui/facts';
+import { Facts, type LabelledValue } from '@/components/ui/facts';
 import { ObjectLink } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { Empty, QueryView } from '@/components/ui/query-view';
@@ -76,7 +76,7 @@ export function ObjectPage(): ReactNode {
 function Details({ view }: { view: ObjectView }): ReactNode {
   const { object, facts, relations } = view;
   const { namespace, name, creationTimestamp } = object.metadata;
-  const summary: Fact[] = [['Namespace', namespace], ...facts, ['Age', <Age key="" of={creationTimestamp} />]];
+  const summary: LabelledValue[] = [['Namespace', namespace], ...facts, ['Age', <Age key="" of={creationTimestamp} />]];
   return (
     <>
       {object.kind === 'InstallPlan' && isWaiting(object as InstallPlan) && (

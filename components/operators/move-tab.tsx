@@ -12,7 +12,7 @@ import { useHref } from '@/components/data/url-state';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { QueryView } from '@/components/ui/query-view';
-import type { Tone } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import type { MoveView } from '@/lib/features/move/move';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 
@@ -31,7 +31,8 @@ export function MoveTab(): ReactNode {
 }
 
 function Move({ view }: { view: MoveView }): ReactNode {
-  const { namespace, name, verdict, reasons, warnings, nextUpgrade, brief, differences, extension, isUnfinished } = view;
+  const { namespace, name, verdict, reasons, warnings, nextUpgrade, brief, differences, extension, isUnfinished } =
+    view;
   const router = useRouter();
   const page = useHref()(operatorPath(EXTENSION_NAMESPACE, extension));
   const action = verdict === 'ready' && (
@@ -60,7 +61,9 @@ function Move({ view }: { view: MoveView }): ReactNode {
         <Card>
           <BriefLines brief={brief} />
           <details className="mt-3 border-t pt-3">
-            <summary className="mb-1 cursor-pointer font-medium marker:text-muted">What is different under OLM v1</summary>
+            <summary className="mb-1 cursor-pointer font-medium marker:text-muted">
+              What is different under OLM v1
+            </summary>
             <Sentences label="Differences" items={differences} />
           </details>
         </Card>

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { useOperation } from '@/components/data/api';
 import { packagePath } from '@/components/data/paths';
 import { Mono } from '@/components/ui/code';
-import { Facts, type Fact } from '@/components/ui/facts';
+import { Facts, type LabelledValue } from '@/components/ui/facts';
 import { Link, ObjectLink } from '@/components/ui/link';
 import { CLUSTER_CATALOGS, CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { formatSelector } from '@/lib/base/kube/selectors';
@@ -67,7 +67,7 @@ export function OperatorFacts({ view, extension }: { view: OperatorView; extensi
 }
 
 /** A setting is listed only where it is not OLM v1's default. */
-function extensionFacts({ extension, filter, window }: ExtensionView): Fact[] {
+function extensionFacts({ extension, filter, window }: ExtensionView): LabelledValue[] {
   const { version, selector, upgradeConstraintPolicy } = filter;
   return [
     ['Asks for', version ? <Mono>{version}</Mono> : 'any version'],

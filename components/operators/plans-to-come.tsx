@@ -5,7 +5,7 @@ import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
 import { Notice } from '@/components/ui/notice';
-import type { Tone } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import { countOf, listOf } from '@/lib/base/text/words';
 import type { PlansToCome } from '@/lib/features/operators/plans-to-come';
 

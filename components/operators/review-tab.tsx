@@ -1,7 +1,7 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { PendingReview } from '@/components/approvals/review/review-page';
+import { ReviewOfPending } from '@/components/approvals/review/review-page';
 import { RouteReviewView } from '@/components/approvals/route/route-review-view';
 import { REVIEW_POLL_MS } from '@/components/approvals/use-reviewed';
 import { useOperation } from '@/components/data/api';
@@ -21,8 +21,8 @@ function Review({ row }: { row: OperatorRow }): ReactNode {
   // An approved plan stays on the page, to show how it ends.
   const [plan, setPlan] = useState(waitingPlan);
   if (waitingPlan && waitingPlan !== plan) setPlan(waitingPlan);
-  if (generation) return <PendingReview namespace={EXTENSION_NAMESPACE} name={name} />;
-  if (plan) return <PendingReview namespace={namespace} name={plan} />;
+  if (generation) return <ReviewOfPending namespace={EXTENSION_NAMESPACE} name={name} />;
+  if (plan) return <ReviewOfPending namespace={namespace} name={plan} />;
   if (!hasSubscription)
     return <Notice tone="neutral">It has no Subscription here, so there is no upgrade to review.</Notice>;
   if (hopsBehind === 0)

@@ -11,7 +11,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import type { Tone } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import type { OperatorState } from '@/lib/state/operator-state';
 
 export const STATE_LOOKS: Record<OperatorState['kind'], { label: string; tone: Tone; icon?: LucideIcon }> = {

@@ -1,7 +1,7 @@
 import { Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import type { Tone } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import type { PinState } from '@/lib/state/pin-state';
 
 const LOOKS: Record<PinState['state'], [Tone, string]> = {

@@ -11,7 +11,7 @@ import { countOf } from '@/lib/base/text/words';
 import { agreedRouteOf } from '@/lib/features/approvals/agreed-route';
 import type { UpgradeOffer } from '@/lib/features/pins/view';
 import { needsOverride } from '@/lib/state/window';
-import { UpgradeProgress, useUpgradeRuns } from './upgrade-progress';
+import { UpgradeRunNotice, useUpgradeRuns } from './upgrade-progress';
 
 interface Props {
   namespace: string;
@@ -56,7 +56,7 @@ export function UpgradeDialog({ namespace, subscription, offer, ticket: earlier 
     return (
       <Dialog wide title={title} onClose={onClose} footer={footer}>
         {run ? (
-          <UpgradeProgress
+          <UpgradeRunNotice
             run={run}
             resume={
               <Button small variant="primary" onClick={start.reset}>

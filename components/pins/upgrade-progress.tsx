@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { ErrorNotice } from '@/components/ui/query-view';
-import type { Tone } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import { countOf } from '@/lib/base/text/words';
 import type { UpgradeRun } from '@/lib/features/pins/view';
 
@@ -29,7 +29,7 @@ export function useUpgradeRuns(namespace?: string): UpgradeRun[] {
 }
 
 /** `resume` is the button for an upgrade whose route must be reviewed again. */
-export function UpgradeProgress({ run, resume }: { run: UpgradeRun; resume?: ReactNode }): ReactNode {
+export function UpgradeRunNotice({ run, resume }: { run: UpgradeRun; resume?: ReactNode }): ReactNode {
   const { namespace, subscription, version, status, reason, hops, plan, concerns, request } = run;
   const [start, stop] = [useAction('pins/upgrade'), useAction('pins/upgrades/stop')];
   const [isDeciding, setDeciding] = useState(false);

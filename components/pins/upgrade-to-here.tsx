@@ -9,7 +9,7 @@ import { ErrorNotice } from '@/components/ui/query-view';
 import { countOf } from '@/lib/base/text/words';
 import type { UpgradeOffer, UpgradeRun } from '@/lib/features/pins/view';
 import { UpgradeDialog } from './upgrade-dialog';
-import { UpgradeProgress, useUpgradeRuns } from './upgrade-progress';
+import { UpgradeRunNotice, useUpgradeRuns } from './upgrade-progress';
 
 interface UpgradeProps {
   namespace: string;
@@ -56,7 +56,7 @@ export function UpgradeRuns({ namespace, subscription }: Partial<Omit<UpgradePro
   return (
     <>
       {runs.map((run) => (
-        <UpgradeProgress
+        <UpgradeRunNotice
           key={`${run.namespace}/${run.subscription}`}
           run={run}
           resume={

@@ -2,7 +2,7 @@
 
 import { Camera, FlaskConical, FolderOpen, GraduationCap, Lock, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { BASE_PATH, loadAfresh } from '@/components/data/base-path';
+import { PAGE_BASE_PATH, loadAfresh } from '@/components/data/base-path';
 import { useClusterContext, useUrlParam } from '@/components/data/url-state';
 import { FindBox } from '@/components/find/find-box';
 import { Badge } from '@/components/ui/badge';
@@ -27,7 +27,7 @@ export function Header({ shell }: { shell: ShellView | undefined }): ReactNode {
   return (
     <header className="top-0 z-30 flex min-h-12 flex-wrap items-center gap-x-2.5 gap-y-1.5 border-b bg-surface px-4 py-1.5 md:sticky">
       <Link href="/" className="flex items-center gap-2 text-base font-semibold tracking-tight md:w-42.5">
-        <img src={`${BASE_PATH}/icon.svg`} alt="" className="size-6" />
+        <img src={`${PAGE_BASE_PATH}/icon.svg`} alt="" className="size-6" />
         olmscope
       </Link>
       {source && (
@@ -60,7 +60,7 @@ export function Header({ shell }: { shell: ShellView | undefined }): ReactNode {
           </span>
         )}
         {shell?.info.shared && (
-          <form method="post" action={`${BASE_PATH}/sign-out`}>
+          <form method="post" action={`${PAGE_BASE_PATH}/sign-out`}>
             <Button type="submit" variant="quiet">
               Sign out
             </Button>

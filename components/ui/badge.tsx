@@ -1,7 +1,8 @@
 import clsx from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TONE_FILL, TONE_ICON, TONE_TEXT, type Tone } from './tone';
+import type { Tone } from '@/lib/base/text/tone';
+import { TONE_FILL, TONE_ICON, TONE_TEXT } from './tone';
 
 interface BadgeProps {
   tone?: Tone;

@@ -1,6 +1,5 @@
 import { CircleAlert, CircleCheck, CircleDashed, CircleDot, Info, TriangleAlert, type LucideIcon } from 'lucide-react';
-
-export type Tone = 'neutral' | 'accent' | 'ok' | 'info' | 'warn' | 'bad';
+import type { Tone } from '@/lib/base/text/tone';
 
 export const TONE_TEXT: Record<Tone, string> = {
   neutral: 'text-muted',

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { approve } from '@/server/sources/sandbox/scenes';
+import { approveWaiting } from '@/server/sources/sandbox/scenes';
 import { lacksCluster, startCluster, until } from '../cluster';
 import { freePorts } from '../cluster/processes';
 import { runCli, runJson, startApp } from '../support/app';
@@ -11,7 +11,7 @@ describe.skipIf(lacksCluster())('a fleet of real API servers', () => {
   beforeAll(async () => {
     [staging, production] = await Promise.all([startCluster(), startCluster()]);
     await Promise.all([staging, production].map((cluster) => cluster.playScenes('databases')));
-    await approve(staging.admin, 'databases');
+    await approveWaiting(staging.admin, 'databases');
     await staging.settle();
     [silent, unchosen] = await Promise.all([startFaultProxy(production), startFaultProxy(production)]);
     silent.isSilent = true;

@@ -10,7 +10,14 @@ import { installChangeFor, installView } from '@/server/engines/v0/install';
 import { buildEdit } from '@/server/features/operands/changes';
 import { uninstallChangeFor, uninstallView } from '@/server/features/uninstall/uninstall';
 import { add } from '@/server/sources/sandbox/olm-install';
-import { addGroup, addOperand, approve, remove, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
+import {
+  addGroup,
+  addOperand,
+  approveWaiting,
+  remove,
+  subscribe,
+  subscribeManually,
+} from '@/server/sources/sandbox/scenes';
 import { openTestSession } from '@/server/testing/sessions';
 import { lacksCluster, startCluster } from '../cluster';
 
@@ -59,7 +66,7 @@ describe.skipIf(lacksCluster())("an operator's life, on a real API server", () =
       .map(({ metadata }) => metadata.name);
 
   test('a dependency that another namespace provides for the whole cluster stops the install', async () => {
-    await play('operators', [subscribeManually('rigging', '1.0.0')], [approve]);
+    await play('operators', [subscribeManually('rigging', '1.0.0')], [approveWaiting]);
     const session = await open();
     const { findings } = await installView(session, community('mast', 'radio'));
     expect(findings[0]).toMatchObject({ severity: 'error', subject: { namespace: 'operators' } });
@@ -138,13 +145,13 @@ describe.skipIf(lacksCluster())("an operator's life, on a real API server", () =
     await play(
       'lights',
       [addGroup(), subscribeManually('lantern', '1.0.0'), subscribeManually('compass', '0.9.0')],
-      [approve],
+      [approveWaiting],
     );
     const session = await open();
     const change = await uninstallChangeFor(session, { namespace: 'lights', name: 'lantern-operator' });
     expect(change.steps.at(-1).target.type.kind).toBe('InstallPlan');
     await apply(session, change);
-    await play('lights', [], [approve]);
+    await play('lights', [], [approveWaiting]);
     expect(await csvsIn('lights')).toEqual(['compass-operator.v1.0.0']);
     expect(await outcome(session, change)).toEqual(['met']);
   });
@@ -152,7 +159,7 @@ describe.skipIf(lacksCluster())("an operator's life, on a real API server", () =
   const oldSextant = subscribe('sextant', { startingCSV: 'sextant-operator.v1.0.0' });
 
   test('the upgrades that the last Manual Subscription was holding are named, and need its name typed', async () => {
-    await play('gate', [addGroup(), subscribeManually('lantern', '1.0.0'), oldSextant], [approve]);
+    await play('gate', [addGroup(), subscribeManually('lantern', '1.0.0'), oldSextant], [approveWaiting]);
     const session = await open();
     const change = await uninstallChangeFor(session, { namespace: 'gate', name: 'lantern-operator' });
     expect(change.consequences.join()).toMatch(/OLM then installs sextant-operator\.v1\.1\.0.*v1\.3\.0 without asking/);
@@ -164,7 +171,7 @@ describe.skipIf(lacksCluster())("an operator's life, on a real API server", () =
   });
 
   test("a neighbour's own plan goes on waiting when the last Manual Subscription goes", async () => {
-    await play('ajar', [addGroup(), subscribeManually('bosun', '2.0.0'), oldSextant], [approve]);
+    await play('ajar', [addGroup(), subscribeManually('bosun', '2.0.0'), oldSextant], [approveWaiting]);
     const session = await open();
     const change = await uninstallChangeFor(session, { namespace: 'ajar', name: 'bosun-operator' });
     expect(change.consequences.join()).toMatch(/goes on waiting\. Once it is approved.*v1\.3\.0 without asking again/);
@@ -172,7 +179,7 @@ describe.skipIf(lacksCluster())("an operator's life, on a real API server", () =
     await cluster.settle();
     expect(await csvsIn('ajar')).toEqual(['sextant-operator.v1.0.0']);
     expect(await outcome(session, change)).toEqual(['met']);
-    await play('ajar', [approve]);
+    await play('ajar', [approveWaiting]);
     expect(await csvsIn('ajar')).toEqual(['sextant-operator.v1.3.0']);
   });
 

@@ -7,7 +7,7 @@ import { diagnosisOf } from '@/server/features/doctor/diagnosis';
 import { observeProblem } from '@/server/features/doctor/observe-problem';
 import { repairChange } from '@/server/features/doctor/repairs';
 import { doctorReport } from '@/server/features/doctor/report';
-import { addGroup, addOperand, approve, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { addGroup, addOperand, approveWaiting, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { openTestSession } from '@/server/testing/sessions';
 import { lacksCluster, startCluster, until } from '../cluster';
 
@@ -24,8 +24,8 @@ describe.skipIf(lacksCluster())('repairs, on a real API server', () => {
     const rounds = [
       [addGroup(), subscribe('spyglass')],
       [subscribeManually('almanac', '1.0.0')],
-      [approve],
-      [addOperand(CRD, 'weekly'), approve],
+      [approveWaiting],
+      [addOperand(CRD, 'weekly'), approveWaiting],
     ];
     for (const acts of rounds) await play(...acts);
   });
@@ -145,7 +145,7 @@ describe.skipIf(lacksCluster())('repairs, on a real API server', () => {
     expect(moments.filter((modes) => !modes.includes('Manual'))).toEqual([]);
     expect(moments.at(-1)).toEqual(['Manual', 'Automatic']);
 
-    await play(approve);
+    await play(approveWaiting);
     await untilMet(session, change);
   });
 

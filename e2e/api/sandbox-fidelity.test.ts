@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { isCopy } from '@/lib/state/csv';
 import { add } from '@/server/sources/sandbox/olm-install';
-import { approve, remove } from '@/server/sources/sandbox/scenes';
+import { approveWaiting, remove } from '@/server/sources/sandbox/scenes';
 import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
 import { lacksCluster, lacksRecordedCluster, startCluster, until } from '../cluster';
 import { recordedObjects } from '../cluster/recordings';
@@ -63,7 +63,7 @@ describe.skipIf(lacksCluster())('the sandbox and a real API server', () => {
   test('come to the same state through installs, upgrades, failures and an uninstall', async () => {
     await agreed(summary);
     const after = await agreed(async (cluster, settle) => {
-      for (const namespace of ['databases', 'billing']) await approve(cluster, namespace);
+      for (const namespace of ['databases', 'billing']) await approveWaiting(cluster, namespace);
       await remove('subscriptions', 'seal-operator')(cluster, 'operators');
       await remove('csvs', 'seal-operator.v1.15.1')(cluster, 'operators');
       await settle();
@@ -162,7 +162,7 @@ describe.skipIf(lacksRecordedCluster())('the model on the recorded Grafana bundl
     const originals = async () =>
       (await cluster.admin.list(RESOURCES.csvs, { namespace: 'operators' })).items.filter((csv) => !isCopy(csv));
     await until('the upgrade', async () => {
-      await approve(cluster.admin, 'operators');
+      await approveWaiting(cluster.admin, 'operators');
       const csvs = await originals();
       return csvs.length === 1 && csvs[0].spec.version === '5.24.0' && csvs[0].status?.phase === 'Succeeded';
     });

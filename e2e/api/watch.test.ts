@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { addExtension } from '@/server/sources/sandbox/extension-scenes';
-import { addGroup, approve, remove, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { addGroup, approveWaiting, remove, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { projectRoot } from '@/server/testing/shared';
 import { lacksCluster, until } from '../cluster';
 import { startClusterWithV1 } from '../cluster/olm-v1';
@@ -112,18 +112,18 @@ describe.skipIf(lacksCluster())('watch, on a real API server and under the RBAC 
   });
 
   it('reports the end of an upgrade, and the plan that follows it', async () => {
-    await play('databases', approve);
+    await play('databases', approveWaiting);
     await watch.expectIn('databases', ['change 2.2.0', 'upgrade-succeeded 2.2.0', 'plan-waiting 2.2.1']);
   });
 
   it('reports an upgrade that fails, with its cause', async () => {
     await play('tracing', addGroup(), subscribeManually('wake', '1.0.0'));
     await watch.expectIn('tracing', ['plan-waiting 1.0.0']);
-    await play('tracing', approve);
+    await play('tracing', approveWaiting);
     const waits = ['plan-waiting 1.0.0', 'change 1.0.0', 'plan-waiting 1.1.0'];
     await watch.expectIn('tracing', waits);
     expect(watch.events().at(-1)).toMatchObject({ severity: 'error', willFail: ['immutable-selector'] });
-    await play('tracing', approve);
+    await play('tracing', approveWaiting);
     await watch.expectIn('tracing', [
       ...waits,
       'change 1.1.0',

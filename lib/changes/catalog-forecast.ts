@@ -2,7 +2,7 @@ import { groupBy } from '@/lib/base/group-by';
 import type { CatalogSource } from '@/lib/base/kube/olm';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { countOf, listOf } from '@/lib/base/text/words';
-import type { Forecast, PlannedBundle } from '@/lib/resolver/v0/result';
+import type { Forecast, ResolvedBundle } from '@/lib/resolver/v0/result';
 import { routeOf } from '@/lib/resolver/v0/route';
 import { isManual } from '@/lib/state/approval-mode';
 import { catalogIdOf, catalogNamespacesFor, subscribedCatalog } from '@/lib/state/catalogs';
@@ -63,7 +63,7 @@ export interface Sequel {
   namespace: string;
   /** Whether its plans wait for approval. */
   waits: boolean;
-  plans: PlannedBundle[][];
+  plans: ResolvedBundle[][];
   /** The Subscriptions that OLM may move without asking, to a version that cannot be known. */
   unforeseen: string[];
   restarts: Restart[];

@@ -38,7 +38,7 @@ export const newCatalog = z
 
 export type NewCatalog = z.infer<typeof newCatalog>;
 
-export const catalogImage = z
+export const catalogImageInput = z
   .string()
   .trim()
   .max(1024)
@@ -53,7 +53,7 @@ export const catalogEdit = z.object({
   name: z.string(),
   action: z.enum(['image', 'poll', 'refresh', 'remove']),
   /** For `image`. */
-  image: catalogImage.optional(),
+  image: catalogImageInput.optional(),
   /** For `poll`; without it, polling stops. */
   interval: pollInterval.optional(),
 });

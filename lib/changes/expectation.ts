@@ -42,7 +42,7 @@ export type Expectation = z.infer<typeof expectation>;
 export type ExpectationOf<Kind extends Expectation['kind']> = Extract<Expectation, { kind: Kind }>;
 
 /** What the cluster shows of one expectation. No status is final: OLM retries, and a running operator can fail. */
-export interface Observation {
+export interface SeenOutcome {
   status: 'met' | 'pending' | 'needs-approval' | 'failed' | 'unknown';
   happened: string;
   /** Where to look. For `needs-approval` it is the plan. */
@@ -63,13 +63,13 @@ export function objectGone(type: ResourceType, object: KubeObject): Expectation 
 }
 
 /** A failure that was there before the change, word for word, is what the change has yet to repair. */
-export function sinceChange(now: Observation, before: Observation | undefined): Observation {
+export function sinceChange(now: SeenOutcome, before: SeenOutcome | undefined): SeenOutcome {
   const isOld = now.status === 'failed' && before?.status === 'failed' && before.happened === now.happened;
   return isOld ? { ...now, status: 'pending', happened: `Unchanged so far. ${now.happened}` } : now;
 }
 
 const WORST_FIRST = ['failed', 'needs-approval', 'pending', 'unknown'] as const;
 
-export function overallStatus(observations: Observation[]): Observation['status'] {
+export function overallStatus(observations: SeenOutcome[]): SeenOutcome['status'] {
   return WORST_FIRST.find((status) => observations.some((each) => each.status === status)) ?? 'met';
 }

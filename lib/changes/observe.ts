@@ -3,7 +3,7 @@ import type { ClusterServiceVersion, InstallPlan, Subscription } from '@/lib/bas
 import { listOf } from '@/lib/base/text/words';
 import { factsOfCsv, isCopy } from '@/lib/state/csv';
 import { comparePlans, isWaiting } from '@/lib/state/plan';
-import type { ExpectationOf, Observation } from './expectation';
+import type { ExpectationOf, SeenOutcome } from './expectation';
 
 /** OLM's objects in one namespace, read after the change. */
 export interface NamespaceObjects {
@@ -12,7 +12,7 @@ export interface NamespaceObjects {
   plans: InstallPlan[];
 }
 
-const seen = (status: Observation['status'], happened: string, object?: KubeObject): Observation => ({
+const seen = (status: SeenOutcome['status'], happened: string, object?: KubeObject): SeenOutcome => ({
   status,
   happened,
   object: object && idOf(object),
@@ -24,14 +24,14 @@ function newestPlanFor({ plans }: NamespaceObjects, csv: string): InstallPlan | 
   return plans.filter(({ spec }) => spec?.clusterServiceVersionNames?.includes(csv)).sort(comparePlans)[0];
 }
 
-function failureOfPlan(plan: InstallPlan): Observation {
+function failureOfPlan(plan: InstallPlan): SeenOutcome {
   const { message, conditions } = plan.status ?? {};
   const why = conditions?.find(({ type }) => type === 'Installed')?.message ?? message ?? 'It gives no reason.';
   return seen('failed', `Plan ${plan.metadata.name} failed: ${why}`, plan);
 }
 
 /** Why no plan has come, as far as a Subscription says. */
-function observeResolution({ subscriptions }: NamespaceObjects): Observation {
+function observeResolution({ subscriptions }: NamespaceObjects): SeenOutcome {
   for (const subscription of subscriptions) {
     const { conditions } = subscription.status ?? {};
     const error = trueCondition(conditions, 'BundleUnpackFailed') ?? trueCondition(conditions, 'ResolutionFailed');
@@ -43,7 +43,7 @@ function observeResolution({ subscriptions }: NamespaceObjects): Observation {
 export function observeOperatorRuns(
   objects: NamespaceObjects,
   { csv: name, notUid }: Pick<ExpectationOf<'operator-runs'>, 'csv' | 'notUid'>,
-): Observation {
+): SeenOutcome {
   const csvs = originals(objects).filter(({ metadata }) => !metadata.deletionTimestamp);
   const csv = csvs.find(({ metadata }) => metadata.name === name && (!notUid || metadata.uid !== notUid));
   const plan = newestPlanFor(objects, name);
@@ -71,7 +71,7 @@ export function observeOperatorRuns(
 }
 
 /** Under Automatic approval OLM can be several hops further on before anyone looks. */
-function observeLaterVersion(objects: NamespaceObjects, csv: string): Observation | undefined {
+function observeLaterVersion(objects: NamespaceObjects, csv: string): SeenOutcome | undefined {
   const replaced = new Set([csv]);
   const lookups = objects.plans
     .toSorted((a, b) => comparePlans(b, a))
@@ -85,7 +85,7 @@ function observeLaterVersion(objects: NamespaceObjects, csv: string): Observatio
     : undefined;
 }
 
-export function observePlanWaits(objects: NamespaceObjects, { csv }: ExpectationOf<'plan-waits'>): Observation {
+export function observePlanWaits(objects: NamespaceObjects, { csv }: ExpectationOf<'plan-waits'>): SeenOutcome {
   const plan = newestPlanFor(objects, csv);
   if (!plan) return observeResolution(objects);
   const { name } = plan.metadata;
@@ -97,7 +97,7 @@ export function observePlanWaits(objects: NamespaceObjects, { csv }: Expectation
     : seen('pending', `Plan ${name} is ${plan.status?.phase ?? 'new'}.`, plan);
 }
 
-export function observeOperatorGone(objects: NamespaceObjects, expected: ExpectationOf<'operator-gone'>): Observation {
+export function observeOperatorGone(objects: NamespaceObjects, expected: ExpectationOf<'operator-gone'>): SeenOutcome {
   const isItsPackage = (name: string | undefined): boolean => name !== undefined && name === expected.package;
   const subscription = objects.subscriptions.find(({ spec }) => isItsPackage(spec?.name));
   if (subscription && !subscription.metadata.deletionTimestamp) {
@@ -120,7 +120,7 @@ export function observeOperatorGone(objects: NamespaceObjects, expected: Expecta
   return leaving ? observeGone(leaving) : seen('met', 'It has no Subscription and no CSV there.');
 }
 
-export function observeGone(object: KubeObject | undefined, uid?: string): Observation {
+export function observeGone(object: KubeObject | undefined, uid?: string): SeenOutcome {
   if (!object) return seen('met', 'It is gone.');
   if (uid && object.metadata.uid !== uid) return seen('met', 'It is gone, and a new one has its name.', object);
   const { name, deletionTimestamp, finalizers = [] } = object.metadata;
@@ -129,7 +129,7 @@ export function observeGone(object: KubeObject | undefined, uid?: string): Obser
   return seen('pending', `${name} is being deleted${held}.`, object);
 }
 
-export function observeCondition(object: KubeObject | undefined, type: string): Observation {
+export function observeCondition(object: KubeObject | undefined, type: string): SeenOutcome {
   if (!object) return seen('pending', 'It does not exist yet.');
   const status = isRecord(object.status) ? object.status : {};
   const conditions: Condition[] = Array.isArray(status.conditions) ? status.conditions.filter(isRecord) : [];

@@ -1,11 +1,10 @@
 import { outOfReach, unknown, type Fact } from '@/lib/base/check/fact';
-import type { CustomResourceDefinition, Deployment } from '@/lib/base/kube/builtin';
+import type { LimitRange, ResourceQuota, CustomResourceDefinition, Deployment } from '@/lib/base/kube/builtin';
 import type { Gvk, KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion, OperatorCondition } from '@/lib/base/kube/olm';
 import type { OtherProvider } from '@/lib/state/api-providers';
 import type { CrdOwnership } from '@/lib/state/crd-ownership';
 import type { DryRun } from './dry-run';
-import type { LimitRange, ResourceQuota } from './quotas';
 
 export const NOT_READ = unknown('It was not read from a cluster.');
 

@@ -1,17 +1,6 @@
 import { valueAt } from '@/lib/base/documents/paths';
-import type { Container, PodTemplate } from '@/lib/base/kube/builtin';
+import type { Container, LimitRange, PodTemplate, ResourceQuota } from '@/lib/base/kube/builtin';
 import type { KubeObject } from '@/lib/base/kube/objects';
-
-type Quantities = Record<string, string | number>;
-
-export interface ResourceQuota extends KubeObject {
-  spec?: { hard?: Quantities; scopes?: string[]; scopeSelector?: unknown };
-  status?: { used?: Quantities };
-}
-
-export interface LimitRange extends KubeObject {
-  spec?: { limits?: { type?: string; default?: Quantities; defaultRequest?: Quantities }[] };
-}
 
 /** A quota on one of these refuses any container that does not state it. */
 export const COMPUTE_RESOURCES = ['requests.cpu', 'requests.memory', 'limits.cpu', 'limits.memory'];

@@ -173,7 +173,7 @@ export function reasonNotToDelete(ownership: CrdOwnership, leaving?: OperatorId)
  * Who would have a CRD overwritten under them by a bundle of `writer`. Operators of OLM v0 share CRDs by design, and
  * the preflight judges that by what changes.
  */
-export function overwrittenBy(
+export function ownersOverwrittenBy(
   { v0, v1, isUnmarkedByV1 }: CrdOwnership,
   writer: OperatorId,
 ): { operators: Operator[]; gap?: string } {
@@ -191,7 +191,10 @@ export function reasonsNotToInstall(
 ): string[] {
   const others = [...(newcomer.generation === 'v1' ? operatorsUnder(state, 'v0') : []), ...operatorsUnder(state, 'v1')];
   const twins = others.filter((each) => bringing.packages.includes(each.package ?? ''));
-  const claims = bringing.crds.map((ownership) => ({ crd: ownership.name, ...overwrittenBy(ownership, newcomer) }));
+  const claims = bringing.crds.map((ownership) => ({
+    crd: ownership.name,
+    ...ownersOverwrittenBy(ownership, newcomer),
+  }));
   const taken = claims.flatMap(({ crd, operators }) => operators.map((operator) => ({ crd, operator })));
   const unsure = claims.filter(({ operators, gap }) => gap && operators.length === 0);
   const crds = (some: { crd: string }[]): string =>

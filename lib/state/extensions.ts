@@ -16,7 +16,7 @@ import {
   packagesFor,
   resolveExtension,
   type AvailableCatalog,
-  type Choice,
+  type SelectedBundle,
   type ExtensionResolution,
 } from '@/lib/resolver/v1/resolve';
 import { ANNOTATIONS, holdOf, type Note } from './annotations';
@@ -39,9 +39,9 @@ export interface ExtensionModel {
   /** What OLM v1 picks for the spec as it stands. */
   resolution: ExtensionResolution;
   /** That pick, where it is not what is installed. */
-  incoming?: Choice;
+  incoming?: SelectedBundle;
   /** What it would move to next with no `version` set, even if it would then refuse that bundle. */
-  available?: Choice;
+  available?: SelectedBundle;
   /** `Progressing`, where OLM reports that it cannot reach the spec as it stands. */
   failure?: Condition;
   /** Whether the status is about the spec as it stands. */
@@ -189,7 +189,7 @@ function buildModel(state: ClusterState, extension: ClusterExtension): Extension
   const gap = catalogGap(state, filter);
   const resolve = (asked: CatalogFilter): ExtensionResolution =>
     gap ? { outcome: 'unknown', reason: gap } : resolveExtension(asked, catalogs, installed);
-  const moveIn = (result: ExtensionResolution): Choice | undefined => {
+  const moveIn = (result: ExtensionResolution): SelectedBundle | undefined => {
     const choice = result.outcome === 'unknown' ? undefined : result.choice;
     return choice && installed && isSameVersion(choice.bundle, installed) ? undefined : choice;
   };

@@ -6,7 +6,7 @@ import { fullResourceName, RESOURCES, type ObjectRef } from '@/lib/base/kube/res
 import { listOf } from '@/lib/base/text/words';
 import type { Change, ChangeResult, Step, StepResult } from '@/lib/changes/change';
 import { hasTakenEffect } from '@/lib/changes/effect';
-import type { Observation } from '@/lib/changes/expectation';
+import type { SeenOutcome } from '@/lib/changes/expectation';
 import { changedSince } from '@/lib/changes/merge-patch';
 import { observeCondition, observeGone } from '@/lib/changes/observe';
 import type { Cluster } from '@/server/sources/cluster';
@@ -145,7 +145,7 @@ async function lookUpLostWrite(cluster: Cluster, step: Step, lost: Failure): Pro
 }
 
 /** What the next step may rely on: a deleted object is gone, a new CRD is served, or a patch has had its effect. */
-function observerOf(step: Step): ((object?: KubeObject) => Observation) | undefined {
+function observerOf(step: Step): ((object?: KubeObject) => SeenOutcome) | undefined {
   if (step.action === 'delete' && step.wait) return (object) => observeGone(object, step.preconditions?.uid);
   if (step.action === 'create' && isCrd(step.target)) return (object) => observeCondition(object, 'Established');
   const until = step.action === 'patch' && step.until;

@@ -13,7 +13,7 @@ import { freshSession } from '@/server/preflight/reads';
 import { shownOf } from '@/server/preflight/shown';
 import type { Session } from '@/server/session/session';
 import type { ChangeNote } from './history';
-import { readNamespace } from './observe-outcome';
+import { readNamespaceObjects } from './observe-outcome';
 import { writeApproval } from './write-approval';
 
 const POLL_MS = 500;
@@ -48,7 +48,7 @@ export async function bringBack(session: Session, request: BringBack): Promise<C
 
   for (let pause = POLL_MS; Date.now() < deadline; pause = Math.min(pause * 1.2, MAX_POLL_MS)) {
     try {
-      const end = await look(await readNamespace(session.cluster, namespace));
+      const end = await look(await readNamespaceObjects(session.cluster, namespace));
       if (end) return end;
     } catch (error) {
       if (!isFailure(error)) throw error;

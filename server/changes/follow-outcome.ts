@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Ended } from '@/lib/changes/change';
-import { overallStatus, sinceChange, type Expectation, type Observation } from '@/lib/changes/expectation';
+import { overallStatus, sinceChange, type Expectation, type SeenOutcome } from '@/lib/changes/expectation';
 import { FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 import { patienceSeconds } from '@/server/sources/cluster';
 
@@ -8,7 +8,7 @@ const POLL_MS = 200;
 const MAX_POLL_MS = 2000;
 
 export interface Following {
-  observe(expected: Expectation[]): Promise<Observation[]>;
+  observe(expected: Expectation[]): Promise<SeenOutcome[]>;
   /** How long to wait while nothing happens. */
   patienceMs?: number;
   /** Nobody is there to approve a plan, so the wait ends at one. */
@@ -20,7 +20,7 @@ export interface Following {
 export async function followOutcome(
   expected: Expectation[],
   { observe, patienceMs = FOLLOW_LIMIT_MS, endsAtApproval, onProgress }: Following,
-  before: Observation[] = [],
+  before: SeenOutcome[] = [],
 ): Promise<Ended> {
   const lastingMs = Math.min(patienceSeconds() * 1000, patienceMs);
   let last = { status: '', since: 0, happened: '', changedAt: 0 };

@@ -5,7 +5,7 @@ import type { CatalogSource } from '@/lib/base/kube/olm';
 import { CLUSTER_CATALOG_NAMESPACE, CLUSTER_CATALOGS, type ClusterCatalog } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { catalogPodsQuery } from '@/lib/changes/catalog-source';
-import type { ExpectationOf, Observation } from '@/lib/changes/expectation';
+import type { ExpectationOf, SeenOutcome } from '@/lib/changes/expectation';
 import { troubleOf } from '@/lib/features/doctor/workloads';
 import { isCatalogReady } from '@/lib/state/catalogs';
 import { conditionOf, isEnabled, isServing, progressFailure } from '@/lib/state/extensions';
@@ -16,8 +16,8 @@ import { findLive } from './find-live';
 export async function observeCatalog(
   cluster: Cluster,
   { namespace, name, image }: ExpectationOf<'catalog-ready'>,
-): Promise<Observation> {
-  const absent: Observation = { status: 'failed', happened: 'The catalog does not exist.' };
+): Promise<SeenOutcome> {
+  const absent: SeenOutcome = { status: 'failed', happened: 'The catalog does not exist.' };
   if (namespace === CLUSTER_CATALOG_NAMESPACE) {
     const catalog = await findLive(cluster, { type: CLUSTER_CATALOGS, name });
     return catalog ? { ...ofClusterCatalog(catalog, image), object: idOf(catalog) } : absent;
@@ -30,12 +30,12 @@ export async function observeCatalog(
   return { ...ofCatalogSource(source, pods?.items, image), object: idOf(source) };
 }
 
-const changedAgain = (now: string | undefined): Observation => ({
+const changedAgain = (now: string | undefined): SeenOutcome => ({
   status: 'failed',
   happened: `Its image is ${now}.`,
 });
 
-function ofClusterCatalog(catalog: ClusterCatalog, image: string | undefined): Observation {
+function ofClusterCatalog(catalog: ClusterCatalog, image: string | undefined): SeenOutcome {
   const ref = catalog.spec?.source?.image?.ref;
   if (image && ref !== image) return changedAgain(ref);
   if (!isEnabled(catalog)) return { status: 'unknown', happened: 'It is set to Unavailable, so it is not unpacked.' };
@@ -49,7 +49,7 @@ function ofClusterCatalog(catalog: ClusterCatalog, image: string | undefined): O
 }
 
 /** `pods` is absent where they may not be listed. */
-function ofCatalogSource(source: CatalogSource, pods: Pod[] | undefined, image: string | undefined): Observation {
+function ofCatalogSource(source: CatalogSource, pods: Pod[] | undefined, image: string | undefined): SeenOutcome {
   const { spec, status } = source;
   if (image && spec?.image !== image) return changedAgain(spec?.image);
   const current = pods?.filter(

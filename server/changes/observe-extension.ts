@@ -1,6 +1,6 @@
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import type { Observation } from '@/lib/changes/expectation';
+import type { SeenOutcome } from '@/lib/changes/expectation';
 import { INSTALLED_BY_V1 } from '@/lib/state/extension-objects';
 import { extensionModel } from '@/lib/state/extensions';
 import { extensionStateOf } from '@/lib/state/operator-state';
@@ -11,7 +11,7 @@ import { findLive } from './find-live';
 export async function observeExtension(
   session: Session,
   { name, version }: { name: string; version?: string },
-): Promise<Observation> {
+): Promise<SeenOutcome> {
   // Just after a write, the cache may still show the spec before it as reached.
   const [state, extension] = await Promise.all([
     session.state(),

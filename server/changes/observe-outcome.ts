@@ -1,6 +1,6 @@
 import { isFailure } from '@/lib/base/errors';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import type { Expectation, ExpectationOf, Observation } from '@/lib/changes/expectation';
+import type { Expectation, ExpectationOf, SeenOutcome } from '@/lib/changes/expectation';
 import {
   observeCondition,
   observeGone,
@@ -19,7 +19,7 @@ export type FeatureObservers = {
   [Kind in 'problem-gone' | 'extension-runs']: (
     session: Session,
     expected: ExpectationOf<Kind>,
-  ) => Promise<Observation>;
+  ) => Promise<SeenOutcome>;
 };
 
 /** Asks the API server and not the cache, which just after a write can still show the old operator as healthy. */
@@ -27,15 +27,15 @@ export function observeOutcome(
   session: Session,
   expectations: Expectation[],
   features: FeatureObservers,
-): Promise<Observation[]> {
+): Promise<SeenOutcome[]> {
   const { cluster } = session;
   const namespaces = new Map<string, Promise<NamespaceObjects>>();
   const objectsIn = (namespace: string): Promise<NamespaceObjects> => {
-    if (!namespaces.has(namespace)) namespaces.set(namespace, readNamespace(cluster, namespace));
+    if (!namespaces.has(namespace)) namespaces.set(namespace, readNamespaceObjects(cluster, namespace));
     return namespaces.get(namespace)!;
   };
 
-  async function observe(expected: Expectation): Promise<Observation> {
+  async function observe(expected: Expectation): Promise<SeenOutcome> {
     switch (expected.kind) {
       case 'operator-runs':
         return observeOperatorRuns(await objectsIn(expected.namespace), expected);
@@ -56,14 +56,14 @@ export function observeOutcome(
     }
   }
 
-  const unknown = (error: unknown): Observation => {
+  const unknown = (error: unknown): SeenOutcome => {
     if (!isFailure(error)) throw error;
     return { status: 'unknown', happened: `It cannot be checked. ${error.message}` };
   };
   return Promise.all(expectations.map((expected) => observe(expected).catch(unknown)));
 }
 
-export async function readNamespace(cluster: Cluster, namespace: string): Promise<NamespaceObjects> {
+export async function readNamespaceObjects(cluster: Cluster, namespace: string): Promise<NamespaceObjects> {
   const originals = { matchExpressions: [{ key: 'olm.copiedFrom', operator: 'DoesNotExist' }] };
   const [subscriptions, csvs, plans] = await Promise.all([
     cluster.list(RESOURCES.subscriptions, { namespace }),

@@ -16,7 +16,7 @@ import { repairChange } from '@/server/features/doctor/repairs';
 import { buildSettingsChange } from '@/server/features/pins/subscription-views';
 import { collectObjects } from '@/server/features/snapshot/collect-objects';
 import { addExtension } from '@/server/sources/sandbox/extension-scenes';
-import { approve, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { approveWaiting, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { applyChange } from './apply-change';
 import { bringBack } from './bring-back';
 import { previewChange } from './preview-change';
@@ -82,7 +82,7 @@ describe('Go back', () => {
       expect((await readInbox(session, { namespace })).plans).toMatchObject([
         { moves: [{ csv: OLD, isStopped: true }] },
       ]);
-      await play(approve);
+      await play(approveWaiting);
     }
     if (writes < 5) expect((await apply(firstRepair(namespace))).ok).toBe(true);
     expect(await running()).toEqual([`${writes > 1 ? OLD : `${name}.v2.2.0`} Succeeded`]);
@@ -160,7 +160,7 @@ test('a reinstall carries on too, and the watch clears its problem only once the
   expect(await look()).toEqual(['problem-appeared csv-deleted']);
   await whileOlmRuns(applyChange(cluster, await firstRepair('scheduling')(await open())));
   expect(await look()).toEqual(['problem-appeared unfinished-reinstall']);
-  await play(approve);
+  await play(approveWaiting);
   expect(await look()).toEqual(['problem-cleared csv-deleted', 'problem-cleared unfinished-reinstall']);
 
   await play(() => cluster.delete({ type: RESOURCES.csvs, namespace: 'scheduling', name: 'bosun-operator.v2.0.0' }));

@@ -4,7 +4,7 @@ import { describeSequels, sequelsOf } from '@/lib/changes/catalog-forecast';
 import type { Change } from '@/lib/changes/change';
 import { operatorRuns, planWaits } from '@/lib/changes/expectation';
 import { describeHarms } from '@/lib/features/doctor/repairs/judge';
-import type { PlannedBundle } from '@/lib/resolver/v0/result';
+import type { ResolvedBundle } from '@/lib/resolver/v0/result';
 import { contentsOf } from '@/lib/state/catalogs';
 import { catalogIdOfKey, catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { preflight, type BundleRequest } from '@/server/preflight/preflight';
@@ -13,7 +13,7 @@ import type { Session } from '@/server/session/session';
 const MAX_PLANS_CHECKED = 10;
 const MAX_NAMED = 50;
 
-export function requestFor({ bundle, package: name, catalog, replaces }: PlannedBundle): BundleRequest {
+export function bundleRequestOf({ bundle, package: name, catalog, replaces }: ResolvedBundle): BundleRequest {
   return { csv: bundle, package: name, catalog: catalogIdOfKey(catalog), replaces: replaces?.name };
 }
 
@@ -46,7 +46,7 @@ export async function withUnblockedPlans(
   const { sequels, catalog, hasGap } = sequelsOf(state, change, unblocks);
   if (!catalog && sequels.length === 0) return change;
   const planned = sequels.flatMap(({ namespace, waits, plans: [first] }) =>
-    first ? { namespace, waits, bundles: first.map(requestFor) } : [],
+    first ? { namespace, waits, bundles: first.map(bundleRequestOf) } : [],
   );
   const due = planned.filter(({ waits }) => !waits);
   const requests = await Promise.all(

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command as Commander } from 'commander';
 import * as z from 'zod';
 import { conclude, type Command, type CommonInput } from '@/server/operations/command';
-import { fieldsOf, type Field } from '@/server/operations/fields';
+import { fieldsOf, type CommandField } from '@/server/operations/fields';
 import type { SourceOptions } from '@/server/session/open-source';
 import { addSourceOptions } from './options';
 import { printJson, printLines, printMessage } from './output';
@@ -56,7 +56,11 @@ export async function runCommand(
 }
 
 /** Commander keeps the text as it was typed, once the field's schema has accepted it. */
-function optionOf(name: string, schema: z.ZodType, { short, placeholder, about, conflicts = [] }: Field): Option {
+function optionOf(
+  name: string,
+  schema: z.ZodType,
+  { short, placeholder, about, conflicts = [] }: CommandField,
+): Option {
   const long = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
   const { type, enum: choices, default: fallback } = z.toJSONSchema(schema, { io: 'input' });
   const option = new Option(

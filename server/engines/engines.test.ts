@@ -4,7 +4,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { HISTORY, recordsIn } from '@/lib/state/history';
 import { stage } from '@/server/changes/testing/stage';
 import { addExtension } from '@/server/sources/sandbox/extension-scenes';
-import { addGroup, approve, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { addGroup, approveWaiting, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { buildInstall, engineOf, pendingOf, readOperator } from './engines';
 
 const note = { reason: 'Freeze', at: '2026-01-01T00:00:00Z' };
@@ -32,7 +32,7 @@ async function bothOlms() {
   await scene.play(addGroup(), subscribeManually('sextant', '1.0.0'), (cluster) =>
     addExtension(cluster, 'semaphore', 'alerts', '1.0.0'),
   );
-  await scene.play(approve);
+  await scene.play(approveWaiting);
   return scene;
 }
 

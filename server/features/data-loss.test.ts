@@ -22,7 +22,7 @@ import { EXTENSION_RECIPES } from '@/server/sources/sandbox/extension-recipes';
 import { addExtension } from '@/server/sources/sandbox/extension-scenes';
 import { add } from '@/server/sources/sandbox/olm-install';
 import { CURATED } from '@/server/sources/sandbox/recipes';
-import { addGroup, approve, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { addGroup, approveWaiting, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
 import { approve as approvePlan } from '@/server/gate/approve';
 import { buildGoBack } from './approvals/go-back';
@@ -113,7 +113,7 @@ describe("under OLM v0, in the operator's own namespace", () => {
     for (const act of [
       addGroup(),
       subscribeManually('kettle', '1.0.0', 'stable', { 'olmscope/pin': '1.1.0' }),
-      approve,
+      approveWaiting,
     ]) {
       await act(sandbox.cluster, 'kitchen');
       await sandbox.settle();

@@ -13,7 +13,7 @@ import { stateWithClusterCatalogs } from '@/server/session/extensions';
 import { openSource } from '@/server/session/open-source';
 import { add } from '@/server/sources/sandbox/olm-install';
 import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
-import { addOperand, approve, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { addOperand, approveWaiting, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { startSandbox } from '@/server/sources/sandbox/start-sandbox';
 import { readPlanReview } from './approvals/review';
 import { diagnosisOf } from './doctor/diagnosis';
@@ -130,7 +130,7 @@ describe('one package under each OLM in turn', () => {
     expect(affectsOf((await preflightPlan(session, state, plan)).checks).affects).toEqual([
       { namespace: 'pki', reason: `It overwrites ${CRD}, which belongs to ClusterExtension seal.` },
     ]);
-    await approve(sandbox.cluster, 'operators');
+    await approveWaiting(sandbox.cluster, 'operators');
     await sandbox.settle();
     await expect(uninstallChangeFor(await open(), { ...copy, crds: true })).rejects.toThrow(
       `CRD ${CRD} also belongs to ClusterExtension seal.`,

@@ -41,14 +41,14 @@ export interface ApprovalRequest extends ShownPlan, PendingAddress, Policy {
   dryRun?: boolean;
 }
 
-export interface Approval extends ApprovalResult {
+export interface GateResult extends ApprovalResult {
   review?: PendingReview;
   /** Some read failed in a way that passes, so another try may be able to look. */
   metOutage?: boolean;
 }
 
 /** The one way to approve, under either OLM: it reads every fact anew, asks the gate, and writes through the engine. */
-export async function approve(session: Session, request: ApprovalRequest): Promise<Approval> {
+export async function approve(session: Session, request: ApprovalRequest): Promise<GateResult> {
   const { reason, ticket, acknowledged = [], dryRun } = request;
   const address = { ...addressOf(request), to: request.to };
   const denial = dryRun ? undefined : await denialOf(session, address);

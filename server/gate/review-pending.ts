@@ -9,7 +9,7 @@ import type { Policy } from '@/lib/preflight/gate';
 import { judgeApproval } from '@/lib/preflight/judge';
 import type { Review } from '@/lib/preflight/review';
 import { INSTALLER_RULES } from '@/lib/preflight/v1/extension-review';
-import type { Choice } from '@/lib/resolver/v1/resolve';
+import type { SelectedBundle } from '@/lib/resolver/v1/resolve';
 import { ANNOTATIONS } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
@@ -38,7 +38,7 @@ export interface PendingAddress {
 /** What waits, or did, with the objects that it stands for. */
 export type Proposal = Pending & { isWaiting: boolean } & (
     | { plan: InstallPlan; extension?: undefined }
-    | { plan?: undefined; extension: ExtensionModel; hops: Choice[] }
+    | { plan?: undefined; extension: ExtensionModel; hops: SelectedBundle[] }
   );
 
 export interface PendingReview extends Review {

@@ -14,7 +14,7 @@ import type { Following } from '@/server/changes/follow-outcome';
 import { previewChange } from '@/server/changes/preview-change';
 import { startChange } from '@/server/changes/submit-change';
 import type { Session } from '@/server/session/session';
-import type { Answer, Caller, CommonInput } from './command';
+import type { CommandResult, Caller, CommonInput } from './command';
 import { duration, findingReply, flag, requiredFlag, toggle } from './fields';
 import { observe } from './observe';
 import { saveBackup } from './save-backup';
@@ -80,7 +80,7 @@ export interface ActFinding extends Finding {
 }
 
 /** Something to do, as it is shown before anything is written. */
-export interface Proposal {
+export interface ProposedAction {
   title: string;
   /** The few lines that come first. */
   lead?: string[];
@@ -104,15 +104,18 @@ export async function act(
   caller: Caller,
   session: Session,
   input: ActInput,
-  proposal: Proposal,
-): Promise<Answer<ActReply>> {
+  proposal: ProposedAction,
+): Promise<CommandResult<ActReply>> {
   const { dryRun, json, reason } = input;
   const { steps, unchecked } = proposal;
   const accepted = input.acknowledge.flatMap((each) => each.split(','));
   const isAccepted = ({ rule, id }: ActFinding): boolean => accepted.some((each) => each === rule || each === id);
   const open = proposal.findings.filter((finding) => !isAccepted(finding));
   const gaps = gapsIn(unchecked, [...accepted, ...(input.allowUnchecked ?? [])]);
-  const end = ({ outcome, message, ...ending }: Ending, more: Partial<Answer> = {}): Answer<ActReply> => ({
+  const end = (
+    { outcome, message, ...ending }: Ending,
+    more: Partial<CommandResult> = {},
+  ): CommandResult<ActReply> => ({
     fails: outcome === 'refused' || outcome === 'failed',
     incomplete: outcome === 'uncertain' ? message : undefined,
     notes: outcome === 'uncertain' ? [] : [outcome === 'done' ? `Done. ${message}`.trim() : message],
@@ -130,7 +133,7 @@ export async function act(
       steps: ending.steps ?? steps,
     },
   });
-  const refuse = (why: string, more?: Partial<Answer>): Answer<ActReply> =>
+  const refuse = (why: string, more?: Partial<CommandResult>): CommandResult<ActReply> =>
     end({ outcome: 'refused', message: `${why} Nothing was changed.` }, more);
 
   const ask = input.yes || dryRun ? undefined : caller.ask;
@@ -178,7 +181,7 @@ export async function act(
 }
 
 /** What cannot even be proposed. */
-export function refusalOf(title: string, summary: string): Proposal {
+export function refusalOf(title: string, summary: string): ProposedAction {
   const finding = { ...findingOf(changeRefused, { subject: {}, summary }), isRefusal: true };
   return {
     ...{ title, steps: [], consequences: [], findings: [finding], unchecked: [], stakes: [] },
@@ -196,7 +199,7 @@ function followingOf(caller: Caller, session: Session, input: ActInput): Followi
   };
 }
 
-function previewLines({ title, lead = [], steps, consequences, findings, unchecked }: Proposal): string[] {
+function previewLines({ title, lead = [], steps, consequences, findings, unchecked }: ProposedAction): string[] {
   const blocks = [
     lead.map((line) => `  ${line}`),
     stepLines(steps, false),
@@ -225,7 +228,7 @@ export async function actOnChange(
   session: Session,
   input: ActInput,
   build: () => Promise<Change>,
-): Promise<Answer<ActReply>> {
+): Promise<CommandResult<ActReply>> {
   const preview = await previewChange(session, await build().catch(asRefusal));
   const { change, fingerprint, history } = preview;
   const { brief } = change;

@@ -58,7 +58,7 @@ export interface Caller {
   stopSignal(): AbortSignal;
 }
 
-export interface Answer<Reply = unknown> {
+export interface CommandResult<Reply = unknown> {
   /** The JSON. */
   reply?: Reply;
   /** What is printed without `--json`, a line each. */
@@ -99,7 +99,7 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Reply = unknow
   namesCatalogs?: true;
   /** The rules that `--allow-unchecked` may name. */
   uncheckedRules?: readonly string[];
-  run(caller: Caller, input: z.output<Input> & CommonInput): Promise<Answer<Reply>>;
+  run(caller: Caller, input: z.output<Input> & CommonInput): Promise<CommandResult<Reply>>;
 }
 
 export function command<Input extends z.ZodObject, Schema extends z.ZodObject, Reply extends z.input<Schema>>(
@@ -119,7 +119,7 @@ export interface Conclusion {
 }
 
 /** A known failure gives 1. Otherwise anything that could not be seen gives 2. */
-export function conclude(answer: Answer, { allowUnchecked }: CommonInput, failedReads?: string): Conclusion {
+export function conclude(answer: CommandResult, { allowUnchecked }: CommonInput, failedReads?: string): Conclusion {
   const gaps = new Map(gapsIn(answer.unchecked ?? [], allowUnchecked).map(({ rule, reason }) => [rule, reason]));
   const incomplete = [
     ...[...gaps].map(([rule, reason]) => `Not checked, ${rule}: ${reason}`),

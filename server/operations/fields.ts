@@ -3,7 +3,7 @@ import { SEVERITIES } from '@/lib/base/check/finding';
 import type { InputFile } from '@/server/sources/read-text';
 
 /** How a field of a command's input is typed in a terminal, and sent over HTTP. */
-export interface Field {
+export interface CommandField {
   about: string;
   /** As in the help, such as `<name>`. A switch has none. */
   placeholder?: string;
@@ -19,16 +19,16 @@ export interface Field {
   aboutSent?: string;
 }
 
-type Extras = Pick<Field, 'short' | 'conflicts' | 'isLocal'>;
+type Extras = Pick<CommandField, 'short' | 'conflicts' | 'isLocal'>;
 type Text = z.ZodOptional<z.ZodString>;
 
-const FIELDS = new WeakMap<z.ZodType, Field>();
+const FIELDS = new WeakMap<z.ZodType, CommandField>();
 
-export function fieldsOf({ shape }: z.ZodObject): [name: string, schema: z.ZodType, field: Field][] {
+export function fieldsOf({ shape }: z.ZodObject): [name: string, schema: z.ZodType, field: CommandField][] {
   return Object.entries<z.ZodType>(shape).map(([name, schema]) => [name, schema, FIELDS.get(schema)!]);
 }
 
-function declare<Schema extends z.ZodType>(schema: Schema, field: Field): Schema {
+function declare<Schema extends z.ZodType>(schema: Schema, field: CommandField): Schema {
   const own = schema.describe(field.about);
   FIELDS.set(own, field);
   return own;

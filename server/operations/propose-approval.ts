@@ -3,6 +3,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { stakesOfLoss } from '@/lib/changes/backup';
 import { operatorRuns, type Expectation } from '@/lib/changes/expectation';
+import { extensionRuns } from '@/lib/changes/v1/extension';
 import type { Concern } from '@/lib/preflight/gate';
 import { headlineOf } from '@/lib/preflight/headline';
 import { describeChanges } from '@/lib/preflight/words';
@@ -13,7 +14,7 @@ import type { Pending } from '@/server/engines/engine';
 import { approve } from '@/server/gate/approve';
 import { rightToApprove, type PendingAddress } from '@/server/gate/review-pending';
 import type { Session } from '@/server/session/session';
-import { refusalOf, type ActFinding, type ActInput, type ActStep, type Proposal } from './act';
+import { refusalOf, type ActFinding, type ActInput, type ActStep, type ProposedAction } from './act';
 
 /** The gate's concerns, as a command shows them. A window that cannot be seen is overridden like a shut one. */
 export function weigh(concerns: Concern[]): { findings: ActFinding[]; unchecked: Unchecked[] } {
@@ -34,7 +35,7 @@ export async function proposeApproval(
   session: Session,
   input: ActInput,
   shown: Omit<Pending, 'moves'> & { to?: string },
-): Promise<Proposal> {
+): Promise<ProposedAction> {
   const { ticket, reason, allowUnchecked } = input;
   const { generation, namespace, name, uid, fingerprint, to } = shown;
   const request = { generation, namespace, name, uid, fingerprint, to, ticket, reason, allowUnchecked };
@@ -86,10 +87,6 @@ export async function proposeApproval(
 async function whyNotAllowed(session: Session, address: PendingAddress): Promise<string | undefined> {
   const permission = await session.permission(rightToApprove(address));
   return permission.allowed ? undefined : permission.reason;
-}
-
-export function extensionRuns(name: string, version: string | undefined): Expectation {
-  return { kind: 'extension-runs', words: `${name} runs at ${version}.`, name, version };
 }
 
 /** Until the old CSV has gone, OLM takes no further step, so a script's next command would be refused. */

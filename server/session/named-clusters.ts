@@ -35,7 +35,7 @@ export function sourceOfCluster(cluster: string, options: SourceOptions): Source
 
 /** The sandbox's healthy namespaces, with one more upgrade approved in two of them. */
 async function startStaging(): Promise<Sandbox> {
-  const [{ startSandbox }, { approve }] = await Promise.all([
+  const [{ startSandbox }, { approveWaiting: approve }] = await Promise.all([
     import('@/server/sources/sandbox/start-sandbox'),
     import('@/server/sources/sandbox/scenes'),
   ]);

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/code';
-import type { Tone } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import { countOf } from '@/lib/base/text/words';
 import type { CrdReview, FieldChange } from '@/lib/preflight/crds';
 import { describeFieldChange, describeImpact, describeVersions } from '@/lib/preflight/words';
@@ -30,12 +30,9 @@ export function CrdsCard({
   return (
     <Card title={title} note={crds.length > 0 && `${crds.length} in all`} flush>
       <div className="divide-y">
-        {crds.length === 0 && (gap ? <NotChecked>Its manifests were not read.</NotChecked> : <Remark>The bundle has no CRD.</Remark>)}
-        {unread.length > 0 && (
-          <NotChecked>
-            {kinds(unread)}.
-          </NotChecked>
-        )}
+        {crds.length === 0 &&
+          (gap ? <NotChecked>Its manifests were not read.</NotChecked> : <Remark>The bundle has no CRD.</Remark>)}
+        {unread.length > 0 && <NotChecked>{kinds(unread)}.</NotChecked>}
         <FoldedList
           label="CRDs that change"
           items={Object.keys(LOOKS).flatMap(having)}

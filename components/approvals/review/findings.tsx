@@ -2,12 +2,18 @@ import { Check, CircleHelp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DataLossNotice } from '@/components/backup/data-loss-notice';
 import { Notice } from '@/components/ui/notice';
-import type { Tone } from '@/components/ui/tone';
 import { bySeverity, type Severity } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
+import type { Tone } from '@/lib/base/text/tone';
 import { countOf, listOf, sayOnce } from '@/lib/base/text/words';
 import type { DataLoss } from '@/lib/preflight/data-loss';
-import { messagesOf, notCheckedIn, reasonsNotChecked, type UpgradeFinding, type UpgradeResult } from '@/lib/preflight/review';
+import {
+  messagesOf,
+  notCheckedIn,
+  reasonsNotChecked,
+  type UpgradeFinding,
+  type UpgradeResult,
+} from '@/lib/preflight/review';
 import { FoldedList } from './parts';
 
 const TONES: Record<Severity, Tone> = { error: 'bad', warning: 'warn', info: 'neutral' };
@@ -69,7 +75,14 @@ export function CheckResults({ checks, dataLoss }: { checks: UpgradeResult[]; da
             </summary>
             <div className="mt-1 ml-4 flex flex-col gap-1 text-muted">
               <Reasons reasons={reasonsNotChecked(checks)} />
-              <p>Not ruled out: {listOf(blind.map(({ title }) => title), Infinity)}.</p>
+              <p>
+                Not ruled out:{' '}
+                {listOf(
+                  blind.map(({ title }) => title),
+                  Infinity,
+                )}
+                .
+              </p>
             </div>
           </details>
         )}

@@ -49,7 +49,7 @@ export function ReviewPage(): ReactNode {
 }
 
 /** The same review, under an operator's own heading. */
-export function PendingReview(pending: OperatorName): ReactNode {
+export function ReviewOfPending(pending: OperatorName): ReactNode {
   return <ReviewBody query={useReview(pending)} hasTitle />;
 }
 

@@ -7,7 +7,8 @@ import { BackupButton } from '@/components/backup/backup-button';
 import { ChangeButton } from '@/components/changes/change-button';
 import { request, useOperation, useApiUrl } from '@/components/data/api';
 import { Card } from '@/components/ui/card';
-import { TONE_TEXT, type Tone } from '@/components/ui/tone';
+import { TONE_TEXT } from '@/components/ui/tone';
+import type { Tone } from '@/lib/base/text/tone';
 import { describeWayBack, type WayBack } from '@/lib/features/approvals/way-back';
 import { EXTENSION_NAMESPACE } from '@/lib/state/extension-objects';
 
@@ -36,7 +37,10 @@ export function WayBackCard({ wayBack, namespace, subscription }: { wayBack: Way
 
 function OperatorBackup({ namespace, subscription }: Operator): ReactNode {
   const url = useApiUrl()('plans/backup', { namespace, name: subscription });
-  const [name, besides] = namespace === EXTENSION_NAMESPACE ? [subscription, 'the ClusterExtension'] : [`${namespace}-${subscription}`, 'the Subscription'];
+  const [name, besides] =
+    namespace === EXTENSION_NAMESPACE
+      ? [subscription, 'the ClusterExtension']
+      : [`${namespace}-${subscription}`, 'the Subscription'];
   return <BackupButton name={name} besides={besides} read={() => request(url)} />;
 }
 

@@ -109,7 +109,7 @@ export function clusterUpgrade(
 }
 
 /** Where the running version is unknown, or not older than the target, the upgrade is judged as one of a single release. */
-export function startOf({ from, kubernetes }: ClusterUpgrade): Release {
+export function releaseBefore({ from, kubernetes }: ClusterUpgrade): Release {
   const running = releaseOf(from);
   return running && compareReleases(running, kubernetes) < 0 ? running : [1, kubernetes[1] - 1];
 }

@@ -1,6 +1,6 @@
 import { toObjectName } from '@/lib/base/kube/names';
 import { CLUSTER_EXTENSIONS, type CatalogFilter, type ClusterExtension } from '@/lib/base/kube/olm-v1';
-import type { Conflict } from '@/lib/preflight/v1/ownership';
+import type { OwnershipConflict } from '@/lib/preflight/v1/ownership';
 import type { Way } from '@/lib/resolver/v1/route';
 import { ANNOTATIONS, approvalAnnotations, type Note } from '@/lib/state/annotations';
 import { crdSafetyOffFor } from '@/lib/state/crd-safety';
@@ -96,7 +96,7 @@ export function extensionRuns(name: string, version?: string): Expectation {
 export const ADOPTION_CONSEQUENCE =
   'OLM v1 overwrites what it adopts. From then on, deleting the ClusterExtension deletes the adopted CRDs and all their resources, unless they are left on purpose.';
 
-export function adoptionSteps(extension: string, namespace: string, conflicts: Conflict[]): Step[] {
+export function adoptionSteps(extension: string, namespace: string, conflicts: OwnershipConflict[]): Step[] {
   const patch = { metadata: adoptionMarks(extension, namespace) };
   return conflicts.map(({ type, object }) =>
     patchStep(type, object, patch, `Mark ${object.kind} ${object.metadata.name} so that OLM v1 adopts it.`),

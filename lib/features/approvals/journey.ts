@@ -5,7 +5,7 @@ import { findBundle, findChannel, findPackage, type Bundle } from '@/lib/catalog
 import { channelsFollowed } from '@/lib/catalog/next-hop';
 import { csvOfBundle, withCsv, withoutCsv, withSubscription } from '@/lib/resolver/v0/edit';
 import { forecast } from '@/lib/resolver/v0/forecast';
-import type { PlannedBundle } from '@/lib/resolver/v0/result';
+import type { ResolvedBundle } from '@/lib/resolver/v0/result';
 import { routeOf, type SubscriptionRoute } from '@/lib/resolver/v0/route';
 import { contentsOf, findManifest, subscribedCatalog } from '@/lib/state/catalogs';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -18,7 +18,7 @@ export interface Journey {
   channel?: string;
   ahead: Fact<
     Pick<SubscriptionRoute, 'end' | 'message'> & {
-      hops: Pick<PlannedBundle, 'bundle' | 'version' | 'channel' | 'via'>[];
+      hops: Pick<ResolvedBundle, 'bundle' | 'version' | 'channel' | 'via'>[];
     }
   >;
   /** The channel's versions between the installed one and the planned one. */

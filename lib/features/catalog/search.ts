@@ -17,7 +17,7 @@ import { isLabelledFor, type Platform } from './platforms';
 /** A facet offers this many values, besides those chosen, until it is expanded. */
 const SHORT_FACET = 6;
 
-export interface Card extends Listing {
+export interface PackageListing extends Listing {
   /** The namespaces that subscribe to it from this catalog. */
   installedIn: string[];
   /** By its labels, none of the cluster's nodes can run it. */
@@ -32,9 +32,9 @@ export interface FacetCounts {
 }
 
 /** Its size does not depend on the catalog's. */
-export interface CatalogPage {
+export interface SearchResults {
   freshness: Freshness;
-  cards: Card[];
+  cards: PackageListing[];
   matching: number;
   total: number;
   /** Matches that the console's conventions leave out. */
@@ -89,7 +89,12 @@ const indexOf = memoize((manifests: PackageManifest[]): Indexed[] =>
 );
 
 /** `nodes` is absent where the nodes' platforms are unknown. */
-export function searchCatalog(state: ClusterState, query: CatalogQuery, page: number, nodes?: Platform[]): CatalogPage {
+export function searchCatalog(
+  state: ClusterState,
+  query: CatalogQuery,
+  page: number,
+  nodes?: Platform[],
+): SearchResults {
   const { chosen } = query;
   const index = indexOf(state.packageManifests.items);
   const subscribers = groupBy(

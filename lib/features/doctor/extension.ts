@@ -4,7 +4,7 @@ import type { Condition } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import { explainFailure, type FailedResolution } from '@/lib/resolver/v1/explain';
-import type { Choice } from '@/lib/resolver/v1/resolve';
+import type { SelectedBundle } from '@/lib/resolver/v1/resolve';
 import { INSTALLED_BY_V1, ownedBy } from '@/lib/state/extension-objects';
 import { conditionOf, type ExtensionModel } from '@/lib/state/extensions';
 import type { DoctorFault } from './check';
@@ -12,7 +12,7 @@ import type { CommonFacts, DoctorInput } from './facts';
 import { withPredictions, type ExtensionRepair } from './repairs/extension';
 
 export interface DiagnosisInput extends DoctorInput {
-  review(model: ExtensionModel, hops: Choice[]): Promise<ExtensionReview>;
+  review(model: ExtensionModel, hops: SelectedBundle[]): Promise<ExtensionReview>;
 }
 
 export interface ClusterExtensionFacts extends CommonFacts, DiagnosisInput {

@@ -4,7 +4,7 @@ import type { CatalogSource, Subscription } from '@/lib/base/kube/olm';
 import { memoize } from '@/lib/base/memoize';
 import { compareText } from '@/lib/base/text/words';
 import { forecast } from '@/lib/resolver/v0/forecast';
-import type { Conflict, ConflictKind, PlannedBundle } from '@/lib/resolver/v0/result';
+import type { Conflict, ConflictKind, ResolvedBundle } from '@/lib/resolver/v0/result';
 import { routeOf } from '@/lib/resolver/v0/route';
 import { catalogNamespacesFor, isCatalogReady, subscribedCatalog } from '@/lib/state/catalogs';
 import { findObject, inNamespace, isKnown, type Collection } from '@/lib/state/collection';
@@ -179,7 +179,7 @@ export function awaitsPlan(facts: OlmNamespaceFacts, subscription: Subscription)
 }
 
 /** What the next plan of the namespace brings this Subscription. */
-export function nextBundle({ model }: OlmNamespaceFacts, { metadata }: Subscription): PlannedBundle | undefined {
+export function nextBundle({ model }: OlmNamespaceFacts, { metadata }: Subscription): ResolvedBundle | undefined {
   return model.forecast.steps[0]?.find(({ subscription }) => subscription === metadata.name);
 }
 

@@ -4,7 +4,7 @@ import { extensionsIn } from '@/lib/state/extensions';
 import type { OperatorName } from '@/lib/state/find-operator';
 import { operatorsUnder } from '@/lib/state/operator';
 import type { OperatorRow } from '@/lib/state/operator-row';
-import { operatorSettingsOf, type Settings } from './settings';
+import { operatorSettingsOf, type ComparedSettings } from './settings';
 
 export type FleetCell = Pick<
   OperatorRow,
@@ -12,7 +12,7 @@ export type FleetCell = Pick<
 > & {
   package: string;
   /** Absent where its Subscription may only be out of sight. */
-  settings?: Settings;
+  settings?: ComparedSettings;
 };
 
 /** One column of Fleet. */

@@ -2,7 +2,7 @@ import { groupBy } from '@/lib/base/group-by';
 import { compareText } from '@/lib/base/text/words';
 import { isKnown } from '@/lib/state/collection';
 import type { ClusterSummary, FleetCell } from './cluster-summary';
-import { differencesAmong, type Setting, type Settings } from './settings';
+import { differencesAmong, type Setting, type ComparedSettings } from './settings';
 
 /** One package in one namespace, across the clusters. */
 export interface FleetRow {
@@ -19,7 +19,7 @@ export interface FleetRow {
 export const versionIn = (cell: FleetRow['cells'][number]): string | undefined =>
   typeof cell === 'string' ? undefined : cell.version;
 
-export const settingsIn = (cells: FleetRow['cells']): Settings[] =>
+export const settingsIn = (cells: FleetRow['cells']): ComparedSettings[] =>
   cells.flatMap((cell) => (typeof cell === 'string' ? [] : (cell.settings ?? [])));
 
 /** Those at different versions come first, then those that some cluster lacks, then those that are set up differently. A cluster that has not answered is `undefined`. */

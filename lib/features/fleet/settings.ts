@@ -11,11 +11,11 @@ export const SETTINGS = ['olm', 'channel', 'catalog', 'approval', 'pin', 'config
 export type Setting = (typeof SETTINGS)[number];
 
 /** What was asked of OLM for an operator, as text that is equal where the meaning is. `config` is JSON. */
-export type Settings = Record<Setting, string>;
+export type ComparedSettings = Record<Setting, string>;
 
 const NONE = 'none';
 
-export function operatorSettingsOf(operator: Operator): Settings {
+export function operatorSettingsOf(operator: Operator): ComparedSettings {
   if (operator.generation === 'v1') {
     const { source, config } = (operator.objects[0] as ClusterExtension).spec ?? {};
     const { channels = [], selector, version, upgradeConstraintPolicy } = source?.catalog ?? {};
@@ -54,14 +54,14 @@ function withoutBlanks(value: unknown): unknown {
 }
 
 /** The two OLMs word their settings differently, so each is compared only with its like. */
-export function differencesAmong(all: Settings[]): Setting[] {
+export function differencesAmong(all: ComparedSettings[]): Setting[] {
   const differs = (name: Setting): boolean =>
     all.some((one) => all.some((other) => one[name] !== other[name] && (name === 'olm' || one.olm === other.olm)));
   return SETTINGS.filter(differs);
 }
 
 /** The keys of the configs that are not the same in all. Their values may be secret, so only these are ever printed. */
-export function configKeysThatDiffer(all: Settings[]): string[] {
+export function configKeysThatDiffer(all: ComparedSettings[]): string[] {
   const configs = all.map(({ config }) => JSON.parse(config) as Record<string, unknown>);
   return [...new Set(configs.flatMap(Object.keys))].filter(
     (key) => new Set(configs.map((config) => JSON.stringify(config[key]))).size > 1,

@@ -1,6 +1,6 @@
 import { countOf } from '@/lib/base/text/words';
 import { whyUnread } from '@/lib/resolver/v0/options';
-import type { Forecast, Outcome, PlannedBundle } from '@/lib/resolver/v0/result';
+import type { Forecast, Outcome, ResolvedBundle } from '@/lib/resolver/v0/result';
 import { describeBundle, describePlanned } from '@/lib/resolver/v0/sentences';
 import type { NamespaceModel } from '@/lib/state/namespace-model';
 
@@ -29,7 +29,7 @@ export function reportOf({ namespace, forecast, input, obstacle }: NamespaceMode
   return unread && forecast.outcome !== 'unknown' ? stopped('unknown', whyUnread(unread)) : { namespace, ...report };
 }
 
-function describeOrigin(planned: PlannedBundle): string {
+function describeOrigin(planned: ResolvedBundle): string {
   const [dependent] = planned.requiredBy;
   const reason = planned.isNewDependency && dependent ? `, for ${describeBundle(dependent)}` : '';
   return `${describePlanned(planned)} (${planned.channel} of ${planned.catalog}${reason})`;

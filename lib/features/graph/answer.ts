@@ -1,8 +1,9 @@
+import type { Tone } from '@/lib/base/text/tone';
 import { countOf, listOf } from '@/lib/base/text/words';
 import { findEntry } from '@/lib/catalog/model';
 import { edgesBetween } from '@/lib/catalog/next-hop';
-import type { GraphView, Tone } from './drawing';
-import { journeyFrom, liveJourneys, type Journey } from './journey';
+import type { GraphView } from './drawing';
+import { journeyFrom, liveJourneys, type DrawnRoute } from './journey';
 import { differencesIn, routeHopsOf } from './route-hops';
 import { hopsToHead, oldestFirst } from './route-map';
 import { channelsWithRoute, followsChannel, labelIn, versionNamed, type Scene } from './scene';
@@ -30,7 +31,7 @@ export function answerOf(scene: Scene, view: GraphView = 'route'): Answer {
 
 const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 
-function aboutJourney(scene: Scene, { path, ending, forecastFor }: Journey): Answer {
+function aboutJourney(scene: Scene, { path, ending, forecastFor }: DrawnRoute): Answer {
   const { channel, map } = scene;
   const [from, first, last] = [versionNamed(scene, path[0]!), path[1], path.at(-1)!];
   const [start, end] = [labelIn(scene, from.name), labelIn(scene, last)];

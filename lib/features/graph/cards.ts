@@ -3,7 +3,7 @@ import { textWidth, TYPE, type Box, type Chip, type Rect, type Tag } from './dra
 export type TagText = Omit<Tag, keyof Rect>;
 
 /** A box before it has a size or a place. */
-export interface Card extends Omit<Box, keyof Rect | 'id' | 'chips' | 'tags' | 'slot'> {
+export interface UnplacedBox extends Omit<Box, keyof Rect | 'id' | 'chips' | 'tags' | 'slot'> {
   tags: TagText[];
   hasSlot?: boolean;
   members?: Members;
@@ -29,8 +29,8 @@ const SLOT = { width: 138, height: 58 };
 const TAG_ICON = 18;
 
 /** The width that suits every card of a picture, since they stand in columns. */
-export function widthFor(cards: Card[]): number {
-  const needs = ({ kind, title, note, tags, members, hasSlot }: Card): number =>
+export function widthFor(cards: UnplacedBox[]): number {
+  const needs = ({ kind, title, note, tags, members, hasSlot }: UnplacedBox): number =>
     Math.max(
       textWidth(title, kind === 'declaration' ? TYPE.declaration : TYPE.title),
       textWidth(note, TYPE.note),
@@ -66,7 +66,7 @@ function shownMembers({ names, isKept, isMinor }: Members, room: number): (strin
 }
 
 /** Lays out what is inside a card. Its place is still to be set. */
-export function sizeCard(card: Card, id: string, width: number, chipRows: number): Box {
+export function sizeCard(card: UnplacedBox, id: string, width: number, chipRows: number): Box {
   const { members, hasSlot, ...box } = card;
   const inner = { x: TYPE.padding, width: width - 2 * TYPE.padding };
   let y = CARD_HEIGHT - SPACE;

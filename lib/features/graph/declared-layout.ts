@@ -4,9 +4,9 @@ import { headsOf } from '@/lib/catalog/channel-order';
 import { skipRangeOf, skipRangeSpans } from '@/lib/catalog/first-edges';
 import { findBundle, findEntry, type ChannelEntry } from '@/lib/catalog/model';
 import { edgesBetween, type EdgeKind } from '@/lib/catalog/next-hop';
-import type { Card } from './cards';
+import type { UnplacedBox } from './cards';
 import { textWidth, TYPE, type Drawing, type Size } from './drawing';
-import { arrange, type Link, type Run } from './grid';
+import { arrange, type UnplacedArrow, type Run } from './grid';
 import { oldestFirst } from './route-map';
 import { nextFrom, versionNamed, type Scene } from './scene';
 import { remarksOf } from './tags';
@@ -20,8 +20,8 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
   const { pkg, channel, selected } = scene;
   const remarks = remarksOf(scene);
   const heads = new Set(scene.map.error ? headsOf(channel).map(({ name }) => name) : [scene.map.head]);
-  const cards = new Map<string, Card>();
-  const cardFor = (name: string): Card => {
+  const cards = new Map<string, UnplacedBox>();
+  const cardFor = (name: string): UnplacedBox => {
     const absence = !findBundle(pkg, name)
       ? 'not in the catalog'
       : findEntry(channel, name)
@@ -47,15 +47,15 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
     ),
   );
   const runs: Run[] = [];
-  const branches = new Map<Card, Card[][]>();
-  const hang = (branch: Card[], beneath: Card): void =>
+  const branches = new Map<UnplacedBox, UnplacedBox[][]>();
+  const hang = (branch: UnplacedBox[], beneath: UnplacedBox): void =>
     void branches.set(beneath, [...(branches.get(beneath) ?? []), branch]);
   for (const entry of entries.toReversed().sort((a, b) => rank(a) - rank(b))) {
     // One that declares nothing and is only skipped is shown where it is skipped.
     const isBare = !entry.replaces && !entry.skips?.length && !entry.skipRange && rank(entry) === 1;
     if (isBare && skipperOf.has(entry.name)) continue;
     const skipper = cards.get(skipperOf.get(entry.name) ?? '');
-    const chain: Card[] = [];
+    const chain: UnplacedBox[] = [];
     for (
       let name: string | undefined = entry.name;
       name && !cards.has(name);
@@ -68,10 +68,10 @@ export function layoutDeclared(scene: Scene, canvas: Size): Drawing {
     else runs.push({ cards: chain.reverse() });
   }
 
-  const links: Link[] = [];
+  const links: UnplacedArrow[] = [];
   const takes = (from: string, to: string): boolean => nextFrom(scene, channel, versionNamed(scene, from)) === to;
   const link = (
-    from: Card,
+    from: UnplacedBox,
     { name }: ChannelEntry,
     kind: EdgeKind,
     sources: string[],
@@ -149,7 +149,7 @@ function takenText(count: number, taken: number): string {
   return taken === 0 ? 'never taken' : taken === count ? 'taken' : `${taken} taken`;
 }
 
-function skipsCard(scene: Scene, names: string[], isTaken: (name: string) => boolean): Card {
+function skipsCard(scene: Scene, names: string[], isTaken: (name: string) => boolean): UnplacedBox {
   const taken = names.filter(isTaken).length;
   const members = membersOf({ scene, remarks: remarksOf(scene), note: 'skipped' }, names);
   const [title, note] = [countOf(names.length, 'version'), takenText(names.length, taken)];
@@ -168,7 +168,7 @@ function skipsCard(scene: Scene, names: string[], isTaken: (name: string) => boo
 }
 
 /** Only one box fits right beneath an entry, so its skips join its skipRange. */
-function withSkips(range: Card, skips: Card | undefined): Card {
+function withSkips(range: UnplacedBox, skips: UnplacedBox | undefined): UnplacedBox {
   if (!skips?.members) return range;
   const { members } = skips;
   return {
@@ -184,7 +184,7 @@ function withSkips(range: Card, skips: Card | undefined): Card {
   };
 }
 
-function rangeCard({ pkg, selected }: Scene, entry: ChannelEntry, taken: number): Card {
+function rangeCard({ pkg, selected }: Scene, entry: ChannelEntry, taken: number): UnplacedBox {
   let [held, reached] = [0, 0];
   for (const [start, end] of skipRangeSpans(pkg.bundles, entry).toSorted((a, b) => a[0] - b[0])) {
     held += Math.max(0, end - Math.max(start, reached));

@@ -1,8 +1,8 @@
+import type { Tone } from '@/lib/base/text/tone';
 import type { EdgeKind } from '@/lib/catalog/next-hop';
 import type { GraphMarker } from '@/lib/state/overlays';
 
 export type GraphView = 'route' | 'channels' | 'declared';
-export type Tone = 'neutral' | 'accent' | 'ok' | 'info' | 'warn' | 'bad';
 
 export interface Point {
   x: number;

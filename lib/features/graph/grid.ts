@@ -1,23 +1,24 @@
-import { CARD_HEIGHT, chipsPerRow, sizeCard, widthFor, type Card } from './cards';
-import { textWidth, TYPE, type Arrow, type Box, type Drawing, type Label, type Point, type Tone } from './drawing';
+import type { Tone } from '@/lib/base/text/tone';
+import { CARD_HEIGHT, chipsPerRow, sizeCard, widthFor, type UnplacedBox } from './cards';
+import { textWidth, TYPE, type Arrow, type Box, type Drawing, type Label, type Point } from './drawing';
 
 /** An arrow before it has a path. */
-export interface Link extends Omit<Arrow, 'id' | 'from' | 'to' | 'points' | 'middle'> {
-  from: Card;
-  to: Card;
+export interface UnplacedArrow extends Omit<Arrow, 'id' | 'from' | 'to' | 'points' | 'middle'> {
+  from: UnplacedBox;
+  to: UnplacedBox;
 }
 
 /** Cards that read from left to right, and wrap. */
 export interface Run {
-  cards: Card[];
+  cards: UnplacedBox[];
   heading?: { text: string; tone: Tone };
 }
 
 export interface Plan {
   runs: Run[];
   /** The runs that hang beneath a card. */
-  branches: Map<Card, Card[][]>;
-  links: Link[];
+  branches: Map<UnplacedBox, UnplacedBox[][]>;
+  links: UnplacedArrow[];
   unfold: boolean;
 }
 
@@ -135,21 +136,28 @@ function anchorOf({ kind, height }: Box): number {
   return kind === 'group' ? Math.round(height / 2) : CARD_HEIGHT / 2;
 }
 
-function fillRows({ runs, branches, unfold }: Plan, columns: Columns): { rows: Row[]; cells: Map<Card, Cell> } {
+function fillRows({ runs, branches, unfold }: Plan, columns: Columns): { rows: Row[]; cells: Map<UnplacedBox, Cell> } {
   const rows: Row[] = [];
-  const cells = new Map<Card, Cell>();
+  const cells = new Map<UnplacedBox, Cell>();
   const addRow = (heading?: Run['heading']): Row => {
     rows.push({ cells: [], heading, index: rows.length, lanes: 0, gutterY: 0, gutterHeight: 0, axis: 0 });
     return rows.at(-1)!;
   };
   const widthOf = (span: number): number => span * (columns.width + columns.gap) - columns.gap;
-  const put = (card: Card, row: Row, column: number, span: number, chipRows: number, before?: Card): void => {
+  const put = (
+    card: UnplacedBox,
+    row: Row,
+    column: number,
+    span: number,
+    chipRows: number,
+    before?: UnplacedBox,
+  ): void => {
     const box = sizeCard(card, `b${cells.size}`, widthOf(span), unfold ? Infinity : chipRows);
     const cell: Cell = { box, row, column, span, follows: before && cells.get(before), ports: [0, 0] };
     cells.set(card, cell);
     for (let at = column; at < column + span; at++) row.cells[at] = cell;
   };
-  const spanOf = ({ members }: Card, runLength: number): number => {
+  const spanOf = ({ members }: UnplacedBox, runLength: number): number => {
     const most = Math.min(4, Math.max(Math.min(2, columns.count - 1), columns.count - runLength + 1));
     let span = 1;
     while (members && span < most && chipsPerRow(members, widthOf(span)) * CHIP_ROWS.first < members.names.length)
@@ -159,7 +167,7 @@ function fillRows({ runs, branches, unfold }: Plan, columns: Columns): { rows: R
 
   const queue = [...runs];
   /** Beneath its card if there is room, else to one side or lower down, else as a run of its own. */
-  const hang = (branch: Card[], { row, column }: Cell): boolean => {
+  const hang = (branch: UnplacedBox[], { row, column }: Cell): boolean => {
     const ideal = Math.max(0, column - branch.length + 1);
     for (let index = row.index + 1; branch.length <= columns.count && index <= row.index + DEEPEST_BRANCH; index++) {
       const below = rows[index] ?? addRow();
@@ -172,7 +180,7 @@ function fillRows({ runs, branches, unfold }: Plan, columns: Columns): { rows: R
     }
     return false;
   };
-  const hangBeneath = (parents: Card[]): void => {
+  const hangBeneath = (parents: UnplacedBox[]): void => {
     // Every card's first branch comes before any second one, which would take its place.
     const waiting = parents
       .flatMap((card) => (branches.get(card) ?? []).map((branch, turn) => ({ card, branch, turn })))

@@ -4,7 +4,7 @@ import type { GraphMarker } from '@/lib/state/overlays';
 import { followsChannel, nextFrom, versionNamed, type Scene } from './scene';
 
 /** The way from one version. */
-export interface Journey {
+export interface DrawnRoute {
   /** The version, and then each that follows. */
   path: string[];
   /** Set where it is a forecast, which knows of dependencies and neighbours. Otherwise it follows the edges alone. */
@@ -14,7 +14,7 @@ export interface Journey {
 }
 
 /** A marker's forecast from a version on, if the version is on it. An unknown forecast with no hop shows nothing. */
-function forecastFrom({ bundle, forecast, label = '' }: GraphMarker, from: string): Journey | undefined {
+function forecastFrom({ bundle, forecast, label = '' }: GraphMarker, from: string): DrawnRoute | undefined {
   const index = forecast?.path.indexOf(from) ?? -1;
   if (!forecast || (index < 0 && from !== bundle) || (forecast.end === 'unknown' && forecast.path.length <= 1)) {
     return undefined;
@@ -23,7 +23,7 @@ function forecastFrom({ bundle, forecast, label = '' }: GraphMarker, from: strin
   return { path: [from, ...forecast.path.slice(index + 1)], forecastFor: label, ending };
 }
 
-function byEdges(scene: Scene, from: Installed): Journey {
+function byEdges(scene: Scene, from: Installed): DrawnRoute {
   const { head, error, next } = scene.map;
   const seen = new Set([from.name]);
   let at = nextFrom(scene, scene.channel, from);
@@ -35,7 +35,7 @@ function byEdges(scene: Scene, from: Installed): Journey {
 }
 
 /** The forecast of an install that stands at the version or will pass it. Failing that, the catalog's route. */
-export function journeyFrom(scene: Scene, from: Installed): Journey {
+export function journeyFrom(scene: Scene, from: Installed): DrawnRoute {
   const markers = scene.markers.filter((marker) => marker.forecast && followsChannel(marker, scene.channel));
   for (const marker of [...markers.filter(({ bundle }) => bundle === from.name), ...markers]) {
     const forecast = forecastFrom(marker, from.name);
@@ -45,8 +45,8 @@ export function journeyFrom(scene: Scene, from: Installed): Journey {
 }
 
 /** The way ahead of each install that follows the channel. Installs that stand and fare alike share one. */
-export const liveJourneys = memoize((scene: Scene): Journey[] => {
-  const distinct = new Map<string, Journey>();
+export const liveJourneys = memoize((scene: Scene): DrawnRoute[] => {
+  const distinct = new Map<string, DrawnRoute>();
   for (const marker of scene.knownHeads ? [] : scene.markers) {
     const { kind, bundle, forecast } = marker;
     const key = JSON.stringify([bundle, forecast?.path.length, forecast?.path.at(-1), forecast?.end]);

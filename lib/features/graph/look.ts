@@ -1,4 +1,5 @@
-import type { Arrow, Box, Chip, Emphasis, Tag, Tone } from './drawing';
+import type { Tone } from '@/lib/base/text/tone';
+import type { Arrow, Box, Chip, Emphasis, Tag } from './drawing';
 
 /** A colour of the theme: `--color-NAME` in the page. */
 export type Colour =

@@ -1,14 +1,15 @@
 import { memoize } from '@/lib/base/memoize';
+import type { Tone } from '@/lib/base/text/tone';
 import { compareVersions, parseVersion } from '@/lib/base/versions/version';
 import { arrivalsOver, type UpgradeEnd } from '@/lib/catalog/arrivals';
 import { findBundle, findChannel, findEntry } from '@/lib/catalog/model';
 import { OLM_V0, OLM_V1 } from '@/lib/catalog/routes/successor-rules';
 import { versionIndex } from '@/lib/base/versions/version-index';
-import type { Arrow, Tone } from './drawing';
+import type { Arrow } from './drawing';
 import { litPaths, liveJourneys } from './journey';
 import { forestOf, hopsToHead, routeMapOf, type Forest } from './route-map';
 import { followsChannel, inVersionOrder, nextFrom, versionNamed, type Scene } from './scene';
-import { blockedHops, remark, remarksOf, type Remark } from './tags';
+import { blockedHops, remark, remarksOf, type VersionRemark } from './tags';
 
 /** A hop that is not plain: why it stands out, or why it is drawn though OLM does not take it. */
 export interface NotedHop {
@@ -27,7 +28,7 @@ export interface RouteHops {
   forest: Forest;
   /** By the version that they leave. */
   noted: Map<string, NotedHop[]>;
-  remarks: Map<string, Remark[]>;
+  remarks: Map<string, VersionRemark[]>;
   /** The versions that a comparison found to reach the head no longer. */
   stranded: Set<string>;
 }
@@ -92,7 +93,7 @@ interface Draft {
   include: (name: string) => void;
   /** The first note on a hop stands. */
   note: (from: string, hop: NotedHop) => void;
-  say: (name: string, said: Remark) => void;
+  say: (name: string, said: VersionRemark) => void;
 }
 
 /** Where a forecast or a given route leaves the channel's own hops. */

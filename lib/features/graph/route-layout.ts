@@ -2,10 +2,10 @@ import { groupBy } from '@/lib/base/group-by';
 import { countOf } from '@/lib/base/text/words';
 import { findEntry } from '@/lib/catalog/model';
 import { edgesBetween, type EdgeKind } from '@/lib/catalog/next-hop';
-import type { Card } from './cards';
+import type { UnplacedBox } from './cards';
 import type { Drawing, Size } from './drawing';
 import { placesShown, type Weight } from './folding';
-import { arrange, type Link, type Plan, type Run } from './grid';
+import { arrange, type UnplacedArrow, type Plan, type Run } from './grid';
 import { litPaths, liveJourneys } from './journey';
 import { headIn, routeHopsOf, type NotedHop, type RouteHops } from './route-hops';
 import { stopsTo } from './route-map';
@@ -125,24 +125,24 @@ function tellingOf(context: Context, names: string[]): Telling {
 
 function planOf(context: Context, room: number): Plan {
   const { scene, forest, head, canvas } = context;
-  const cards = new Map<string, Card>();
-  const branches = new Map<Card, Card[][]>();
+  const cards = new Map<string, UnplacedBox>();
+  const branches = new Map<UnplacedBox, UnplacedBox[][]>();
   const waiting = new Set(
     scene.markers.flatMap((marker) =>
       marker.kind === 'waiting' && followsChannel(marker, scene.channel) ? marker.bundle : [],
     ),
   );
-  const register = (card: Card): Card => {
+  const register = (card: UnplacedBox): UnplacedBox => {
     for (const name of card.bundles) cards.set(name, card);
     return card;
   };
-  const cardFor = (names: string[]): Card =>
+  const cardFor = (names: string[]): UnplacedBox =>
     register({
       ...cardOf(tellingOf(context, names), names, names[0] === head),
       hasSlot: canvas.slots && names.some((name) => waiting.has(name)),
     });
-  const crowded = new Set<Card>();
-  const groupsOf = (names: string[]): Card[] =>
+  const crowded = new Set<UnplacedBox>();
+  const groupsOf = (names: string[]): UnplacedBox[] =>
     boxesFor(context, names, room === Infinity).map((group) => {
       const card = cardFor(group.names);
       if (!group.isCrowded) return card;
@@ -152,11 +152,11 @@ function planOf(context: Context, room: number): Plan {
     });
   const isLeaf = (name: string): boolean => !forest.sources.has(name);
 
-  const runTo = (last: string, roomOfRun: number): Card[] => {
+  const runTo = (last: string, roomOfRun: number): UnplacedBox[] => {
     const line = lineTo(context, last);
     const { stops, joiners } = line;
     const shown = stopsShown(line, roomOfRun - 1);
-    const run: Card[] = [];
+    const run: UnplacedBox[] = [];
     for (let index = 0; index < stops.length; index++) {
       if (!shown[index]) {
         const end = shown.indexOf(true, index);
@@ -172,7 +172,7 @@ function planOf(context: Context, room: number): Plan {
       );
       run.push(cardFor([stops[index]!]));
       // The first branch hangs right beneath its stop.
-      const claim = (branch: Card[]): number =>
+      const claim = (branch: UnplacedBox[]): number =>
         (context.live.ahead.has(branch.at(-1)!.bundles[0]!) ? 1000 : 0) + branch.length;
       branches.set(
         run.at(-1)!,
@@ -237,7 +237,7 @@ function countedHops(
   { noted }: Context,
   names: string[],
   isHidden: (from: string, hop: NotedHop) => boolean,
-): Card['tags'] {
+): UnplacedBox['tags'] {
   const hidden = names.flatMap((name) => noted.get(name)?.filter((hop) => isHidden(name, hop)) ?? []);
   return [...groupBy(hidden, ({ label }) => label)].map(([label, same]) => ({
     text: `${label}: ${countOf(same.length, 'hop')}`,
@@ -291,7 +291,7 @@ function stopsShown({ weights, chosen }: Line, room: number): boolean[] {
   );
 }
 
-function foldOf(context: Context, stops: string[], feeders: string[]): Card {
+function foldOf(context: Context, stops: string[], feeders: string[]): UnplacedBox {
   const { scene, forest, next } = context;
   for (const name of feeders) for (const source of forest.sources.get(name) ?? []) feeders.push(source);
   const bundles = [...stops, ...feeders];
@@ -314,10 +314,10 @@ function foldOf(context: Context, stops: string[], feeders: string[]): Card {
   };
 }
 
-function linksOf(context: Context, cards: Map<string, Card>, crowded: Set<Card>): Link[] {
+function linksOf(context: Context, cards: Map<string, UnplacedBox>, crowded: Set<UnplacedBox>): UnplacedArrow[] {
   const { scene, names, next, noted, lit } = context;
-  const links: Link[] = [];
-  const linksFrom = new Map<Card, Link[]>();
+  const links: UnplacedArrow[] = [];
+  const linksFrom = new Map<UnplacedBox, UnplacedArrow[]>();
   const add = (name: string, { to: target, role, tone, label }: NotedHop): void => {
     const [from, to] = [cards.get(name)!, cards.get(target)!];
     if (from === to || ((from.kind === 'fold' || crowded.has(from)) && next.get(name) !== target)) return;
@@ -367,7 +367,7 @@ function linksOf(context: Context, cards: Map<string, Card>, crowded: Set<Card>)
 const KINDS: EdgeKind[] = ['replaces', 'skips', 'skipRange'];
 
 /** The one kind of edge that all its hops go by, or else each hop's first. A lit arrow tells of its lit hop alone. */
-function kindsOf(scene: Scene, { hops, lit }: Link): EdgeKind[] {
+function kindsOf(scene: Scene, { hops, lit }: UnplacedArrow): EdgeKind[] {
   const vias = (lit ? hops.slice(0, 1) : hops).map(({ from, to }) => {
     const entry = findEntry(scene.channel, to);
     return entry ? edgesBetween(versionNamed(scene, from), entry) : [];

@@ -1,14 +1,14 @@
 import { groupBy } from '@/lib/base/group-by';
 import { memoize } from '@/lib/base/memoize';
+import type { Tone } from '@/lib/base/text/tone';
 import { listOf } from '@/lib/base/text/words';
 import { findBundle } from '@/lib/catalog/model';
 import type { GraphMarker, MarkTone } from '@/lib/state/overlays';
 import type { TagText } from './cards';
-import type { Tone } from './drawing';
 import { followsChannel, type Scene } from './scene';
 
 /** Something that stands out about one version. */
-export interface Remark extends TagText {
+export interface VersionRemark extends TagText {
   /** In full, with every name that the tag leaves out. */
   spoken: string;
   detail?: string;
@@ -37,14 +37,14 @@ export function mostUrgent(tones: Tone[]): Tone {
   return BY_URGENCY.find((tone) => tones.includes(tone)) ?? 'neutral';
 }
 
-export function remark(text: string, tone: Tone, detail?: string): Remark {
+export function remark(text: string, tone: Tone, detail?: string): VersionRemark {
   return { text, tone, spoken: text, detail };
 }
 
 /** By bundle name: the cluster's state, the hops that it passes over, the marks, and deprecations. */
-export const remarksOf = memoize((scene: Scene): Map<string, Remark[]> => {
-  const remarks = new Map<string, Remark[]>();
-  const add = (bundle: string, added: Remark): void => {
+export const remarksOf = memoize((scene: Scene): Map<string, VersionRemark[]> => {
+  const remarks = new Map<string, VersionRemark[]>();
+  const add = (bundle: string, added: VersionRemark): void => {
     const known = remarks.get(bundle) ?? [];
     const isKnown = known.some(({ text, detail }) => text === added.text && detail === added.detail);
     if (!isKnown) remarks.set(bundle, [...known, added]);
@@ -94,7 +94,7 @@ export function blockedHops({
 const MOST_TAGS = 4;
 
 /** The tags of a box. Where it holds several versions, a tag says which or how many it is about. */
-export function tagsFor(remarks: [label: string, remarks: Remark[]][], size: number): TagText[] {
+export function tagsFor(remarks: [label: string, remarks: VersionRemark[]][], size: number): TagText[] {
   const all = remarks.flatMap(([label, own]) => own.map((each) => ({ label, ...each })));
   const tags = [...groupBy(all, ({ text, marker, label }) => (marker ? `${text} ${label}` : text)).values()].map(
     (same): TagText => {

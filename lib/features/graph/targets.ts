@@ -23,7 +23,7 @@ export function targetOf(box: Box, chip?: Chip): Target | undefined {
 }
 
 /** In reading order. */
-export const targetsOf = memoize(({ boxes }: Drawing): Target[] =>
+export const focusTargetsOf = memoize(({ boxes }: Drawing): Target[] =>
   boxes.flatMap((box) =>
     [targetOf(box), ...box.chips.map((chip) => targetOf(box, chip))].flatMap((each) => each ?? []),
   ),

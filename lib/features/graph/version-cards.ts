@@ -1,14 +1,14 @@
 import { countOf } from '@/lib/base/text/words';
 import { findEntry } from '@/lib/catalog/model';
-import type { Card, Members } from './cards';
+import type { UnplacedBox, Members } from './cards';
 import { textWidth, TYPE, type Emphasis } from './drawing';
 import { labelIn, type Scene } from './scene';
-import { mostUrgent, tagsFor, type Remark } from './tags';
+import { mostUrgent, tagsFor, type VersionRemark } from './tags';
 
 /** What a view says about the versions of one card. */
 export interface Telling extends Partial<Emphasis> {
   scene: Scene;
-  remarks: Map<string, Remark[]>;
+  remarks: Map<string, VersionRemark[]>;
   note: string;
 }
 
@@ -48,7 +48,7 @@ export function membersOf(telling: Telling, names: string[]): Members {
   };
 }
 
-export function tagsOf({ scene, remarks }: Telling, names: string[]): Card['tags'] {
+export function tagsOf({ scene, remarks }: Telling, names: string[]): UnplacedBox['tags'] {
   const remarked = names.filter((name) => remarks.has(name));
   return tagsFor(
     remarked.map((name) => [labelIn(scene, name), remarks.get(name)!]),
@@ -57,7 +57,7 @@ export function tagsOf({ scene, remarks }: Telling, names: string[]): Card['tags
 }
 
 /** A stop for one version, and a group for several. */
-export function cardOf(telling: Telling, names: string[], isHead = false): Card {
+export function cardOf(telling: Telling, names: string[], isHead = false): UnplacedBox {
   const { scene, note, lit, faint, tone = 'neutral' } = telling;
   const shared = { note, lit, faint, bundles: names, tags: tagsOf(telling, names) };
   if (names.length > 1) {

@@ -1,5 +1,5 @@
 import { listOf } from '@/lib/base/text/words';
-import type { Forecast, PlannedBundle } from '@/lib/resolver/v0/result';
+import type { Forecast, ResolvedBundle } from '@/lib/resolver/v0/result';
 import { certainPart } from '@/lib/resolver/v0/route';
 import { describePlanned } from '@/lib/resolver/v0/sentences';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -9,9 +9,9 @@ import { subscriptionOfDraft, type InstallDraft } from './draft';
 /** A plan that OLM would write, split by what the install is to blame for. */
 export interface InstallPlanAhead {
   /** The operator, its dependencies, and any neighbour that must move to suit it. */
-  caused: PlannedBundle[];
+  caused: ResolvedBundle[];
   /** Upgrades of neighbours that are due anyway, and share the plan. */
-  due: PlannedBundle[];
+  due: ResolvedBundle[];
 }
 
 export interface InstallForecast {
@@ -21,14 +21,14 @@ export interface InstallForecast {
   /** Where chance decides the last plan, it holds only what is certain. */
   plans: InstallPlanAhead[];
   /** The bundles that chance may add to the last plan. */
-  possible: PlannedBundle[];
+  possible: ResolvedBundle[];
 }
 
 export function forecastInstall(state: ClusterState, draft: InstallDraft): InstallForecast {
   const without = namespaceModel(state, draft.namespace).forecast;
   const forecast = forecastAfter(state, draft.namespace, { apply: [subscriptionOfDraft(draft)] });
   const dueAnyway = new Set(without.steps.flat().map(({ bundle }) => bundle));
-  const isDue = ({ bundle, package: name }: PlannedBundle): boolean =>
+  const isDue = ({ bundle, package: name }: ResolvedBundle): boolean =>
     dueAnyway.has(bundle) && name !== draft.selection.packageName;
   const certain = certainPart(forecast.alternatives);
   const chosen = new Set(certain.map(({ bundle }) => bundle));
@@ -48,7 +48,7 @@ export function describeFirstPlan({ plans: [first] }: InstallForecast): string[]
   const { caused = [], due = [] } = first ?? {};
   const added = caused.filter(({ isNewDependency }) => isNewDependency).map(({ bundle }) => bundle);
   const moved = caused.filter(({ replaces }) => replaces);
-  const moves = (some: PlannedBundle[]): string => listOf(some.map(describePlanned), Infinity);
+  const moves = (some: ResolvedBundle[]): string => listOf(some.map(describePlanned), Infinity);
   return [
     ...(added.length > 0 ? [`OLM also installs ${listOf(added, Infinity)}, each with a Subscription of its own.`] : []),
     ...(moved.length > 0 ? [`To suit it, the same plan moves ${moves(moved)}.`] : []),

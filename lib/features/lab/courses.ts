@@ -3,13 +3,22 @@ import { LAB_PREFIX, LESSONS_CATALOG, type Course, type LabOperator } from './co
 import { channels } from './courses/channels';
 import { dependencies } from './courses/dependencies';
 import { install } from './courses/install';
-import { operands } from './courses/operands';
+import { operandsCourse } from './courses/operands';
 import { repair } from './courses/repair';
 import { uninstall } from './courses/uninstall';
 import { upgrade } from './courses/upgrade';
-import { v1 } from './courses/v1';
+import { extensionsCourse } from './courses/v1';
 
-export const COURSES: Course[] = [install, operands, upgrade, channels, dependencies, repair, uninstall, v1];
+export const COURSES: Course[] = [
+  install,
+  operandsCourse,
+  upgrade,
+  channels,
+  dependencies,
+  repair,
+  uninstall,
+  extensionsCourse,
+];
 
 /** The others need a graph or a fault that only the sandbox is sure to have. */
 export const ON_ANY_CLUSTER = ['install', 'operands', 'upgrade', 'uninstall'] as const;
@@ -18,7 +27,7 @@ export type PortableCourse = (typeof ON_ANY_CLUSTER)[number];
 /** The operator that the sandbox sets up for a course. */
 export function practiceOperator({ id, practice }: Course): LabOperator {
   const name = `${practice}-operator`;
-  const isV1 = id === v1.id;
+  const isV1 = id === extensionsCourse.id;
   return {
     namespace: LAB_PREFIX + id,
     name: isV1 ? practice : name,

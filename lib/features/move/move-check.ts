@@ -10,9 +10,9 @@ import { listOf } from '@/lib/base/text/words';
 import { extensionNameFor, onlyCatalog } from '@/lib/changes/v1/extension';
 import { describeFailures, notCheckedIn, reasonsNotChecked, type Review } from '@/lib/preflight/review';
 import type { ExtensionReview } from '@/lib/preflight/v1/extension-review';
-import { describeConflict, type Conflict } from '@/lib/preflight/v1/ownership';
-import type { Platform } from '@/lib/preflight/v1/platform';
-import { isSameVersion, resolveExtension, type Choice } from '@/lib/resolver/v1/resolve';
+import { describeConflict, type OwnershipConflict } from '@/lib/preflight/v1/ownership';
+import type { V1Platform } from '@/lib/preflight/v1/platform';
+import { isSameVersion, resolveExtension, type SelectedBundle } from '@/lib/resolver/v1/resolve';
 import { rangeRefusal } from '@/lib/resolver/v1/version-range';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import type { CrdOwnership } from '@/lib/state/crd-ownership';
@@ -40,7 +40,7 @@ export interface MoveFacts {
   operator: MovingOperator;
   /** The package of another move in the namespace that has not finished. */
   otherMove: Fact<string | undefined>;
-  platform: Platform;
+  platform: V1Platform;
   crds: CrdOwnership[];
   destination: Destination;
   /** The installer's name, where an account that olmscope did not make has it. */
@@ -71,7 +71,7 @@ export function moveCheck({ run, ...rule }: MoveCheck): Check<MoveFacts> {
   };
 }
 
-export type Destination = { filter: CatalogFilter; choice: Choice } | { obstacle: string } | { gap: string };
+export type Destination = { filter: CatalogFilter; choice: SelectedBundle } | { obstacle: string } | { gap: string };
 
 /** The ClusterCatalog of highest priority that has the very version which runs, in the same channel if it can. */
 export function destinationOf(
@@ -161,10 +161,10 @@ export function goesWithOperator({ namespace, record, csv }: MovingOperator, { m
 /** Of the bundle's objects that exist, OLM v1 must adopt those that outlive the CSV. */
 export function sortConflicts(
   operator: MovingOperator,
-  conflicts: Conflict[],
-): { adopted: Conflict[]; obstacles: string[] } {
+  conflicts: OwnershipConflict[],
+): { adopted: OwnershipConflict[]; obstacles: string[] } {
   const isItsCsv = (csv: KubeObject): boolean => operator.csv !== undefined && keyOf(csv) === keyOf(operator.csv);
-  const adopted: Conflict[] = [];
+  const adopted: OwnershipConflict[] = [];
   const obstacles: string[] = [];
   for (const conflict of conflicts) {
     const { object, owner, csvs } = conflict;

@@ -9,7 +9,7 @@ import { createStep, deleteStep, patchStep } from '@/lib/changes/steps';
 import { adoptionSteps, extensionRuns } from '@/lib/changes/v1/extension';
 import { INSTALLER_CONSEQUENCE, installerSteps } from '@/lib/changes/v1/installer';
 import type { Installer } from '@/lib/preflight/v1/installer';
-import type { Conflict } from '@/lib/preflight/v1/ownership';
+import type { OwnershipConflict } from '@/lib/preflight/v1/ownership';
 import { ANNOTATIONS, holdOf } from '@/lib/state/annotations';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { inNamespace } from '@/lib/state/collection';
@@ -47,7 +47,7 @@ export interface MovePlan {
   /** An earlier attempt got as far as creating it. */
   isCreated: boolean;
   installer?: Installer;
-  adopted: Conflict[];
+  adopted: OwnershipConflict[];
   /** Those that would bring the operator back under OLM v0. */
   plans: InstallPlan[];
 }

@@ -71,7 +71,7 @@ export function fieldNamesOf(kind: OlmKindName): string[] {
   return Object.keys(FIELDS[kind]);
 }
 
-export function fieldsOf(kind: OlmKindName, object: KubeObject): string[] {
+export function tableCellsOf(kind: OlmKindName, object: KubeObject): string[] {
   return Object.values(FIELDS[kind]).map((field) => String(field(object as never) ?? ''));
 }
 

@@ -14,7 +14,7 @@ import type { ResourceType } from '@/lib/base/kube/resources';
 import { LAST_APPLIED } from '@/lib/base/kube/sanitize';
 import type { DraftView, Instance } from './views';
 
-export const apiKey = ({ kind, group }: Gvk): string => `${kind}.${group}`;
+export const groupKindOf = ({ kind, group }: Gvk): string => `${kind}.${group}`;
 
 const textOrNothing = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
@@ -68,5 +68,5 @@ export function editableOf(instance: KubeObject): string {
 }
 
 export function isInstanceOf(object: KubeObject, type: Gvk): boolean {
-  return apiKey(gvkOf(object)) === apiKey(type);
+  return groupKindOf(gvkOf(object)) === groupKindOf(type);
 }

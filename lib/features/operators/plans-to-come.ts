@@ -1,9 +1,9 @@
 import { listOf } from '@/lib/base/text/words';
-import type { PlannedBundle } from '@/lib/resolver/v0/result';
+import type { ResolvedBundle } from '@/lib/resolver/v0/result';
 import { certainPart, dependenciesOf, routeOf, type SubscriptionRoute } from '@/lib/resolver/v0/route';
 import type { NamespaceModel } from '@/lib/state/namespace-model';
 
-type Brief = Pick<PlannedBundle, 'package' | 'version' | 'catalog'> & { from?: string };
+type Brief = Pick<ResolvedBundle, 'package' | 'version' | 'catalog'> & { from?: string };
 
 /** One Subscription's share of its namespace's forecast. */
 export interface PlansToCome extends Pick<SubscriptionRoute, 'end' | 'message'> {
@@ -20,7 +20,7 @@ export interface PlansToCome extends Pick<SubscriptionRoute, 'end' | 'message'> 
   obstacle?: string;
 }
 
-const briefOf = (planned: PlannedBundle): Brief => ({
+const briefOf = (planned: ResolvedBundle): Brief => ({
   package: planned.package,
   version: planned.version || planned.bundle,
   catalog: planned.catalog,
@@ -44,7 +44,7 @@ export function plansToComeOf({ forecast, obstacle }: NamespaceModel, subscripti
 }
 
 /** Mirrors `syncResolvingNamespace` in OLM, which writes a plan only when it moves a Subscription that exists. */
-function whyNoPlanIsWritten(first: PlannedBundle[] | undefined): string | undefined {
+function whyNoPlanIsWritten(first: ResolvedBundle[] | undefined): string | undefined {
   if (!first?.every(({ isNewDependency }) => isNewDependency)) return undefined;
   const missing = listOf(first.map(({ package: name }) => name));
   return `These wait for ${missing}, and OLM writes no plan that holds only dependencies. Subscribe to what is missing.`;

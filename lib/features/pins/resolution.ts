@@ -5,7 +5,7 @@ import { describeRequirement } from '@/lib/catalog/requirements';
 import { withoutCsv, withSubscription } from '@/lib/resolver/v0/edit';
 import { forecast } from '@/lib/resolver/v0/forecast';
 import type { ResolverInput, SubscriptionInput } from '@/lib/resolver/v0/input';
-import type { Conflict, Forecast, PlannedBundle } from '@/lib/resolver/v0/result';
+import type { Conflict, Forecast, ResolvedBundle } from '@/lib/resolver/v0/result';
 import { routeOf } from '@/lib/resolver/v0/route';
 import { unreadCatalogs, withoutUnreadCatalogs } from '@/lib/state/catalog-swap';
 import { followToPin, startOf } from '@/lib/state/pin-route';
@@ -14,7 +14,7 @@ import type { ResolverFault } from './facts';
 interface Resolution {
   obstacles: ResolverFault[];
   /** The bundles that OLM installs for it, up to its pin. */
-  hops: PlannedBundle[];
+  hops: ResolvedBundle[];
 }
 
 /**
@@ -116,8 +116,8 @@ function atPin(input: ResolverInput, subscription: SubscriptionInput, pin: strin
 }
 
 /** One planned bundle for each package that these bundles require, or that a new dependency of theirs does. */
-function providersFor(bundles: Set<string>, planned: PlannedBundle[]): PlannedBundle[] {
-  const providers = new Map<string, PlannedBundle>();
+function providersFor(bundles: Set<string>, planned: ResolvedBundle[]): ResolvedBundle[] {
+  const providers = new Map<string, ResolvedBundle>();
   for (const dependent of bundles) {
     for (const each of planned.filter(
       ({ bundle, requiredBy }) => bundle !== dependent && requiredBy.some((by) => by.bundle === dependent),
@@ -129,7 +129,7 @@ function providersFor(bundles: Set<string>, planned: PlannedBundle[]): PlannedBu
   return [...providers.values()];
 }
 
-function unpinned(provider: PlannedBundle, pins: Map<string, { package: string; pin?: string }>): ResolverFault[] {
+function unpinned(provider: ResolvedBundle, pins: Map<string, { package: string; pin?: string }>): ResolverFault[] {
   const subscribers = [...pins.values()].filter((each) => each.package === provider.package);
   if (subscribers.some(({ pin }) => pin !== undefined)) return [];
   const { bundle, requirement } = provider.requiredBy[0]!;

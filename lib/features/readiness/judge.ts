@@ -6,7 +6,7 @@ import {
   formatRelease,
   lastPatchOf,
   releaseOf,
-  startOf,
+  releaseBefore,
   type ClusterUpgrade,
 } from '@/lib/base/versions/releases';
 import { checkMinKubeVersion } from '@/lib/state/min-kube-version';
@@ -151,7 +151,7 @@ export function judgeCluster(candidates: Candidate[], upgrade: ClusterUpgrade, u
     .sort((a, b) => a.rank.map((value, at) => value - b.rank[at]!).find(Boolean) ?? 0)
     .map(({ judged }) => judged);
   const running = releaseOf(upgrade.from);
-  const start = `Kubernetes ${formatRelease(startOf(upgrade))}`;
+  const start = `Kubernetes ${formatRelease(releaseBefore(upgrade))}`;
   const assumed = (rule: { rule: string }, reason: string | false | undefined): Unchecked[] =>
     reason ? [{ rule: rule.rule, reason, isOutOfReach: true }] : [];
   return {

@@ -5,7 +5,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
 import { findBundle, findChannel, findPackage, type Catalog, type CatalogPackage } from '@/lib/catalog/model';
 import { channelError, nextHop, walkUpgrades } from '@/lib/catalog/next-hop';
-import type { PlannedBundle } from '@/lib/resolver/v0/result';
+import type { ResolvedBundle } from '@/lib/resolver/v0/result';
 import { routeOf } from '@/lib/resolver/v0/route';
 import { pinOf } from '@/lib/state/annotations';
 import { contentsOf, subscribedCatalog, subscribedPackage } from '@/lib/state/catalogs';
@@ -72,7 +72,7 @@ export function candidateOfOperator(
   };
 }
 
-function versionsOf({ state }: NamespaceModel, hops: PlannedBundle[]): OperatorVersion[] {
+function versionsOf({ state }: NamespaceModel, hops: ResolvedBundle[]): OperatorVersion[] {
   return hops.map((hop) => {
     const id = catalogIdOfKey(hop.catalog);
     return versionOfBundle(findBundle(findPackage(contentsOf(state, id)!, hop.package)!, hop.bundle)!, id);

@@ -3,7 +3,7 @@ import type { ClusterServiceVersion, InstallPlan, Subscription } from '@/lib/bas
 import { listOf } from '@/lib/base/text/words';
 import type { Requirement } from '@/lib/catalog/properties';
 import { meetsRequirement } from '@/lib/catalog/requirements';
-import type { Forecast, PlannedBundle } from '@/lib/resolver/v0/result';
+import type { Forecast, ResolvedBundle } from '@/lib/resolver/v0/result';
 import { isHeld } from '@/lib/state/annotations';
 import { csvsOfOperator, isOfPackage } from '@/lib/state/belonging';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -29,9 +29,9 @@ export interface Aftermath {
   without: Forecast;
   forecast: Forecast;
   /** The bundle with which OLM brings it back. */
-  returns?: PlannedBundle;
+  returns?: ResolvedBundle;
   /** The neighbours' upgrades that only its Manual approval was holding. */
-  released: PlannedBundle[];
+  released: ResolvedBundle[];
   /** Whether OLM acts on the forecast at once. If not, `returns` and `released` wait for a later plan. */
   writesPlan: boolean;
   /** A neighbour's plan that goes on waiting: its approval was decided when it was written. */
@@ -126,7 +126,7 @@ export function describeEffectsOnOthers(aftermath: Aftermath): string[] {
   const freed = forecast.steps
     .flat()
     .filter((each) => each !== returns && !dueAnyway.has(each.bundle) && !released.includes(each));
-  const upgrades = (some: PlannedBundle[]): string =>
+  const upgrades = (some: ResolvedBundle[]): string =>
     listOf(
       some.map(({ bundle }) => bundle),
       Infinity,

@@ -9,7 +9,7 @@ import { formatPath, servedVersionsOf, type Schema } from '@/lib/base/kube/schem
 import { memoize, memoizeAll } from '@/lib/base/memoize';
 import { digestOf } from '@/lib/base/text/digest';
 import { compareText, countOf, listOf } from '@/lib/base/text/words';
-import { overwrittenBy } from '@/lib/state/crd-ownership';
+import { ownersOverwrittenBy } from '@/lib/state/crd-ownership';
 import { isCopy } from '@/lib/state/csv';
 import { describeOperator } from '@/lib/state/operator';
 import { objectKey } from '../cluster-facts';
@@ -102,7 +102,7 @@ function effectsOnOtherOwners({ bundle, cluster }: BundleFacts): Effect[] {
   const written = [...plannedCrds(bundle).keys()].flatMap((name) => cluster.ownership?.get(name) ?? []);
   const claims = written.map((ownership) => ({
     crd: ownership.name,
-    ...overwrittenBy(ownership, operatorIdOf(bundle)),
+    ...ownersOverwrittenBy(ownership, operatorIdOf(bundle)),
   }));
   const taken = claims.flatMap(({ crd, operators }) => operators.map((owner) => ({ crd, owner })));
   const harms = [...groupBy(taken, ({ owner }) => owner)].map(([owner, own]) => {

@@ -5,8 +5,8 @@ import { countOf, listOf } from '@/lib/base/text/words';
 import type { Bundle } from '@/lib/catalog/model';
 import { describeFailures, notCheckedIn, reasonsNotChecked, type Review } from '../review';
 import type { Installer } from './installer';
-import type { Conflict } from './ownership';
-import type { Platform } from './platform';
+import type { OwnershipConflict } from './ownership';
+import type { V1Platform } from './platform';
 
 /** What the checks need besides, where OLM v1 applies a bundle. */
 export interface ExtensionFacts {
@@ -15,7 +15,7 @@ export interface ExtensionFacts {
   /** The bundle as its catalog lists it, and as it is shipped. */
   listed: Bundle;
   objects: Fact<KubeObject[]>;
-  platform: Platform;
+  platform: V1Platform;
   watchNamespace?: string;
   skipsCrdSafety?: boolean;
   /** Absent where no bundle has a webhook, or there is no cluster. */
@@ -23,7 +23,7 @@ export interface ExtensionFacts {
   /** With no cluster: the refusals that the installed bundle has too, so that whoever runs it has settings that meet them. */
   metBySettings?: string[];
   /** These two are about a whole route, and only its first bundle has them. */
-  conflicts?: { found: Conflict[]; gap?: Unknown };
+  conflicts?: { found: OwnershipConflict[]; gap?: Unknown };
   installer?: Installer;
 }
 
@@ -31,7 +31,7 @@ export interface ExtensionFacts {
 export interface ExtensionReview extends Review {
   /** Absent where the cluster's OLM v1 uses no installer account. */
   installer?: Installer;
-  conflicts: Conflict[];
+  conflicts: OwnershipConflict[];
   /** The CRDs that a hop no longer ships. OLM v1 deletes them, where v0 leaves them. */
   deletedCrds: string[];
 }

@@ -8,7 +8,7 @@ import { OWNER_NAME_LABEL } from '@/lib/state/extension-objects';
 import { csvsOf, describeOperator, operatorsUnder, type Operator } from '@/lib/state/operator';
 
 /** An object of a bundle that exists already, and that the extension did not make. */
-export interface Conflict {
+export interface OwnershipConflict {
   type: ResourceType;
   object: KubeObject;
   /** Whose it is, in words. Absent for a leftover, which the extension may adopt. */
@@ -17,7 +17,7 @@ export interface Conflict {
   csvs: ClusterServiceVersion[];
 }
 
-export function conflictOver(state: ClusterState, type: ResourceType, object: KubeObject): Conflict {
+export function conflictOver(state: ClusterState, type: ResourceType, object: KubeObject): OwnershipConflict {
   const isCrd = type.kind === RESOURCES.crds.kind;
   const owners = isCrd ? ownersOf(ownershipOf(state, { name: object.metadata.name, object })) : makersOf(state, object);
   const isV0Unread = isCrd
@@ -41,7 +41,7 @@ function makersOf(state: ClusterState, { metadata }: KubeObject): Operator[] {
   ];
 }
 
-export function describeConflict({ object, owner }: Conflict): string {
+export function describeConflict({ object, owner }: OwnershipConflict): string {
   const { kind, metadata } = object;
   return `${kind} ${metadata.name} ${owner ? `belongs to ${owner}` : 'exists already, and nothing owns it'}.`;
 }

@@ -1,7 +1,7 @@
 import type { Bundle } from '@/lib/catalog/model';
 import { findBundle, findPackage } from '@/lib/catalog/model';
 import type { CatalogInput, CsvInput, ResolverInput, SubscriptionInput } from './input';
-import type { PlannedBundle } from './result';
+import type { ResolvedBundle } from './result';
 
 /** Adds the Subscription, or replaces the one of its name. */
 export function withSubscription(input: ResolverInput, subscription: SubscriptionInput): ResolverInput {
@@ -35,7 +35,7 @@ export function csvOfBundle(packageName: string, bundle: Bundle): CsvInput {
 }
 
 /** The namespace once the plan has succeeded. Each new dependency then has a Subscription of its own. */
-export function afterPlan(input: ResolverInput, plan: PlannedBundle[]): ResolverInput {
+export function afterPlan(input: ResolverInput, plan: ResolvedBundle[]): ResolverInput {
   const gone = new Set(plan.flatMap(({ bundle, replaces }) => [bundle, replaces?.name]));
   const installed = plan.flatMap((planned) => {
     const contents = input.catalogs.find(({ key }) => key === planned.catalog)?.contents;

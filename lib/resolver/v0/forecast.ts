@@ -3,14 +3,14 @@ import { afterPlan } from './edit';
 import type { ResolverInput } from './input';
 import { Problem, type CandidateCache } from './problem';
 import { MAX_ALTERNATIVES, resolve } from './resolve';
-import type { BlockedHop, Forecast, Outcome, PlannedBundle, SubscriptionEnd } from './result';
+import type { BlockedHop, Forecast, Outcome, ResolvedBundle, SubscriptionEnd } from './result';
 import { alternativesMessage, describePlan, stepsMessage } from './sentences';
 
 export const MAX_PLANS = 1000;
 
 /** Resolves, supposes that the plan succeeds, and resolves again, as OLM does until nothing changes. */
 export function forecast(start: ResolverInput, budget: Budget = new Budget()): Forecast {
-  const steps: PlannedBundle[][] = [];
+  const steps: ResolvedBundle[][] = [];
   const blocked = new Map<string, BlockedHop>();
   const candidates: CandidateCache = new Map();
   const seen = new Set<string>();

@@ -4,7 +4,7 @@ import { possibleSelections } from './choose';
 import { conflictOf, conflictsAmong } from './conflicts';
 import type { Option } from './options';
 import type { Demand, Problem } from './problem';
-import type { BlockedHop, BundleRef, Conflict, PlannedBundle } from './result';
+import type { BlockedHop, BundleRef, Conflict, ResolvedBundle } from './result';
 import { satisfy } from './satisfy';
 import { blockedMessage } from './sentences';
 
@@ -19,7 +19,7 @@ export interface PassedOver {
 
 export type Resolution =
   /** With several plans, chance decides. An empty plan means that nothing moves. */
-  | { kind: 'plans'; plans: PlannedBundle[][]; passedOver: PassedOver[] }
+  | { kind: 'plans'; plans: ResolvedBundle[][]; passedOver: PassedOver[] }
   | { kind: 'conflict'; conflicts: Conflict[] }
   | { kind: 'unknown'; reason: string };
 
@@ -38,7 +38,7 @@ export function resolve(problem: Problem): Resolution {
   );
   if (faults.length + conflicts.length > 0) return { kind: 'conflict', conflicts: [...faults, ...conflicts] };
 
-  let plans: PlannedBundle[][] = [[]];
+  let plans: ResolvedBundle[][] = [[]];
   const passedOver: PassedOver[] = [];
   for (const { demands, result } of groups) {
     const selections = result.refutation ? [] : possibleSelections(problem, demands, result.solution);
@@ -55,11 +55,11 @@ export function resolve(problem: Problem): Resolution {
   return { kind: 'plans', plans: plans.sort((a, b) => compareText(planKey(a), planKey(b))), passedOver };
 }
 
-function planKey(plan: PlannedBundle[]): string {
+function planKey(plan: ResolvedBundle[]): string {
   return JSON.stringify(plan.map(({ bundle, catalog, channel }) => [bundle, catalog, channel].join(' ')).sort());
 }
 
-function planOf(problem: Problem, demands: Demand[], chosen: Set<Option>): PlannedBundle[] {
+function planOf(problem: Problem, demands: Demand[], chosen: Set<Option>): ResolvedBundle[] {
   return [...chosen].flatMap((option) => {
     if (!option.entry) return [];
     problem.budget.spend(chosen.size + demands.length);

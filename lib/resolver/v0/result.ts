@@ -14,7 +14,7 @@ export interface BundleRef {
 }
 
 /** One bundle of an InstallPlan. */
-export interface PlannedBundle extends Required<BundleRef> {
+export interface ResolvedBundle extends Required<BundleRef> {
   /** The Subscription that it belongs to. For a new dependency, the one that OLM creates. */
   subscription: string;
   isNewDependency: boolean;
@@ -87,9 +87,9 @@ export interface Forecast {
   /** How the steps end. */
   outcome: Outcome;
   /** One InstallPlan each, sorted by package. */
-  steps: PlannedBundle[][];
+  steps: ResolvedBundle[][];
   /** For `ambiguous`: each plan that may follow the steps. An empty one means that nothing moves. */
-  alternatives: PlannedBundle[][];
+  alternatives: ResolvedBundle[][];
   /** For `conflict`: each independent cause. */
   conflicts: Conflict[];
   blocked: BlockedHop[];

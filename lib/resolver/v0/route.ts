@@ -1,9 +1,9 @@
-import type { BlockedHop, Forecast, PlannedBundle, SubscriptionEnd } from './result';
+import type { BlockedHop, Forecast, ResolvedBundle, SubscriptionEnd } from './result';
 
 /** One Subscription's part of a forecast. */
 export interface SubscriptionRoute {
   /** `step` is the plan's index. Where chance decides a plan, a hop that every alternative holds is the last. */
-  hops: (PlannedBundle & { step: number })[];
+  hops: (ResolvedBundle & { step: number })[];
   end: SubscriptionEnd['end'];
   blocked: BlockedHop[];
   /** The one of `blocked` at which it stays. */
@@ -35,19 +35,19 @@ export function routeOf(forecast: Forecast, subscription: string): SubscriptionR
 }
 
 /** What OLM may write next: one plan, which is empty if nothing moves, or several by chance. None if it fails or is unknown. */
-export function nextPlansOf({ steps, outcome, alternatives }: Forecast): PlannedBundle[][] {
+export function nextPlansOf({ steps, outcome, alternatives }: Forecast): ResolvedBundle[][] {
   return steps[0] ? [steps[0]] : outcome === 'settled' ? [[]] : alternatives;
 }
 
 /** The bundles that every alternative holds. */
-export function certainPart([first = [], ...others]: PlannedBundle[][]): PlannedBundle[] {
+export function certainPart([first = [], ...others]: ResolvedBundle[][]): ResolvedBundle[] {
   return first.filter(({ bundle, catalog }) =>
     others.every((plan) => plan.some((planned) => planned.bundle === bundle && planned.catalog === catalog)),
   );
 }
 
 /** The new dependencies that a bundle of the plan brings, and those that they bring. */
-export function dependenciesOf(plan: PlannedBundle[], planned: PlannedBundle): PlannedBundle[] {
+export function dependenciesOf(plan: ResolvedBundle[], planned: ResolvedBundle): ResolvedBundle[] {
   const names = new Set([planned.bundle]);
   for (const name of names) {
     for (const { bundle, isNewDependency, requiredBy } of plan) {

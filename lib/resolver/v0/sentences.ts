@@ -3,7 +3,7 @@ import { countOf, listOf } from '@/lib/base/text/words';
 import { compareVersionText } from '@/lib/base/versions/version';
 import type { Requirement } from '@/lib/catalog/properties';
 import { describeRequirement } from '@/lib/catalog/requirements';
-import type { BlockedHop, BundleRef, Conflict, PlannedBundle } from './result';
+import type { BlockedHop, BundleRef, Conflict, ResolvedBundle } from './result';
 
 type Cause = Omit<Conflict, 'message'>;
 
@@ -14,7 +14,7 @@ export function describeBundle(ref: BundleRef): string {
 }
 
 /** Such as "anvil 1.0.0 → 1.2.0", or "anvil 1.2.0" for a first install. */
-export function describePlanned(planned: PlannedBundle): string {
+export function describePlanned(planned: ResolvedBundle): string {
   const { replaces } = planned;
   return replaces
     ? `${planned.package} ${replaces.version || replaces.name} → ${planned.version || planned.bundle}`
@@ -108,24 +108,24 @@ export function blockedMessage({ subscription, from, to, instead, cause }: Omit<
   return `${to.package} ${result}, because ${clausesOf(cause, { name: subscription, package: to.package }).join('; ')}.`;
 }
 
-export function describePlan(plan: PlannedBundle[]): string {
+export function describePlan(plan: ResolvedBundle[]): string {
   return plan.length > 0 ? listOf(plan.map(describePlanned), 8) : 'nothing';
 }
 
 /** Where the steps take each package. */
-export function stepsMessage(steps: PlannedBundle[][]): string {
+export function stepsMessage(steps: ResolvedBundle[][]): string {
   const journeys = [...groupBy(steps.flat(), (planned) => planned.package).values()].map((hops) =>
     describePlanned({ ...hops.at(-1)!, replaces: hops[0]!.replaces }),
   );
   return `In ${countOf(steps.length, 'plan')}, OLM installs ${listOf(journeys, 8)}.`;
 }
 
-export function alternativesMessage(alternatives: PlannedBundle[][]): string {
+export function alternativesMessage(alternatives: ResolvedBundle[][]): string {
   const key = ({ bundle, channel, catalog }: BundleRef): string => [bundle, channel, catalog].join('\n');
   const same = groupBy(alternatives.flat(), key);
   const differing = alternatives.map((plan) => plan.filter((one) => same.get(key(one))!.length < alternatives.length));
   const origins = groupBy([...same.values()], ([planned]) => planned!.bundle);
-  const describe = (planned: PlannedBundle): string =>
+  const describe = (planned: ResolvedBundle): string =>
     origins.get(planned.bundle)!.length > 1
       ? `${describePlanned(planned)} from channel ${planned.channel} of ${planned.catalog}`
       : describePlanned(planned);

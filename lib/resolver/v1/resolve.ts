@@ -16,7 +16,7 @@ export interface AvailableCatalog {
   contents: { status: 'ready'; catalog: Catalog } | { status: 'unread'; reason: string } | { status: 'not-served' };
 }
 
-export interface Choice {
+export interface SelectedBundle {
   catalog: string;
   pkg: CatalogPackage;
   bundle: Bundle;
@@ -33,14 +33,14 @@ export type ResolutionCause =
   | 'unsupported-bundle';
 
 export type ExtensionResolution =
-  | { outcome: 'resolved'; choice: Choice }
+  | { outcome: 'resolved'; choice: SelectedBundle }
   | {
       outcome: 'failed';
       cause: ResolutionCause;
       /** The catalogs that are not served, that tie, or else that hold the package. */
       catalogs: string[];
       /** The bundle that won, and was then refused. */
-      choice?: Choice;
+      choice?: SelectedBundle;
     }
   | { outcome: 'unknown'; reason: string };
 
@@ -49,7 +49,7 @@ export function selectedCatalogs(filter: CatalogFilter, catalogs: AvailableCatal
 }
 
 /** The package in each selected catalog that was read and holds it. */
-export function packagesFor(filter: CatalogFilter, catalogs: AvailableCatalog[]): Omit<Choice, 'bundle'>[] {
+export function packagesFor(filter: CatalogFilter, catalogs: AvailableCatalog[]): Omit<SelectedBundle, 'bundle'>[] {
   return selectedCatalogs(filter, catalogs).flatMap(({ name, contents }) => {
     const pkg = contents.status === 'ready' ? findPackage(contents.catalog, filter.packageName) : undefined;
     return pkg ? [{ catalog: name, pkg }] : [];
@@ -94,7 +94,7 @@ export function resolveExtension(
   }
 
   const holders = packagesFor(filter, selected);
-  const best = holders.flatMap(({ catalog, pkg }): Choice[] => {
+  const best = holders.flatMap(({ catalog, pkg }): SelectedBundle[] => {
     const eligible = eligibleBundles(filter, pkg, installed);
     if (eligible.length === 0) return [];
     return [{ catalog, pkg, bundle: eligible.reduce((a, b) => (byV1Preference(b, a) < 0 ? b : a)) }];
@@ -104,7 +104,7 @@ export function resolveExtension(
   // Between catalogs the version plays no part.
   const current = best.filter(({ bundle }) => bundle.deprecation === undefined);
   const rivals = current.length > 0 ? current : best;
-  const priorityOf = ({ catalog }: Choice): number => selected.find(({ name }) => name === catalog)!.priority;
+  const priorityOf = ({ catalog }: SelectedBundle): number => selected.find(({ name }) => name === catalog)!.priority;
   const highest = Math.max(...rivals.map(priorityOf));
   const winners = rivals.filter((rival) => priorityOf(rival) === highest);
   if (winners.length > 1) return failure('ambiguous-catalog', namesOf(winners));
@@ -114,7 +114,7 @@ export function resolveExtension(
   return { outcome: 'resolved', choice };
 }
 
-function failure(cause: ResolutionCause, catalogs: string[], choice?: Choice): ExtensionResolution {
+function failure(cause: ResolutionCause, catalogs: string[], choice?: SelectedBundle): ExtensionResolution {
   return { outcome: 'failed', cause, catalogs, choice };
 }
 

@@ -8,7 +8,7 @@ import {
   packagesFor,
   resolveExtension,
   type AvailableCatalog,
-  type Choice,
+  type SelectedBundle,
   type ExtensionResolution,
 } from './resolve';
 import { unsupportedDependencies } from './unsupported';
@@ -16,7 +16,7 @@ import { MAX_RANGE_LENGTH } from './version-range';
 
 export interface ExtensionRoute {
   /** Each bundle that OLM v1 installs, in order. */
-  hops: Choice[];
+  hops: SelectedBundle[];
   /** The resolution after the last hop: `resolved` where it settles, unless `endless`. */
   end: ExtensionResolution;
   /** The edges lead back to a version that it has already installed. */
@@ -26,7 +26,7 @@ export interface ExtensionRoute {
 /** A `version` to write, and the bundles that OLM v1 then installs. */
 export interface Way {
   version: string;
-  hops: Choice[];
+  hops: SelectedBundle[];
 }
 
 /** Where OLM v1 takes an extension by itself, one edge at a time, if every install succeeds. */
@@ -35,7 +35,7 @@ export function followExtension(
   catalogs: AvailableCatalog[],
   installed?: Installed,
 ): ExtensionRoute {
-  const hops: Choice[] = [];
+  const hops: SelectedBundle[] = [];
   const visited = new Set([installed?.version]);
   for (let at = installed; ; at = hops.at(-1)!.bundle) {
     const end = resolveExtension(filter, catalogs, at);

@@ -9,7 +9,7 @@ import { applyChange } from '@/server/changes/apply-change';
 import { readRecords } from '@/server/changes/read-history';
 import { bundleManifests } from '@/server/sources/sandbox/bundle-manifests';
 import { CURATED } from '@/server/sources/sandbox/recipes';
-import { approve } from '@/server/sources/sandbox/scenes';
+import { approveWaiting } from '@/server/sources/sandbox/scenes';
 import { practiceIn, SUCCEEDED } from '@/server/sources/sandbox/testing/practice';
 import { openTestSession } from '@/server/testing/sessions';
 import { readBackup } from './backup';
@@ -91,13 +91,13 @@ describe('the way back, in the sandbox', () => {
     ]);
     expect(await readGoBackOffer(before, namespace, name)).toEqual({});
 
-    await play(approve);
+    await play(approveWaiting);
     const after = await open();
     const { to, refusal } = await readGoBackOffer(after, namespace, name);
     expect({ version: to.version, refusal }).toEqual({ version: '2.1.0', refusal: undefined });
     expect((await applyChange(cluster, await buildGoBack(after, { namespace, name, csv: to.csv }))).ok).toBe(true);
     await play();
-    await play(approve);
+    await play(approveWaiting);
     expect(await phases()).toEqual({ [to.csv]: SUCCEEDED });
     const { records } = await readRecords(await open(), { namespace });
     expect([records.at(-1).from, records.at(-1).to]).toEqual([undefined, '2.1.0']);
@@ -105,7 +105,7 @@ describe('the way back, in the sandbox', () => {
 
   test('is refused once the CRD has stored a version that the old bundle lacks', async () => {
     const { open, play, cluster } = await practice();
-    await play(approve);
+    await play(approveWaiting);
     const crd = { type: RESOURCES.crds, name: 'tidepools.tidepool.example.com' };
     await cluster.patch(crd, { status: { storedVersions: ['v1', 'v2'] } }, { subresource: 'status' });
     const { refusal } = await buildGoBack(await open(), { namespace, name, csv: `${name}.v2.1.0` });

@@ -10,7 +10,7 @@ import { judgeWithoutCluster } from '@/lib/preflight/bundle-upgrade';
 import { withoutRules } from '@/lib/preflight/review';
 import type { Rollout } from '@/lib/preflight/rollout';
 import { INSTALLER_RULES } from '@/lib/preflight/v1/extension-review';
-import type { PlannedBundle } from '@/lib/resolver/v0/result';
+import type { ResolvedBundle } from '@/lib/resolver/v0/result';
 import { certainPart, routeOf } from '@/lib/resolver/v0/route';
 import { resolveExtension } from '@/lib/resolver/v1/resolve';
 import { followExtension } from '@/lib/resolver/v1/route';
@@ -128,11 +128,11 @@ export function names(bundle: string, version: string | undefined, text: string)
   return text === bundle || text.replace(/^v(?=\d)/, '') === version;
 }
 
-function requestOf({ bundle, package: name, catalog, replaces, version }: PlannedBundle): BundleRequest {
+function requestOf({ bundle, package: name, catalog, replaces, version }: ResolvedBundle): BundleRequest {
   return { csv: bundle, package: name, catalog: catalogIdOfKey(catalog), replaces: replaces?.name, to: version };
 }
 
-function isSamePlan(csvs: string[] = [], plan: PlannedBundle[]): boolean {
+function isSamePlan(csvs: string[] = [], plan: ResolvedBundle[]): boolean {
   return csvs.length === plan.length && plan.every(({ bundle }) => csvs.includes(bundle));
 }
 

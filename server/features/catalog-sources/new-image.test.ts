@@ -6,7 +6,7 @@ import { observeCatalog } from '@/server/changes/observe-catalog';
 import { annotate, stage } from '@/server/changes/testing/stage';
 import { withOptions } from '@/server/session/open-source';
 import { addExtension } from '@/server/sources/sandbox/extension-scenes';
-import { addGroup, approve, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
+import { addGroup, approveWaiting, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
 import { addCatalogChange, editCatalogChange } from './changes';
 
 const CURATED = { namespace: 'olm', name: 'curated-operators' };
@@ -28,7 +28,7 @@ async function withThreeOperators() {
     within('default', addGroup()),
     within('default', subscribeManually('sextant', '1.3.0')),
   );
-  await scene.play(within('default', approve));
+  await scene.play(within('default', approveWaiting));
   return scene;
 }
 

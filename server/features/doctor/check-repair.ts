@@ -13,7 +13,7 @@ import { findCsv } from '@/lib/state/csv';
 import { targetsOf } from '@/lib/state/install-modes';
 import { namespaceModel, type NamespaceModel } from '@/lib/state/namespace-model';
 import { withComeback } from '@/server/changes/comeback';
-import { requestFor, withUnblockedPlans } from '@/server/changes/unblocked-plans';
+import { bundleRequestOf, withUnblockedPlans } from '@/server/changes/unblocked-plans';
 import { preflight, type BundleRequest } from '@/server/preflight/preflight';
 import type { Session } from '@/server/session/session';
 
@@ -85,7 +85,7 @@ export async function checkRepair(
 /** The bundles of the first plan that OLM writes afterwards. With no forecast, a reinstall still knows its own. */
 function bundlesApplied({ forecast }: NamespaceModel, { reinstalls }: Repair): BundleRequest[] {
   const [planned] = forecast.steps;
-  if (planned) return planned.map(requestFor);
+  if (planned) return planned.map(bundleRequestOf);
   if (!reinstalls || forecast.outcome === 'conflict') return [];
   const { csv, subscription } = reinstalls;
   return [{ csv, package: subscription.spec?.name, catalog: subscribedCatalog(subscription) }];

@@ -1,4 +1,4 @@
-import type { ExpectationOf, Observation } from '@/lib/changes/expectation';
+import type { ExpectationOf, SeenOutcome } from '@/lib/changes/expectation';
 import { isSameObject } from '@/lib/features/doctor/finding';
 import type { Session } from '@/server/session/session';
 import { blindSpotOf, diagnosisOf } from './diagnosis';
@@ -7,7 +7,7 @@ import { blindSpotOf, diagnosisOf } from './diagnosis';
 export async function observeProblem(
   session: Session,
   { namespace, cause, object }: ExpectationOf<'problem-gone'>,
-): Promise<Observation> {
+): Promise<SeenOutcome> {
   const { findings } = await diagnosisOf(session, { namespace });
   const own = findings.filter((finding) => isSameObject(finding.subject, object));
   const remaining =

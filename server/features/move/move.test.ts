@@ -12,7 +12,7 @@ import { readRecords } from '@/server/changes/read-history';
 import { crdManifest } from '@/server/sources/sandbox/bundle-manifests';
 import { catalogImage } from '@/server/sources/sandbox/catalogs';
 import { add } from '@/server/sources/sandbox/olm-install';
-import { addGroup, approve, subscribe } from '@/server/sources/sandbox/scenes';
+import { addGroup, approveWaiting, subscribe } from '@/server/sources/sandbox/scenes';
 import { buildMove, moveView } from './move';
 
 const operator = { namespace: 'training', name: 'semaphore-operator' };
@@ -28,7 +28,7 @@ async function semaphoreAt(version) {
   );
   const source = { source: 'own', sourceNamespace: 'training', installPlanApproval: 'Manual' } as const;
   await scene.play(subscribe('semaphore', { ...source, startingCSV: `semaphore-operator.v${version}` }));
-  await scene.play(approve);
+  await scene.play(approveWaiting);
   return scene;
 }
 

@@ -4,7 +4,7 @@ import { OLM_KINDS } from '@/lib/base/kube/olm-kinds';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { kubectl } from '@/lib/changes/kubectl';
 import { eventRowsOf, type EventList } from '@/lib/features/objects/events';
-import { fieldNamesOf, fieldsOf, olmKindByPlural, type OlmKindName } from '@/lib/features/objects/kinds';
+import { fieldNamesOf, tableCellsOf, olmKindByPlural, type OlmKindName } from '@/lib/features/objects/kinds';
 import { relationsOf } from '@/lib/features/objects/relations';
 import type { ObjectListView, ObjectView } from '@/lib/features/objects/views';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -41,7 +41,7 @@ export async function objectListView(
       .filter(({ metadata }) => !namespace || !type.namespaced || metadata.namespace === namespace)
       .map((object) => ({
         ...idOf(object),
-        fields: fieldsOf(name, object),
+        fields: tableCellsOf(name, object),
         createdAt: object.metadata.creationTimestamp,
       })),
   };
@@ -53,7 +53,7 @@ export async function objectView(session: Session, { kind, namespace, name }: Ob
   const state = await session.state();
   const object =
     findObject(await collectionOf(session, kindName), ref.namespace, name) ?? (await getNamed(session.cluster, ref));
-  const fields = fieldsOf(kindName, object);
+  const fields = tableCellsOf(kindName, object);
   const operators = ref.namespace ? namespaceModel(state, ref.namespace).operators : [];
   const operator = operators.find(({ subscription, csvs, plans }) =>
     [subscription, ...csvs, ...plans].some((each) => each?.kind === type.kind && each.metadata.name === name),

@@ -2,7 +2,7 @@ import { Failure } from '@/lib/base/errors';
 import { apiVersionOf, type Gvk } from '@/lib/base/kube/objects';
 import type { ApiDescription, ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES, typeOfCrd, type ResourceType } from '@/lib/base/kube/resources';
-import { apiKey, examplesOf, instanceOf } from '@/lib/features/operands/instances';
+import { groupKindOf, examplesOf, instanceOf } from '@/lib/features/operands/instances';
 import type { DraftView, OperandsView } from '@/lib/features/operands/views';
 import { freshnessOf, type Collection } from '@/lib/state/collection';
 import { apisOf, userFacingApis } from '@/lib/state/csv';
@@ -47,9 +47,9 @@ export async function providedApis(session: Session, request: OperandScope): Pro
   const watched = operator.watches;
   // A CSV may claim any kind. None of the core group, such as a Secret, may reach the editor.
   const claimed = userFacingApis(csv?.spec, csv?.metadata.annotations).filter(({ group }) => group);
-  const apis = [...new Map(claimed.map((api) => [apiKey(api), api])).values()].map((api) => ({
+  const apis = [...new Map(claimed.map((api) => [groupKindOf(api), api])).values()].map((api) => ({
     ...api,
-    type: served.find((type) => apiKey(type) === apiKey(api)),
+    type: served.find((type) => groupKindOf(type) === groupKindOf(api)),
   }));
   const candidates = [request.scope, session.info.defaultNamespace, operator.namespace];
   const isWatched = (name: string | undefined): boolean =>
@@ -58,14 +58,14 @@ export async function providedApis(session: Session, request: OperandScope): Pro
 }
 
 export function requireType({ apis }: ProvidedApis, key: string): ResourceType {
-  const type = apis.find((api) => apiKey(api) === key)?.type;
+  const type = apis.find((api) => groupKindOf(api) === key)?.type;
   if (!type) throw new Failure('not-found', `The operator provides no API ${key} that the cluster serves.`);
   return type;
 }
 
 /** A CSV may describe each version of an API differently. */
 export function descriptionOf({ csv }: ProvidedApis, type: Gvk): ApiDescription | undefined {
-  const versions = apisOf(csv?.spec, 'owned').filter((api) => apiKey(api) === apiKey(type));
+  const versions = apisOf(csv?.spec, 'owned').filter((api) => groupKindOf(api) === groupKindOf(type));
   return versions.find(({ version }) => version === type.version) ?? versions[0];
 }
 
@@ -91,7 +91,7 @@ export async function operandsView(session: Session, request: OperandScope): Pro
   const views = apis.map(async ({ type, ...api }) => {
     const instances = await instancesOf(session, type, watched, request.scope);
     return {
-      key: apiKey(api),
+      key: groupKindOf(api),
       kind: api.kind,
       apiVersion: apiVersionOf(type ?? api),
       description: api.description,

@@ -4,7 +4,7 @@ import type { ResourceType } from '@/lib/base/kube/resources';
 import { inspectionOf } from '@/lib/changes/inspection';
 import { kubectl } from '@/lib/changes/kubectl';
 import { describedStatus, withMaskedStatus, type StatusFact } from '@/lib/features/operands/described-status';
-import { apiKey, editableOf } from '@/lib/features/operands/instances';
+import { groupKindOf, editableOf } from '@/lib/features/operands/instances';
 import { ownedTree } from '@/lib/features/operands/tree';
 import type { OperandObjectView, TreeView } from '@/lib/features/operands/views';
 import { isKnown } from '@/lib/state/collection';
@@ -43,7 +43,7 @@ export async function treeOf(
     !['Event', 'PackageManifest'].includes(kind) &&
     (everyKind || LIKELY_KINDS.has(kind) || declared.has(kind));
   // A kind's preferred version comes first, and a Map keeps the last.
-  const preferred = new Set(new Map(served.toReversed().map((type) => [apiKey(type), type])).values());
+  const preferred = new Set(new Map(served.toReversed().map((type) => [groupKindOf(type), type])).values());
   const types = served.filter((type) => preferred.has(type) && isWanted(type));
   const lists = await Promise.all(
     types.map((type) => {
@@ -69,7 +69,7 @@ export async function findOperandObject(
 
   const { owned } = await treeOf(session, provided, instance, request.everyKind);
   const found = owned.find(({ uid }) => uid === request.owned);
-  const ownedType = found && provided.served.find((candidate) => apiKey(candidate) === apiKey(gvkOf(found)));
+  const ownedType = found && provided.served.find((candidate) => groupKindOf(candidate) === groupKindOf(gvkOf(found)));
   const object =
     ownedType && (await getNamed(session.cluster, { type: ownedType, namespace: found.namespace, name: found.name }));
   if (!ownedType || object?.metadata.uid !== request.owned) {

@@ -9,7 +9,7 @@ import { nextChange } from '@/server/session/next-change';
 import { requireKnown } from '@/server/session/require-known';
 import type { Session } from '@/server/session/session';
 import { stateWithCatalogs } from '@/server/session/state-with-catalogs';
-import { decidePlan, freeStalled, type PlanDecision, type Terms } from './decide-plans';
+import { decidePlan, freeStalled, type PlanDecision, type ApprovalTerms } from './decide-plans';
 
 /** OLM writes a plan, a Subscription and a CSV one after another, so a pin must stay blocked this long to count. */
 const SETTLE_MS = 3000;
@@ -21,7 +21,7 @@ const NAMESPACES_AT_ONCE = 4;
 
 const KINDS = ['subscriptions', 'installPlans', 'csvs'] as const;
 
-export type PinTerms = Pick<Terms, 'allowUnchecked' | 'dryRun' | 'ticket' | 'reason'>;
+export type PinTerms = Pick<ApprovalTerms, 'allowUnchecked' | 'dryRun' | 'ticket' | 'reason'>;
 export type PinStatus = PinState & { namespace: string; subscription: string };
 
 /** One look at every plan that waits. */
@@ -79,8 +79,15 @@ export async function runApprover(session: Session, options: ApproverOptions): P
 /** The decisions on a namespace's plans that approved nothing, by the plan's name. */
 type Recent = WeakMap<NamespaceModel, Map<string, { decision: PlanDecision; until: number }>>;
 
-async function decideAll(session: Session, state: ClusterState, options: ApproverOptions, recent: Recent): Promise<Pass> {
-  const pinned = state.subscriptions.items.flatMap((each) => (pinOf(each) === undefined ? [] : (each.metadata.namespace ?? '')));
+async function decideAll(
+  session: Session,
+  state: ClusterState,
+  options: ApproverOptions,
+  recent: Recent,
+): Promise<Pass> {
+  const pinned = state.subscriptions.items.flatMap((each) =>
+    pinOf(each) === undefined ? [] : (each.metadata.namespace ?? ''),
+  );
   const namespaces = [...new Set(pinned)].filter((each) => each === (options.namespace ?? each)).sort();
   const limit = pLimit(NAMESPACES_AT_ONCE);
   const passes = await Promise.all(namespaces.map((each) => limit(() => followPins(session, each, options, recent))));

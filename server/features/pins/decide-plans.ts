@@ -12,7 +12,7 @@ import { approve, type ApprovalRequest } from '@/server/gate/approve';
 import { shownOf } from '@/server/preflight/shown';
 import type { Session } from '@/server/session/session';
 
-export type Terms = Omit<ApprovalRequest, keyof ReturnType<typeof shownOf>>;
+export type ApprovalTerms = Omit<ApprovalRequest, keyof ReturnType<typeof shownOf>>;
 
 export interface PlanDecision extends PlanFate {
   namespace: string;
@@ -39,7 +39,7 @@ export async function decidePlan(
   session: Session,
   state: ClusterState,
   plan: InstallPlan,
-  terms: Terms,
+  terms: ApprovalTerms,
 ): Promise<PlanDecision> {
   const shown = shownOf(plan);
   const decided = (fate: PlanFate, findings: Concern[] = []): PlanDecision => ({
@@ -73,7 +73,11 @@ function fateOf(open: Concern[]): PlanFate {
   if (first.isPassing) return waits(first.summary);
   const told = [first, ...rest.filter((each) => !each.isPassing && each.isUnchecked === first.isUnchecked)];
   const sentences = told.map((each) =>
-    each.isUnchecked ? `${each.rule} could not be checked. ${each.summary}` : each.harms ? describeHarm(each) : each.summary,
+    each.isUnchecked
+      ? `${each.rule} could not be checked. ${each.summary}`
+      : each.harms
+        ? describeHarm(each)
+        : each.summary,
   );
   return { action: 'refuse', cause: causeOf(first), reason: sayOnce(sentences).join(' ') };
 }

@@ -82,19 +82,29 @@ function formatChecks(checks: UpgradeResult[], verbose?: boolean): string[] {
   const reasons = sayOnce(reasonsNotChecked(checks));
   const shown = verbose ? reasons : reasons.slice(0, MAX_REASONS);
   return [
-    ...failed.sort(bySeverity).flatMap(({ title, rule, severity, own }) =>
-      section(`${severity}: ${title} (${rule})`, [
-        ...own.flatMap(({ subject, summary, harms, evidence }) => [
-          harms && subject.namespace ? `${subject.namespace}: ${summary}` : summary,
-          ...indent(verbose ? evidence.map(({ raw }) => raw) : []),
+    ...failed
+      .sort(bySeverity)
+      .flatMap(({ title, rule, severity, own }) =>
+        section(`${severity}: ${title} (${rule})`, [
+          ...own.flatMap(({ subject, summary, harms, evidence }) => [
+            harms && subject.namespace ? `${subject.namespace}: ${summary}` : summary,
+            ...indent(verbose ? evidence.map(({ raw }) => raw) : []),
+          ]),
+          own[0]!.advice,
         ]),
-        own[0]!.advice,
-      ]),
+      ),
+    ...section(
+      `Not checked: ${
+        listOf(
+          blind.map(({ rule }) => rule),
+          verbose ? Infinity : 4,
+        ) || 'part of the above'
+      }`,
+      [
+        ...shown.map(verbose ? String : words.shortenDigests),
+        reasons.length > shown.length && `--verbose gives ${countOf(reasons.length - shown.length, 'more reason')}.`,
+      ],
     ),
-    ...section(`Not checked: ${listOf(blind.map(({ rule }) => rule), verbose ? Infinity : 4) || 'part of the above'}`, [
-      ...shown.map(verbose ? String : words.shortenDigests),
-      reasons.length > shown.length && `--verbose gives ${countOf(reasons.length - shown.length, 'more reason')}.`,
-    ]),
     `${countOf(passed.length, 'check')} passed.`,
     ...indent(verbose ? passed.map((check) => `${check.rule}: ${messagesOf(check).join(' ')}`) : []),
   ];
@@ -146,7 +156,10 @@ function formatCrd(crd: CrdReview): string[] {
 }
 
 /** How many of the plans or hops fail their review, and whether any does. */
-export function tally(reviewed: { willFail: string[]; losses: Loss[] }[]): { words: string; fails: boolean } {
+export function tallyPredictions(reviewed: { willFail: string[]; losses: Loss[] }[]): {
+  words: string;
+  fails: boolean;
+} {
   const failing = reviewed.filter(({ willFail }) => willFail.length > 0).length;
   const losing = reviewed.filter(({ losses }) => losses.length > 0).length;
   return {

@@ -1,7 +1,13 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { countOf } from '@/lib/base/text/words';
-import { affectsOf, checksToJson, findingsToJson, lossesToJson, MAX_LOSSES_LISTED } from '@/lib/features/approvals/report';
+import {
+  affectsOf,
+  checksToJson,
+  findingsToJson,
+  lossesToJson,
+  MAX_LOSSES_LISTED,
+} from '@/lib/features/approvals/report';
 import type { PlanReview } from '@/lib/features/approvals/view';
 import type { Loss } from '@/lib/preflight/data-loss';
 import { BUNDLE_RULES } from '@/lib/preflight/judge';
@@ -12,7 +18,7 @@ import { proposalOfPlan, type Proposal } from '@/server/gate/review-pending';
 import { requireKnown } from '@/server/session/require-known';
 import { command } from '../command';
 import { findingReply, rightReply, toggle } from '../fields';
-import { formatReview, tally } from './format-review';
+import { formatReview, tallyPredictions } from './format-review';
 
 const REVIEWS_AT_ONCE = 16;
 
@@ -30,7 +36,10 @@ const planReply = z.object({
 
 export default command({
   about: 'review the InstallPlans that wait for approval; exits 1 if one is predicted to fail',
-  input: z.object({ verbose: toggle('also print every passed check, permission, field and image', { isLocal: true }), readOnly: toggle('send no dry run, and predict by rules alone', { isLocal: true }) }),
+  input: z.object({
+    verbose: toggle('also print every passed check, permission, field and image', { isLocal: true }),
+    readOnly: toggle('send no dry run, and predict by rules alone', { isLocal: true }),
+  }),
   reply: z.object({ plans: z.array(planReply) }),
   uncheckedRules: BUNDLE_RULES,
   async run(caller, { namespace, verbose }) {
@@ -47,11 +56,12 @@ export default command({
       ),
     );
     const plans = reviewed.map(({ proposal, review }) => toJson(proposal, review));
-    const { words, fails } = tally(plans);
+    const { words, fails } = tallyPredictions(plans);
     const headingOf = (plan: Proposal): string => `${titleOf(state, plan)} (${plan.namespace}/${plan.name})`;
     return {
       reply: { plans },
-      text: () => reviewed.flatMap(({ proposal, review }) => [...formatReview(headingOf(proposal), review, verbose), '']),
+      text: () =>
+        reviewed.flatMap(({ proposal, review }) => [...formatReview(headingOf(proposal), review, verbose), '']),
       notes: [`${countOf(plans.length, 'plan')} waiting, ${words}.`],
       fails,
       // It says what the plans will do. Whether one may be approved just now is for the approval to find out.

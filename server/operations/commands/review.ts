@@ -18,7 +18,7 @@ import type { Session } from '@/server/session/session';
 import { command, type Caller, type CommonInput } from '../command';
 import { flag, formatFlag, requiredFlag, rightReply, toggle } from '../fields';
 import { saveBackup } from '../save-backup';
-import { formatRouteReview, tally } from './format-review';
+import { formatRouteReview, tallyPredictions } from './format-review';
 
 const input = z.object({
   package: requiredFlag('<name>', 'the package to review'),
@@ -60,7 +60,7 @@ export default command({
     const session = await caller.session({ catalogsSuffice: true });
     const review = await readReview(caller, session, options);
     const reply = toJson(review);
-    const { words, fails } = tally(reply.hops);
+    const { words, fails } = tallyPredictions(reply.hops);
     const unread = review.hops.filter((hop) => hop.unread).map(({ version }) => version);
     return {
       reply,

@@ -1,6 +1,7 @@
 import { findingOf } from '@/lib/base/check/check';
 import { stakesOfLoss } from '@/lib/changes/backup';
 import { operatorRuns } from '@/lib/changes/expectation';
+import { extensionRuns } from '@/lib/changes/v1/extension';
 import { agreedRouteOf, concernsOnRoute } from '@/lib/features/approvals/agreed-route';
 import type { RouteReview } from '@/lib/features/approvals/route-review';
 import { describeWayBack } from '@/lib/features/approvals/way-back';
@@ -25,11 +26,11 @@ import {
   type ActFinding,
   type ActInput,
   type ActStep,
-  type Proposal,
+  type ProposedAction,
 } from '../act';
 import { command } from '../command';
 import { requiredFlag } from '../fields';
-import { expectedOf, extensionRuns, proposeApproval, weigh } from '../propose-approval';
+import { expectedOf, proposeApproval, weigh } from '../propose-approval';
 
 export default command({
   about: "review an operator's whole route to a version, and approve it hop by hop; it stops at the first surprise",
@@ -60,7 +61,7 @@ export default command({
 });
 
 /** It is a success only if that version runs. */
-function alreadyThere(operator: Operator): Proposal {
+function alreadyThere(operator: Operator): ProposedAction {
   const { generation, namespace, name, version } = operator;
   const runs =
     generation === 'v1'
@@ -80,7 +81,12 @@ function alreadyThere(operator: Operator): Proposal {
 }
 
 /** OLM v1 takes every hop by itself, once the extension's version allows it. */
-function proposeAtOnce(session: Session, input: ActInput, operator: Operator, { to }: RouteReview): Promise<Proposal> {
+function proposeAtOnce(
+  session: Session,
+  input: ActInput,
+  operator: Operator,
+  { to }: RouteReview,
+): Promise<ProposedAction> {
   const { uid = '', generation = 0 } = operator.objects[0]!.metadata;
   return proposeApproval(session, input, { ...operator, uid, fingerprint: String(generation), to });
 }
@@ -90,7 +96,7 @@ async function proposeHopByHop(
   input: ActInput,
   operator: Operator,
   review: RouteReview,
-): Promise<Proposal> {
+): Promise<ProposedAction> {
   const { namespace, name } = operator;
   const offer = await readUpgradeOffer(session, namespace, name, review.hops.at(-1)!.bundle);
   const obstacle =

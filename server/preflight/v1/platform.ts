@@ -2,7 +2,7 @@ import { known, unknown, type Fact } from '@/lib/base/check/fact';
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { releaseOf, runningVersionOf, type Release } from '@/lib/base/versions/releases';
-import type { Platform } from '@/lib/preflight/v1/platform';
+import type { V1Platform } from '@/lib/preflight/v1/platform';
 import type { Session } from '@/server/session/session';
 import { KEEP, readObject, remembered } from '../reads';
 import { isServed } from '../served-apis';
@@ -10,7 +10,7 @@ import { isServed } from '../served-apis';
 /** OLM v1 ships these kinds only with the Boxcutter runtime. The second is the first one's older name. */
 const OBJECT_SETS = ['ClusterObjectSet', 'ClusterExtensionRevision'];
 
-export async function readPlatform(session: Session): Promise<Platform> {
+export async function readPlatform(session: Session): Promise<V1Platform> {
   const [openShift, ...served] = await Promise.all([
     remembered(session, 'OpenShift release', KEEP.briefly, () => readRelease(session)),
     ...OBJECT_SETS.map((kind) => isServed(session, { ...CLUSTER_EXTENSIONS, kind })),

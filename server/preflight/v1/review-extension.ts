@@ -16,9 +16,9 @@ import {
 } from '@/lib/preflight/v1/applied-objects';
 import { crdsAsApplied } from '@/lib/preflight/v1/crd-report';
 import type { ExtensionReview } from '@/lib/preflight/v1/extension-review';
-import { conflictOver, type Conflict } from '@/lib/preflight/v1/ownership';
+import { conflictOver, type OwnershipConflict } from '@/lib/preflight/v1/ownership';
 import { conflictsOn, mayBeFirstRelease } from '@/lib/preflight/v1/platform';
-import type { Choice } from '@/lib/resolver/v1/resolve';
+import type { SelectedBundle } from '@/lib/resolver/v1/resolve';
 import type { CatalogId } from '@/lib/state/cluster-state';
 import { marksOn } from '@/lib/state/crd-ownership';
 import { isCrdSafetyOff } from '@/lib/state/crd-safety';
@@ -40,14 +40,14 @@ export interface ExtensionRequest {
   watchNamespace?: string;
   skipsCrdSafety?: boolean;
   installed?: Installed;
-  hops: Choice[];
+  hops: SelectedBundle[];
   /** For a move, the CatalogSource from which OLM v0 has unpacked the same bundle. */
   installedFrom?: CatalogId;
 }
 
 const sha224 = (text: string): string => createHash('sha224').update(text).digest('hex');
 
-export function requestFor(model: ExtensionModel, hops: Choice[]): ExtensionRequest {
+export function requestFor(model: ExtensionModel, hops: SelectedBundle[]): ExtensionRequest {
   const { name, namespace, installed, watchNamespace, extension } = model;
   const skipsCrdSafety = isCrdSafetyOff(extension, hops[0]?.bundle.version);
   const account = extension.spec?.serviceAccount?.name;
@@ -64,7 +64,7 @@ export async function judgeExtension(
   request: ExtensionRequest,
 ): Promise<{ review: ExtensionReview; judged: JudgedHop[] }> {
   const { name, namespace, account, installed, hops, watchNamespace, skipsCrdSafety } = request;
-  const objectsOf = async (csv: string, { pkg, catalog }: Choice): Promise<Fact<KubeObject[]>> => {
+  const objectsOf = async (csv: string, { pkg, catalog }: SelectedBundle): Promise<Fact<KubeObject[]>> => {
     const find = async (id: CatalogId): Promise<Fact<KubeObject[]>> => {
       const { objects, gap } = await findBundleContents(session, { csv, package: pkg.name, catalog: id, namespace });
       return gap ? unreadManifests(gap) : asManifests(objects);
@@ -142,7 +142,7 @@ async function readConflicts(
   { name, namespace }: ExtensionRequest,
   objects: AppliedObject[],
   installed: AppliedObject[],
-): Promise<{ found: Conflict[]; gap?: Unknown }> {
+): Promise<{ found: OwnershipConflict[]; gap?: Unknown }> {
   const keyOf = (ref: AppliedObject): string => `${ref.type.kind} ${ref.namespace} ${ref.name}`;
   const wanted = new Map(objects.map((ref) => [keyOf(ref), ref]));
   for (const ref of installed) wanted.delete(keyOf(ref));

@@ -15,7 +15,7 @@ import { csvIn } from '@/lib/preflight/v1/applied-objects';
 import { compareCrds, describeCrdChange } from '@/lib/preflight/v1/crd-safety';
 import { installerRights, missingRights, rulesHeldBy } from '@/lib/preflight/v1/installer-rights';
 import type { FailedResolution } from '@/lib/resolver/v1/explain';
-import { resolveExtension, type Choice } from '@/lib/resolver/v1/resolve';
+import { resolveExtension, type SelectedBundle } from '@/lib/resolver/v1/resolve';
 import { unsupportedInCsv } from '@/lib/resolver/v1/unsupported';
 import { catalogKey, type ClusterState } from '@/lib/state/cluster-state';
 import { isAdoptedBy, ownedBy } from '@/lib/state/extension-objects';
@@ -107,7 +107,7 @@ export const clusterExtensions: Controller<ClusterExtension> = {
 };
 
 /** The bundle that it has installed, or OLM's message. */
-async function install(world: World, extension: ClusterExtension): Promise<Choice | string> {
+async function install(world: World, extension: ClusterExtension): Promise<SelectedBundle | string> {
   const { namespace = '', serviceAccount, source } = extension.spec ?? {};
   const account = serviceAccount?.name ?? '';
   if (!world.find(RESOURCES.serviceAccounts, namespace, account)) {

@@ -5,7 +5,14 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import { isCopy } from '@/lib/state/csv';
 import { isWaiting } from '@/lib/state/plan';
 import { add } from '@/server/sources/sandbox/olm-install';
-import { addGroup, addOperand, approve, remove, subscribe, subscribeManually } from '@/server/sources/sandbox/scenes';
+import {
+  addGroup,
+  addOperand,
+  approveWaiting,
+  remove,
+  subscribe,
+  subscribeManually,
+} from '@/server/sources/sandbox/scenes';
 import { edit, practiceIn, SUCCEEDED } from '@/server/sources/sandbox/testing/practice';
 import { lacksShared, sharedPath } from '@/server/testing/shared';
 
@@ -37,7 +44,7 @@ describe.skipIf(lacksShared())('against the recorded walkthrough', () => {
         { resourceVersion, signal: new AbortController().signal, onEvent: (event) => events.push(event) },
       );
     }
-    const story = [subscribeManually('compass', '0.9.0'), approve, approve];
+    const story = [subscribeManually('compass', '0.9.0'), approveWaiting, approveWaiting];
     for (const act of [
       ...story,
       remove('subscriptions', 'compass-operator'),
@@ -98,7 +105,7 @@ describe('plans', () => {
   test('a dropped stored version fails the plan after the CSV exists; reinstalling keeps the resources', async () => {
     const practice = await practiceIn('billing');
     const { play, phases, names } = practice;
-    await play(approve);
+    await play(approveWaiting);
     expect(await failureOf(practice)).toMatch(/^risk of data loss updating "ledgers.purser.example.com".* v1alpha1 /);
     expect(await phases()).toEqual({
       'purser-operator.v1.4.0': 'Replacing/BeingReplaced',
@@ -106,7 +113,7 @@ describe('plans', () => {
     });
     const csvs = (await names('csvs')).map((name) => remove('csvs', name));
     await play(remove('subscriptions', 'purser-operator'), ...csvs, subscribeManually('purser', '1.4.0'));
-    await play(approve);
+    await play(approveWaiting);
     expect(await phases()).toEqual({ 'purser-operator.v1.4.0': SUCCEEDED });
     expect(await names('deployments')).toEqual(['ledger-teams', 'purser-operator']);
   });
@@ -114,8 +121,8 @@ describe('plans', () => {
   test('a schema that rejects an existing resource fails the plan', async () => {
     const practice = await practiceIn('training');
     await practice.play(addGroup(), subscribeManually('almanac', '1.0.0'));
-    await practice.play(approve);
-    await practice.play(addOperand('reports.almanac.example.com', 'weekly'), approve);
+    await practice.play(approveWaiting);
+    await practice.play(addOperand('reports.almanac.example.com', 'weekly'), approveWaiting);
     expect(await failureOf(practice)).toMatch(
       /^error validating existing CRs .*"training\/weekly".*spec.timeZone: Required value$/,
     );
@@ -164,7 +171,7 @@ describe('operators', () => {
     const { play, phases } = await practiceIn('delivery');
     const upgradeable = (field, status) =>
       edit('operatorConditions', 'sextant-operator.v1.0.0', { spec: { [field]: [{ type: 'Upgradeable', status }] } });
-    await play(upgradeable('conditions', 'False'), approve);
+    await play(upgradeable('conditions', 'False'), approveWaiting);
     expect((await phases())['sextant-operator.v1.1.0']).toBe('Pending/OperatorConditionNotUpgradeable');
     await play(upgradeable('overrides', 'True'));
     expect(await phases()).toEqual({ 'sextant-operator.v1.1.0': SUCCEEDED });

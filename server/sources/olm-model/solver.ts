@@ -5,7 +5,7 @@ import type { Requirement } from '@/lib/catalog/properties';
 import { describeRequirement } from '@/lib/catalog/requirements';
 import { forecast } from '@/lib/resolver/v0/forecast';
 import type { SubscriptionInput } from '@/lib/resolver/v0/input';
-import type { BundleRef, Conflict, ConflictKind, PlannedBundle } from '@/lib/resolver/v0/result';
+import type { BundleRef, Conflict, ConflictKind, ResolvedBundle } from '@/lib/resolver/v0/result';
 import { contentsOf } from '@/lib/state/catalogs';
 import { catalogIdOfKey, type CatalogId, type ClusterState } from '@/lib/state/cluster-state';
 import { findObject } from '@/lib/state/collection';
@@ -45,7 +45,7 @@ export function solve(state: ClusterState, namespace: string): Solution {
   }
   if (outcome === 'unknown' && steps.length === 0) return prevented(ending);
 
-  const position = (planned: PlannedBundle): number =>
+  const position = (planned: ResolvedBundle): number =>
     planned.isNewDependency
       ? input.subscriptions.length
       : input.subscriptions.findIndex(({ name }) => name === planned.subscription);

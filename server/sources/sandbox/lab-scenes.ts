@@ -9,7 +9,7 @@ import { addExtension } from './extension-scenes';
 import { LAB_RECIPES, V1_LESSONS } from './lab-recipes';
 import { add } from './olm-install';
 import { csvNameOf, groupOf, pluralOf } from './recipe';
-import { addGroup, addOperand, approve, subscribe, type Act } from './scenes';
+import { addGroup, addOperand, approveWaiting, subscribe, type Act } from './scenes';
 
 const makeNamespace: Act = (cluster, name) => add(cluster, RESOURCES.namespaces, { name });
 
@@ -22,11 +22,11 @@ function installing(name: string, installPlanApproval: 'Manual' | 'Automatic' = 
 const LAB_SCENES: Record<string, Act[][]> = {
   install: [],
   operands: [installing('cabin', 'Automatic')],
-  upgrade: [installing('keel'), [approve]],
+  upgrade: [installing('keel'), [approveWaiting]],
   channels: [installing('pennant')],
   dependencies: [[makeNamespace, addGroup()]],
   repair: [installing('bilge', 'Automatic')],
-  uninstall: [installing('dinghy'), [approve], [addOperand('dinghys.dinghy.example.com', 'mine')]],
+  uninstall: [installing('dinghy'), [approveWaiting], [addOperand('dinghys.dinghy.example.com', 'mine')]],
   v1: [[(cluster, namespace) => addExtension(cluster, 'davit', namespace, '1.0.0')]],
 };
 

@@ -38,7 +38,7 @@ export function subscribeManually(
   );
 }
 
-export const approve: Act = async (cluster, namespace) => {
+export const approveWaiting: Act = async (cluster, namespace) => {
   const type = RESOURCES.installPlans;
   for (const { metadata } of (await cluster.list(type, { namespace })).items.filter(isWaiting)) {
     await cluster.patch({ type, namespace, name: metadata.name }, { spec: { approved: true } });
@@ -102,15 +102,18 @@ export const SCENES = {
   messaging: [[addGroup(), subscribe('ferry')], [addOperand('brokers.ferry.example.com', 'orders')]],
   databases: [
     [addGroup(), subscribeManually('tidepool', '2.1.0', 'stable-2')],
-    [approve],
+    [approveWaiting],
     [addOperand('tidepools.tidepool.example.com', 'customers')],
   ],
   billing: [
     [addGroup(), subscribeManually('purser', '1.4.0')],
-    [approve],
+    [approveWaiting],
     [addOperand('ledgers.purser.example.com', 'teams')],
   ],
-  delivery: [[addGroup(), subscribeManually('sextant', '1.0.0', 'stable', { [ANNOTATIONS.pin]: '1.2.0' })], [approve]],
+  delivery: [
+    [addGroup(), subscribeManually('sextant', '1.0.0', 'stable', { [ANNOTATIONS.pin]: '1.2.0' })],
+    [approveWaiting],
+  ],
 
   search: [[subscribe('spyglass')]],
   caching: [[addGroup(), subscribe('locker')], [addGroup('second')]],
@@ -121,7 +124,7 @@ export const SCENES = {
     [remove('subscriptions', packageNameOf('lifeboat'))],
     [subscribe('lifeboat')],
   ],
-  tracing: [[addGroup(), subscribeManually('wake', '1.0.0')], [approve], [approve]],
+  tracing: [[addGroup(), subscribeManually('wake', '1.0.0')], [approveWaiting], [approveWaiting]],
   scheduling: [[addGroup(), subscribe('bosun')], [remove('csvs', csvNameOf('bosun', '2.0.0'))]],
   edge: [[addGroup(), addCatalog('edge-operators', { image: 'registry.example/missing/edge:1' }), subscribe('buoy')]],
   images: [[addGroup(), subscribe('cargo')], [switchToPreview]],

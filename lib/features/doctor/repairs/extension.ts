@@ -12,7 +12,7 @@ import {
   INSTALLER_RULES,
   type ExtensionReview,
 } from '@/lib/preflight/v1/extension-review';
-import type { Choice } from '@/lib/resolver/v1/resolve';
+import type { SelectedBundle } from '@/lib/resolver/v1/resolve';
 import { followExtension } from '@/lib/resolver/v1/route';
 import { ANNOTATIONS } from '@/lib/state/annotations';
 import type { ExtensionModel } from '@/lib/state/extensions';
@@ -20,13 +20,13 @@ import type { Repair } from '../finding';
 
 export interface ExtensionRepair extends Repair {
   /** The bundles that OLM v1 installs because of it. */
-  hops?: Choice[];
+  hops?: SelectedBundle[];
   /** The failures of the first of them that it removes. */
   clears?: string[];
 }
 
 /** What OLM v1 installs by itself, once nothing stops it. */
-export function hopsAhead({ filter, catalogs, installed }: ExtensionModel): Choice[] {
+export function hopsAhead({ filter, catalogs, installed }: ExtensionModel): SelectedBundle[] {
   return followExtension(filter, catalogs, installed).hops;
 }
 

@@ -8,7 +8,7 @@ const ownedIn = ({ operands = [] }: LabFacts) =>
     owned.map((object) => ({ ...object, owner: id, key: `${uid} ${object.kind} ${object.name}` })),
   );
 
-export const operands: Course = {
+export const operandsCourse: Course = {
   id: 'operands',
   title: 'Use an operator',
   about: 'What OLM made, and what the operator does by itself',

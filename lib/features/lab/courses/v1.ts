@@ -1,7 +1,7 @@
 import { CLUSTER_EXTENSIONS } from '@/lib/base/kube/olm-v1';
 import { deleting, patching, reading, writing, type Course } from '../course';
 
-export const v1: Course = {
+export const extensionsCourse: Course = {
   id: 'v1',
   title: 'OLM v1',
   about: 'One object, no plans, and an uninstall that takes everything',

@@ -1,4 +1,4 @@
-import { compareReleases, lastPatchOf, releaseOf, startOf } from '@/lib/base/versions/releases';
+import { compareReleases, lastPatchOf, releaseOf, releaseBefore } from '@/lib/base/versions/releases';
 import { checkMinKubeVersion } from '@/lib/state/min-kube-version';
 import { readinessCheck } from '../facts';
 
@@ -10,7 +10,7 @@ export default readinessCheck({
   severity: 'warning',
   advice: 'Upgrade the cluster first.',
   *run({ subject, candidate, version, upgrade }) {
-    const start = startOf(upgrade);
+    const start = releaseBefore(upgrade);
     const isRunning = compareReleases(releaseOf(upgrade.from) ?? [0, 0], start) === 0;
     if (checkMinKubeVersion(version?.minKubeVersion, isRunning ? upgrade.from : lastPatchOf(start)) !== 'unmet') return;
     const { version: number, minKubeVersion } = version!;

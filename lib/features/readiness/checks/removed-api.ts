@@ -3,7 +3,7 @@ import { apiVersionOf, type Gvk } from '@/lib/base/kube/objects';
 import {
   compareReleases,
   formatRelease,
-  startOf,
+  releaseBefore,
   type ClusterUpgrade,
   type Release,
 } from '@/lib/base/versions/releases';
@@ -59,7 +59,7 @@ function removesApis([, after]: Release, [, upTo]: Release): boolean {
 const EVER: Release = [1, 0];
 
 /** What an installed bundle shipped before an earlier removal has survived it, as an object of the newer API. */
-const survivedUntil = (upgrade: ClusterUpgrade): Release => (upgrade.from ? startOf(upgrade) : EVER);
+const survivedUntil = (upgrade: ClusterUpgrade): Release => (upgrade.from ? releaseBefore(upgrade) : EVER);
 
 /** Whether what the installed bundle ships can change its verdict. */
 export function manifestsMatter(upgrade: ClusterUpgrade): boolean {
@@ -88,7 +88,7 @@ export default readinessCheck({
     for (const summary of new Set([...removed('requires', requires, EVER), ...shipped])) yield { subject, summary };
 
     // Where this upgrade removes nothing, the manifests matter only if the cluster is older than it is taken to be.
-    const gap = removesApis(startOf(upgrade), upgrade.kubernetes) ? unknown : outOfReach;
+    const gap = removesApis(releaseBefore(upgrade), upgrade.kubernetes) ? unknown : outOfReach;
     const unread = (isInstalled && candidate.unread) || (ships?.known === false ? ships.reason : unreadFiles);
     if (unread) yield gap(`Whether ${version.version} ships a removed API. ${unread}`);
   },
