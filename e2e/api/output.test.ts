@@ -35,7 +35,7 @@ describe('standard output', () => {
     // The reader takes one byte, which shows that the output has begun, and then lets the pipe fill.
     const slowly = '"$@" 2>&1 | { dd bs=1 count=1 2>/dev/null; sleep 0.5; cat; }';
     const together = spawnSync('sh', ['-c', slowly, 'sh', process.execPath, ...command], { encoding: 'utf8' });
-    expect(together.stdout.includes(`${apart.stdout}The comparison is incomplete.`)).toBe(true);
+    expect(together.stdout.includes(`${apart.stdout}olmscope: The comparison is incomplete.`)).toBe(true);
   });
 
   it.each([
