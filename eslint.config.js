@@ -12,6 +12,8 @@ const config = [
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       // Icons come from a catalog at run time, so Next cannot optimise them.
       '@next/next/no-img-element': 'off',
+      // A file of checks or of operations exports its list.
+      'import/no-anonymous-default-export': ['error', { allowArray: true }],
       'react/no-danger': 'error',
       'no-restricted-syntax': [
         'error',

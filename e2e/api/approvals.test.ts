@@ -67,7 +67,7 @@ describe.skipIf(lacksCluster())('approving, on a real API server', () => {
     const [, newer] = kettleBundle('shared', '1.1.0', { fields: ['zone', 'lid'] });
     await cluster.load([...homeOf('neighbour'), newer, kettle('shared', 'neighbour', { zone: 'north' })]);
     await addPlan('shared');
-    const { session, approve } = await personAt('shared');
+    const { approve } = await personAt('shared');
 
     const first = await approve();
     expect(first).toMatchObject({

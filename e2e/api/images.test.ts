@@ -413,7 +413,7 @@ describe('a server that misbehaves', () => {
   });
 
   /** Serves one image. `meddle` may answer a request for its layer, which is labelled gzip, by returning true. */
-  async function serving(layer, meddle = (_request, _response) => undefined) {
+  async function serving(layer, meddle = () => undefined) {
     const config = Buffer.from('{}');
     const describe = (bytes) => ({
       size: bytes.length,

@@ -15,7 +15,7 @@ import { freePorts, listen, startDaemon, until } from '../cluster/processes';
 
 export const LOGIN = { username: 'releaser', password: 'opensesame' };
 export const REFRESH_TOKEN = 'refresh-me';
-export const CATALOG_LABELS = { 'operators.operatorframework.io.index.configs.v1': '/configs' };
+const CATALOG_LABELS = { 'operators.operatorframework.io.index.configs.v1': '/configs' };
 const PASSWORD_BCRYPT = '$2a$04$abcdefghijklmnopqrstuuFuhxWRTXIsURoluSTZ1N4tYaWGn9oOi';
 const OCI = 'application/vnd.oci.image';
 

@@ -5,7 +5,7 @@ import { compareIdentifiers, compareVersionText, parseVersion } from '@/lib/base
 import type { Bundle, CatalogPackage } from './model';
 
 /** The text that opm wants unique within a package. */
-export function versionWithRelease({ version, release }: Bundle): string {
+function versionWithRelease({ version, release }: Bundle): string {
   return release ? `${version}-${release}` : version;
 }
 

@@ -51,11 +51,11 @@ export function requirementError(requirement: Requirement): string | undefined {
     : undefined;
 }
 
-export function anyOf(truths: Truth[]): Truth {
+function anyOf(truths: Truth[]): Truth {
   return truths.includes(true) ? true : truths.includes(undefined) ? undefined : false;
 }
 
-export function allOf(truths: Truth[]): Truth {
+function allOf(truths: Truth[]): Truth {
   return negate(anyOf(truths.map(negate)));
 }
 

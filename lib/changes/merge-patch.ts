@@ -10,7 +10,7 @@ export interface Overwritten {
 }
 
 /** Equal as JSON: the order of keys does not count, and null is the same as absent. */
-export function isSameJson(a: unknown, b: unknown): boolean {
+function isSameJson(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, index) => isSameJson(item, b[index]));
   }

@@ -2,7 +2,7 @@ import { Failure } from '@/lib/base/errors';
 import { groupBy } from '@/lib/base/group-by';
 import type { PolicyRule } from '@/lib/base/kube/builtin';
 
-export const MAX_GRANTS = 200_000;
+const MAX_GRANTS = 200_000;
 
 /** Rules, and where they apply: everywhere when `namespaces` is absent. */
 export interface ScopedRules {

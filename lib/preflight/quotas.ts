@@ -1,9 +1,8 @@
 import { valueAt } from '@/lib/base/documents/paths';
 import type { Container, LimitRange, PodTemplate, ResourceQuota } from '@/lib/base/kube/builtin';
-import type { KubeObject } from '@/lib/base/kube/objects';
 
 /** A quota on one of these refuses any container that does not state it. */
-export const COMPUTE_RESOURCES = ['requests.cpu', 'requests.memory', 'limits.cpu', 'limits.memory'];
+const COMPUTE_RESOURCES = ['requests.cpu', 'requests.memory', 'limits.cpu', 'limits.memory'];
 
 /** A quota's `cpu` and `memory` mean the requests. */
 const fullName = (resource: string): string =>

@@ -6,7 +6,7 @@ const podWith = (securityContext) => ({
   spec: { serviceAccountName: 'operator', containers: [{ name: 'manager', image: 'a', securityContext }] },
 });
 const [PLAIN, ROOT] = [podWith({}), podWith({ runAsUser: 0 })];
-const use = (resourceNames) => [
+const rightToUse = (resourceNames) => [
   { apiGroups: ['security.openshift.io'], resources: ['securitycontextconstraints'], verbs: ['use'], resourceNames },
 ];
 const csvGranting = (rules, serviceAccountName = 'operator') =>
@@ -20,13 +20,18 @@ const [NONE, FORBIDDEN] = [known(undefined), unknown('Forbidden.')];
 it.each([
   ['a constraint admits it', 'passes', known('restricted-v2'), {}],
   ['none admits it', 'fails', NONE, {}],
-  ['only another account is granted one', 'fails', NONE, { next: csvGranting(use(['privileged']), 'other') }],
-  ['the bundle grants privileged', 'passes', NONE, { next: csvGranting(use(['privileged'])) }],
-  ['the bundle grants all', 'passes', NONE, { next: csvGranting(use(undefined)) }],
+  ['only another account is granted one', 'fails', NONE, { next: csvGranting(rightToUse(['privileged']), 'other') }],
+  ['the bundle grants privileged', 'passes', NONE, { next: csvGranting(rightToUse(['privileged'])) }],
+  ['the bundle grants all', 'passes', NONE, { next: csvGranting(rightToUse(undefined)) }],
   ['the bundle binds the stock role', 'passes', NONE, { steps: [bindingTo('system:openshift:scc:privileged')] }],
   ['the bundle binds another role', 'fails', NONE, { steps: [bindingTo('view')] }],
-  ['the bundle grants one that may not be enough', 'unknown', NONE, { next: csvGranting(use(['anyuid'])) }],
-  ['the upgrade drops the one that admits it', 'unknown', known('anyuid'), { current: csvGranting(use(['anyuid'])) }],
+  ['the bundle grants one that may not be enough', 'unknown', NONE, { next: csvGranting(rightToUse(['anyuid'])) }],
+  [
+    'the upgrade drops the one that admits it',
+    'unknown',
+    known('anyuid'),
+    { current: csvGranting(rightToUse(['anyuid'])) },
+  ],
   ['OpenShift cannot be asked', 'unknown', FORBIDDEN, {}],
   ['it cannot be asked, and the Pod needs nothing', 'passes', FORBIDDEN, { pod: PLAIN }],
   ['it cannot be asked, and such a Pod runs', 'passes', FORBIDDEN, { running: [ROOT] }],

@@ -24,7 +24,7 @@ export function settingOf(state: ClusterState, namespace: string, move: Move): O
   };
 }
 
-export function targetsIn({ operatorGroups }: ClusterState, namespace: string): Fact<string[]> {
+function targetsIn({ operatorGroups }: ClusterState, namespace: string): Fact<string[]> {
   if (!isKnown(operatorGroups, namespace)) {
     return unknown(operatorGroups.reason ?? 'The OperatorGroups here cannot be read.');
   }

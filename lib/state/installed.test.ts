@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { operatorView } from '@/server/features/operators/operators';
 import { openRecording } from '@/server/testing/sessions';
 import { lacksShared } from '@/server/testing/shared';
 import { listOperators } from './installed';

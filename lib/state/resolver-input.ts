@@ -24,7 +24,7 @@ export function subscriptionInput(subscription: Subscription): SubscriptionInput
   };
 }
 
-export function csvInput(csv: ClusterServiceVersion): CsvInput {
+function csvInput(csv: ClusterServiceVersion): CsvInput {
   return { name: csv.metadata.name, phase: csv.status?.phase, replaces: csv.spec?.replaces, ...factsOfCsv(csv) };
 }
 

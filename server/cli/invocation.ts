@@ -21,7 +21,7 @@ export function readInvocation(program: Command, [, script = '', ...args]: strin
 }
 
 /** Flags may come before the command, as in kubectl. With no command at all, it is `serve`. */
-export function commandFirst(program: Command, args: string[]): string[] {
+function commandFirst(program: Command, args: string[]): string[] {
   if (/^(-h|--help|-V|--version)$/.test(args[0] ?? '')) return args;
   const serve = findCommand(program, 'serve')!;
   let start = 0;

@@ -20,7 +20,7 @@ import type { Engine, InstallOrder, Pending } from './engine';
 import { v0 } from './v0/engine';
 import { v1 } from './v1/engine';
 
-export const ENGINES: Record<Generation, Engine> = { v0, v1 };
+const ENGINES: Record<Generation, Engine> = { v0, v1 };
 
 export function engineOf({ generation }: { generation: Generation }): Engine {
   return ENGINES[generation];
@@ -30,10 +30,6 @@ export function engineOf({ generation }: { generation: Generation }): Engine {
 export async function installedRows(session: Session, state: ClusterState, namespace?: string): Promise<OperatorRow[]> {
   const [own, extensions] = await Promise.all([v0.rows(session, state, namespace), v1.rows(session, state, namespace)]);
   return extensions.length === 0 ? own : [...own, ...extensions].sort(compareRows);
-}
-
-export function pendingIn(state: ClusterState, namespace?: string): Pending[] {
-  return [...v0.pending(state, namespace), ...v1.pending(state, namespace)];
 }
 
 /** The newest of what waits for the operator. OLM v0 never withdraws an older plan. */

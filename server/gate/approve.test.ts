@@ -21,7 +21,7 @@ const SHUT = `${new Date(Date.now() + 3 * 86_400_000).toUTCString().slice(0, 3)}
 let sandbox, source, session, plan, extension, route;
 /** The approvals that reached the cluster. None is carried out, so that the same plan can be asked about again. */
 let writes = [];
-let fails = (_verb, _type) => undefined;
+let fails = () => undefined;
 const sessions = [];
 
 /** Its watches hear nothing, so whatever it knows of a later edit, it has read anew. */

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { BASE_PATH, isApi, refuse, type Exchange } from './responses';
 
-export const MAX_BODY_BYTES = 2 * 2 ** 20;
+const MAX_BODY_BYTES = 2 * 2 ** 20;
 
 export interface GateOptions {
   /** The origins that the dashboard is reached at. Their hosts are the only Hosts allowed. */

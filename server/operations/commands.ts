@@ -35,7 +35,7 @@ export const COMMANDS = {
   diff: () => import('./commands/diff'),
   crds: () => import('./commands/crds'),
   rules: () => import('./commands/rules'),
-};
+} satisfies Record<string, () => Promise<unknown>>;
 
 export const COMMAND_GROUPS: Record<string, string> = {
   migrate: 'move operators from OLM v0 to v1',

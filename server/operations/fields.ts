@@ -60,10 +60,6 @@ export function formatFlag<const Formats extends readonly string[]>(
   return flag('<format>', about, { schema: z.enum(formats).optional(), isLocal: true, ...extras });
 }
 
-export function operand(placeholder: string, about: string): z.ZodString {
-  return declare(z.string(), { placeholder, about, isOperand: true });
-}
-
 /** `[text...]` may be left out, and `<text...>` may not. */
 export function operands(placeholder: string, about: string): z.ZodType<string[], string[] | undefined> {
   const list = z.array(z.string());

@@ -89,7 +89,7 @@ const WORDS: Record<
 };
 
 /** The answer in one sentence, and then one for each set of operators that fare alike. */
-export function describeFates(fates: Fate[]): string[] {
+function describeFates(fates: Fate[]): string[] {
   const kinds = Object.entries(WORDS).flatMap(([kind, words]) => {
     const alike = fates.filter((fate) => fate.kind === kind);
     return alike.length > 0 ? { ...words, alike } : [];

@@ -95,7 +95,7 @@ export const planFailures = memoize((facts: OlmNamespaceFacts): PlanFailure[] =>
   return failures;
 });
 
-export function errorOfPlan({ status }: InstallPlan): string | undefined {
+function errorOfPlan({ status }: InstallPlan): string | undefined {
   const condition = status?.conditions?.find(({ type, status }) => type === 'Installed' && status === 'False');
   const message = condition?.message || status?.message;
   if (status?.phase === 'Failed') return message ?? '';

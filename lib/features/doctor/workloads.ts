@@ -193,7 +193,7 @@ export function troubleOf(pods: Pod[]): PodTrouble | undefined {
   return undefined;
 }
 
-export function troubleFor(pod: Pod, reason: string, message: KubeEvent['message']): PodTrouble {
+function troubleFor(pod: Pod, reason: string, message: KubeEvent['message']): PodTrouble {
   const [, words = 'does not start', advice = 'Read its events.'] =
     KNOWN_REASONS.find(([pattern]) => pattern.test(reason)) ?? [];
   return { words, advice, evidence: evidenceOn(pod, reason, message) };

@@ -78,7 +78,7 @@ export function sceneOf(input: GraphInput): Scene {
   };
 }
 
-export function channelsOf(pkg: CatalogPackage): Channel[] {
+function channelsOf(pkg: CatalogPackage): Channel[] {
   const newest = (channel: Channel): string | undefined => findBundle(pkg, headsOf(channel)[0]?.name)?.version;
   const rank = ({ name }: Channel): number => Number(name !== pkg.defaultChannel);
   return pkg.channels.toSorted(

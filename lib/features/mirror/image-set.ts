@@ -8,7 +8,7 @@ import { listOf } from '@/lib/base/text/words';
 
 export const V1ALPHA2 = 'mirror.openshift.io/v1alpha2';
 export const V2ALPHA1 = 'mirror.openshift.io/v2alpha1';
-export const IMAGE_SET_KIND = 'ImageSetConfiguration';
+const IMAGE_SET_KIND = 'ImageSetConfiguration';
 
 /** As Go decodes a struct: a field's case does not matter, and null is the same as absent. */
 function struct<Shape extends z.ZodRawShape>(shape: Shape) {

@@ -8,7 +8,7 @@ export function withSubscription(input: ResolverInput, subscription: Subscriptio
   return { ...input, subscriptions: [...withoutSubscription(input, subscription.name).subscriptions, subscription] };
 }
 
-export function withoutSubscription(input: ResolverInput, name: string): ResolverInput {
+function withoutSubscription(input: ResolverInput, name: string): ResolverInput {
   return { ...input, subscriptions: input.subscriptions.filter((subscription) => subscription.name !== name) };
 }
 
@@ -24,7 +24,7 @@ export function withCatalog(input: ResolverInput, catalog: CatalogInput): Resolv
   return { ...input, catalogs: [...withoutCatalog(input, catalog.key).catalogs, catalog] };
 }
 
-export function withoutCatalog(input: ResolverInput, key: string): ResolverInput {
+function withoutCatalog(input: ResolverInput, key: string): ResolverInput {
   return { ...input, catalogs: input.catalogs.filter((catalog) => catalog.key !== key) };
 }
 

@@ -6,7 +6,7 @@ import { MAX_ALTERNATIVES, resolve } from './resolve';
 import type { BlockedHop, Forecast, Outcome, ResolvedBundle, SubscriptionEnd } from './result';
 import { alternativesMessage, describePlan, stepsMessage } from './sentences';
 
-export const MAX_PLANS = 1000;
+const MAX_PLANS = 1000;
 
 /** Resolves, supposes that the plan succeeds, and resolves again, as OLM does until nothing changes. */
 export function forecast(start: ResolverInput, budget: Budget = new Budget()): Forecast {

@@ -1,4 +1,3 @@
-import type { KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { hasLabel } from '@/lib/base/kube/selectors';
 import { subscribedCatalog } from '@/lib/state/catalogs';

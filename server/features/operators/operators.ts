@@ -1,6 +1,5 @@
 import { idOf } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { compareText } from '@/lib/base/text/words';
 import { operatorListingOf, type ListChoices } from '@/lib/features/operators/operator-list';
 import { plansToComeOf } from '@/lib/features/operators/plans-to-come';
 import type { CopiesView, OperatorListView, OperatorView } from '@/lib/features/operators/views';

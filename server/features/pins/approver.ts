@@ -43,7 +43,7 @@ export interface ApproverResult extends Pass {
   outcome: 'reached' | 'on-the-way' | 'blocked' | 'timeout' | 'stopped';
 }
 
-export const isStuck = ({ state }: PinStatus): boolean => state !== 'reached' && state !== 'on-the-way';
+const isStuck = ({ state }: PinStatus): boolean => state !== 'reached' && state !== 'on-the-way';
 
 /** Approves hop after hop, until every pin is either reached or stuck. One that is stuck holds up no other namespace. */
 export async function runApprover(session: Session, options: ApproverOptions): Promise<ApproverResult> {

@@ -9,7 +9,7 @@ import { hashOf, manifest, ownerLabels } from './ownership';
 import type { World } from './world';
 
 const PROVIDED_APIS = 'olm.providedAPIs';
-export const ACCESS_LEVELS = ['admin', 'edit', 'view'] as const;
+const ACCESS_LEVELS = ['admin', 'edit', 'view'] as const;
 
 const apiName = ({ kind, version, group }: Gvk): string => `${kind}.${version}.${group}`;
 const apisProvidedBy = ({ spec }: ClusterServiceVersion): string[] => apisOf(spec, 'owned').map(apiName);

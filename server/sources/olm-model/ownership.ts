@@ -4,7 +4,7 @@ import type { Reference } from '@/lib/base/kube/olm';
 import type { ResourceType } from '@/lib/base/kube/resources';
 
 export const MANAGED = { 'olm.managed': 'true' };
-export const COMPONENT_PREFIX = 'operators.coreos.com/';
+const COMPONENT_PREFIX = 'operators.coreos.com/';
 
 export function manifest<T extends KubeObject>(type: ResourceType<T>, metadata: ObjectMeta, body: object = {}): T {
   return { apiVersion: apiVersionOf(type), kind: type.kind, metadata, ...body } as T;

@@ -1,3 +1,4 @@
+import type { Observation } from '@/lib/base/check/check';
 import { unknown } from '@/lib/base/check/fact';
 import type { Reading } from '@/lib/catalog/model';
 import { raisedByReading } from '../reading-check';
@@ -20,7 +21,7 @@ export default [
   }),
   {
     ...bundleNotFound,
-    run: (reading: Reading) =>
+    run: (reading: Reading): Observation[] =>
       reading.findings
         .filter(({ rule }) => rule === bundleNotFound.rule)
         .flatMap((finding) => [finding, unknown(finding.summary)]),
