@@ -27,7 +27,7 @@ const navigate = (page, name) => page.getByRole('navigation', { name: 'Main' }).
 test('extensions are approved, held, repaired and moved, on the screens that v0 has', async ({ page, launch }) => {
   const app = await launch(['--sandbox']);
   await page.goto(app.url('/'));
-  await expect(waiting(page, 'semaphore')).toContainText('1.0.0 → 1.1.0');
+  await expect(waiting(page, 'semaphore')).toContainText('1.0.0 to 1.1.0');
   await expect(page.getByRole('region', { name: 'Catalogs' })).toContainText(/extensions v1.*Serving/);
 
   await page.goto(app.url('/operators/-/semaphore/review'));
@@ -95,6 +95,8 @@ test('an extension is installed from the catalog, taken to a version, and uninst
   await link(page, 'Upgrade to here').click();
   await expect(page.getByRole('main')).toContainText('0.1.0 → 0.3.0');
   await button(page, 'Approve').click();
+  await expect(page.getByRole('dialog')).toContainText('Installer account gains rights');
+  await button(page, 'Approve anyway').click();
   await expect(page.getByRole('main')).toContainText('Approved');
   await tab(page, 'Summary').click();
   await expect(version(page, '0.3.0')).toContainText('Installed');
@@ -163,8 +165,8 @@ test('a cluster with OLM v1 alone has every screen, a maintenance window, and a 
       ['Installed', /rudder/],
       ['Problems', /Problems/],
       ['Catalog', /Installed in traffic/],
-      ['Sources', /Priority 0 · 5 packages/],
-      ['Approvals', /3\.0\.0 → 3\.1\.0/],
+      ['Sources', /For every namespace · 5 packages/],
+      ['Approvals', /3\.0\.0 to 3\.1\.0/],
     ] as const) {
       await navigate(page, screen);
       await expect(page).toHaveTitle(new RegExp(`^\\(1\\) .*${screen}`, 'i'));
