@@ -3,12 +3,13 @@ import { valueAt } from '@/lib/base/documents/paths';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { fullResourceName, RESOURCES, type ObjectRef } from '@/lib/base/kube/resources';
-import { listOf } from '@/lib/base/text/words';
+import { countOf, listOf } from '@/lib/base/text/words';
 import type { Change, ChangeResult, Step, StepResult } from '@/lib/changes/change';
 import { hasTakenEffect } from '@/lib/changes/effect';
 import type { SeenOutcome } from '@/lib/changes/expectation';
 import { changedSince } from '@/lib/changes/merge-patch';
 import { observeCondition, observeGone } from '@/lib/changes/observe';
+import { FOLLOW_LIMIT_MS } from '@/lib/changes/patience';
 import type { Cluster } from '@/server/sources/cluster';
 import { findLive } from './find-live';
 
@@ -156,11 +157,14 @@ function observerOf(step: Step): ((object?: KubeObject) => SeenOutcome) | undefi
 
 async function settled(cluster: Cluster, step: Step): Promise<void> {
   const observe = observerOf(step);
-  const deadline = Date.now() + SETTLE_TIMEOUT_MS;
+  // A patch waits for OLM to install a bundle, and giving up early would leave the steps that tidy up undone.
+  const limit = step.action === 'patch' ? FOLLOW_LIMIT_MS : SETTLE_TIMEOUT_MS;
+  const deadline = Date.now() + limit;
   while (observe) {
     const { status, happened } = observe(await findLive(cluster, step.target));
     if (status === 'met') return;
-    if (Date.now() > deadline) throw new Failure('unavailable', `It has not finished after a minute. ${happened}`);
+    if (Date.now() > deadline)
+      throw new Failure('unavailable', `It has not finished after ${countOf(limit / 60_000, 'minute')}. ${happened}`);
     await delay(POLL_MS);
   }
 }
