@@ -14,6 +14,8 @@ import { recordedObjects } from '../cluster/recordings';
 const CATALOGS = ['olm/knot-operators', 'knot-25/moving-catalog', 'knot-30/small-catalog', 'knot-31/polled-catalog'];
 const NOT_LOADED = /^(PackageManifest|APIService|Operator|Node|(Cluster)?Role(Binding)?)$/;
 const DELETED = 'knot-27';
+// Only a request shows that its conversion webhook does not answer, and a snapshot takes none.
+const LIVE_ONLY = 'knot-19';
 
 /** The recorded knots, with the namespace of one of them deleted again: a deletion cannot be created. */
 async function loadKnots(cluster) {
@@ -52,7 +54,11 @@ describe.skipIf(lacksRecordedCluster())('the doctor on a real API server, and on
 
     const catalog = CATALOGS.map((key) => `${key}=${sharedPath('recordings/knots/catalogs', key)}`);
     const live = await openTestSession({ kubeconfig: cluster.kubeconfig(), catalog });
-    const problems = await problemsOf(live);
+    const all = await problemsOf(live);
+    expect(all.filter(({ namespace }) => namespace === LIVE_ONLY)).toMatchObject([
+      { cause: 'conversion-webhook-down' },
+    ]);
+    const problems = all.filter(({ namespace }) => namespace !== LIVE_ONLY);
     const expected = Object.entries(readRecorded('knots/cluster.expected.json')).filter(([, { cause }]) => cause);
     expect(problems.map(({ namespace, cause }) => `${namespace} ${cause}`).sort()).toEqual(
       expected.map(([namespace, { cause }]) => `${namespace} ${cause}`),
