@@ -25,7 +25,8 @@ export default command({
   uncheckedRules: UPGRADE_RULES,
   async run(caller, input) {
     const session = await caller.session({ follows: true });
-    const { operator, pending } = await readPending(session, input, !input.dryRun && !session.info.readOnlyReason);
+    const isScript = (input.yes || !caller.isLocal) && !input.dryRun && !session.info.readOnlyReason;
+    const { operator, pending } = await readPending(session, input, isScript);
     const refuse = (why: string): ReturnType<typeof act> =>
       act(caller, session, input, refusalOf(`Approve ${input.package}`, why));
     if (!pending)
@@ -35,14 +36,16 @@ export default command({
     const own = pending.moves.find((move) => move.package === input.package) ?? pending.moves[0];
     if (input.to !== undefined && !(own && names(own.csv, own.to, input.to)))
       return refuse(`What waits is ${own?.to ?? own?.csv ?? 'unknown'}, and not ${input.to}.`);
-    const answer = await act(caller, session, input, await proposeApproval(session, input, pending));
+    // An extension's spec stays the same when its catalog gains a version, so the one that was shown is named.
+    const shown = pending.generation === 'v1' ? { ...pending, to: own?.to } : pending;
+    const answer = await act(caller, session, input, await proposeApproval(session, input, shown));
     // No server stays behind to do it.
     if (answer.reply?.outcome === 'done') await freeStalled(session, await session.state(), operator.namespace);
     return answer;
   },
 });
 
-/** Just after an install or a hop, OLM has yet to write the plan that is due. With `waits`, it gets a little time. */
+/** Just after an install or a hop, OLM has yet to write the plan that is due. With `waits`, it gets a little time and a nudge. */
 async function readPending(
   session: Session,
   choice: PackageChoice,
