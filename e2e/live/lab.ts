@@ -223,7 +223,7 @@ function kubeconfigOf(user: 'admin' | 'trainee') {
   return path.join(LAB, file);
 }
 
-const environment = (user) => ({
+export const environment = (user) => ({
   KUBECONFIG: kubeconfigOf(user),
   NODE_EXTRA_CA_CERTS: path.join(LAB, 'run/cas/ca.crt'),
   XDG_CACHE_HOME: path.join(LAB, 'run', unique('cache')),
