@@ -188,8 +188,10 @@ describe.skipIf(lacksCluster())('a shared server', () => {
     expect([back, (await visit(back)).status]).toEqual(['/approvals', 200]);
     expect((await (await visit('/api/shell')).json()).user).toBe('trainee');
 
-    const { plans } = await (await visit('/api/plans?scope=billing')).json();
-    expect(plans).toMatchObject([{ namespace: 'billing' }]);
+    // A new session answers before a slow list has come.
+    const plansNow = async () => (await (await visit('/api/plans?scope=billing')).json()).plans;
+    await expect.poll(plansNow, soon).toMatchObject([{ namespace: 'billing' }]);
+    const plans = await plansNow();
     const next = messagesOf(await visit('/api/events?since=now'));
     await next();
     const approve = async (acknowledged) => {
@@ -219,10 +221,16 @@ describe.skipIf(lacksCluster())('a shared server', () => {
     const { review } = await app.get('viewer', `plans/review?namespace=databases&name=${plan.name}`);
     expect(review.bundles[0].permissions).toMatchObject({ gained: { length: 2 }, notChecked: [] });
 
-    const approve = async (user) =>
-      (await (await app.request(user, '/api/plans/approve', { method: 'POST', body: JSON.stringify(plan) })).json())
-        .outcome;
-    expect([await approve('viewer'), await approve('approver')]).toEqual(['refused', 'approved']);
+    const approve = async (user, acknowledged = []) => {
+      const body = JSON.stringify({ ...plan, acknowledged });
+      return (await app.request(user, '/api/plans/approve', { method: 'POST', body })).json();
+    };
+    expect((await approve('viewer')).outcome).toBe('refused');
+    // These roles read no custom resources, and the upgrade changes their schema.
+    const { concerns } = await approve('approver');
+    expect(concerns).toContainEqual(expect.objectContaining({ rule: 'crd-schema-conflict', isUnchecked: true }));
+    const ids = concerns.map(({ id }) => id);
+    expect(await approve('approver', ids)).toMatchObject({ outcome: 'approved' });
     expect(
       await cluster.field(`installplans/${plan.name}`, 'databases', '.metadata.annotations.olmscope/approved-by'),
     ).toBe('approver');
