@@ -40,6 +40,12 @@ async function loadKnots(cluster) {
   await cluster.admin.delete({ type: RESOURCES.namespaces, name: DELETED });
 }
 
+/** A snapshot holds no logs, so the evidence about them differs, in a cause and in its symptoms. */
+const withoutLogs = (finding) =>
+  JSON.parse(JSON.stringify(finding), (key, value) =>
+    key === 'evidence' ? value.filter(({ note }) => !/\blog\b/.test(note)) : value,
+  );
+
 describe.skipIf(lacksRecordedCluster())('the doctor on a real API server, and on its snapshot', () => {
   it('gives the same causes, evidence and refusals for the knots', async () => {
     const cluster = await startCluster();
@@ -50,7 +56,8 @@ describe.skipIf(lacksRecordedCluster())('the doctor on a real API server, and on
       (await doctorReport(session, {}, true)).findings
         .filter(({ severity }) => severity !== 'info')
         // Only a live cluster can dry-run, so a repair's consequences differ in what they could not check.
-        .map(({ repairs, ...finding }) => finding);
+        .map(({ repairs, ...finding }) => finding)
+        .map(withoutLogs);
 
     const catalog = CATALOGS.map((key) => `${key}=${sharedPath('recordings/knots/catalogs', key)}`);
     const live = await openTestSession({ kubeconfig: cluster.kubeconfig(), catalog });
