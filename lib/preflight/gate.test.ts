@@ -53,3 +53,21 @@ test('an acknowledgement passes its own finding, and no other of that rule', () 
     }),
   );
 });
+
+test("an acknowledged gap passes a retry, and not the next hop's", () => {
+  const blind = (reason) => ({
+    checks: [
+      {
+        rule: 'manifests',
+        title: '',
+        outcome: 'not-checked',
+        findings: [],
+        notes: [],
+        unchecked: [{ rule: 'manifests', reason }],
+      },
+    ],
+  });
+  const acknowledged = gate(blind('kettle.v1.1.0 timed out after 30 s.'), {}, []).concerns.map(({ id }) => id);
+  expect(gate(blind('kettle.v1.1.0 timed out after 31 s.'), {}, acknowledged).verdict).toBe('go');
+  expect(gate(blind('kettle.v1.2.0 timed out after 30 s.'), {}, acknowledged).verdict).toBe('ask');
+});

@@ -75,8 +75,8 @@ export function concernsIn(checks: UpgradeResult[], allowUnchecked?: readonly st
       ...{ rule, severity: 'warning', subject: {}, summary, evidence: [], repairs: [], isUnchecked: true },
       advice: 'Let the check look, or accept that it could not.',
       title: checks.find((check) => check.rule === rule)?.title ?? rule,
-      // A port or a duration in an error differs with each try.
-      id: idOf({ rule, subject: {} }, `unchecked ${summary.replace(/\d+/g, '')}`),
+      // A port or a duration in an error differs with each try. A version tells one hop's gap from the next one's.
+      id: idOf({ rule, subject: {} }, `unchecked ${summary.replace(/(\d+\.\d+\.\d+)|\d+/g, '$1')}`),
       // A window that cannot be seen may be shut.
       override: rule === 'window' ? 'reason' : undefined,
     };

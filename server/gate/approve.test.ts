@@ -145,6 +145,7 @@ describe('pins approve, while the API server is in trouble', () => {
 test('the read after an approval shows it, though the watch has heard nothing', async () => {
   fails = () => undefined;
   const writer = await openDeaf({ isWriting: true });
+  expect(await approve(writer, { ...extension, to: undefined })).toMatchObject({ outcome: 'refused' });
   expect(await approve(writer, extension)).toMatchObject({ outcome: 'approved' });
   const after = await readPlanSummary(writer, { namespace: '-', name: extension.name });
   expect(after.fingerprint).not.toBe(extension.fingerprint);

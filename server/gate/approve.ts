@@ -60,6 +60,9 @@ export async function approve(session: Session, request: ApprovalRequest): Promi
   if (change) return change;
   const proposal = proposalAt(state, address);
   if (!proposal.isWaiting) return unapproved('changed', `${address.name} no longer waits.`);
+  // Its spec stays the same when its catalog gains a version, so only `to` says which one was shown.
+  if (proposal.extension && address.to === undefined && !dryRun)
+    return unapproved('refused', `Name the version that ${address.name} is to go to.`);
 
   const review = await reviewPending(fresh, state, proposal, request);
   const { verdict, concerns, open } = gate(review, request, acknowledged);
