@@ -23,7 +23,10 @@ const extension = (version, annotations = {}) => ({
   status: { install: { bundle: { name: `anvil.v${version}`, version } }, conditions: [] },
 });
 
-function history({ records = [], extensions = [], events = [], configMaps = [stored(records)] }, namespace?) {
+function history(
+  { records = [], extensions = [], csvs = [], events = [], configMaps = [stored(records)] },
+  namespace?,
+) {
   const kinds = [
     'subscriptions',
     'installPlans',
@@ -36,6 +39,7 @@ function history({ records = [], extensions = [], events = [], configMaps = [sto
   ];
   const state = {
     ...Object.fromEntries(kinds.map((kind) => [kind, ready()])),
+    csvs: ready(...csvs),
     clusterExtensions: ready(...extensions),
     catalogs: {},
   };
@@ -65,6 +69,22 @@ describe('a move that no entry explains', () => {
   });
 });
 
+test.each([
+  ['never ran', ['Pending', 'Failed'], 'failed'],
+  ['ran, and broke later', ['Succeeded', 'Failed'], 'done'],
+])('an approval whose CSV %s has that outcome', (_, phases, outcome) => {
+  const properties = [{ type: 'olm.package', value: { packageName: 'anvil', version: '1.2.0' } }];
+  const annotations = { 'operatorframework.io/properties': JSON.stringify({ properties }) };
+  const csv = {
+    kind: 'ClusterServiceVersion',
+    metadata: { name: 'anvil.v1.2.0', namespace: 'shop', annotations },
+    spec: { version: '1.2.0' },
+    status: { phase: 'Failed', conditions: phases.map((phase) => ({ phase })) },
+  };
+  const records = [record(1, { from: '1.0.0', to: '1.2.0' })];
+  expect(history({ records, csvs: [csv] })[0].outcome).toBe(outcome);
+});
+
 test("an earlier release's annotations and Events show, each once", () => {
   const note = { 'olmscope/approved-by': 'ada', 'olmscope/approved-at': day(2), 'olmscope/ticket': 'CHG-1' };
   const hold = { 'olmscope/hold': 'Audit', 'olmscope/held-by': 'bo', 'olmscope/held-at': day(3) };
@@ -77,7 +97,9 @@ test("an earlier release's annotations and Events show, each once", () => {
   });
   const found = history({
     records: [record(1, { package: 'bellows', plan: 'install-stored' })],
-    extensions: [extension('1.2.0', { ...note, ...hold, 'olmscope/approved-from': '1.1.0', 'olmscope/approved-version': '1.2.0' })],
+    extensions: [
+      extension('1.2.0', { ...note, ...hold, 'olmscope/approved-from': '1.1.0', 'olmscope/approved-version': '1.2.0' }),
+    ],
     events: [event('install-pruned'), event('install-stored')],
   });
   expect(found.map((each) => [describeRecord(each), each.by])).toEqual([

@@ -5,6 +5,7 @@ import { compareVersions, parseVersion } from '@/lib/base/versions/version';
 import { ANNOTATIONS, approvalOf } from './annotations';
 import type { ClusterState } from './cluster-state';
 import { inNamespace } from './collection';
+import { factsOfCsv } from './csv';
 import { extensionModels } from './extensions';
 import {
   recordsOfExtension,
@@ -51,7 +52,23 @@ export function historyIn({ state, configMaps, events }: HistorySources, namespa
   const known = [...records.values(), ...expiring].sort(byTime);
   const operators = [...operatorsUnder(state, 'v0'), ...operatorsUnder(state, 'v1')];
   const running = groupBy(operators, keyOf);
-  return [...groupBy(known, keyOf)].flatMap(([key, own]) => withUnexplainedMoves(own, running.get(key))).sort(byTime);
+  return [...groupBy(known, keyOf)]
+    .flatMap(([key, own]) => withUnexplainedMoves(withFailedCsv(own, running.get(key)), running.get(key)))
+    .sort(byTime);
+}
+
+/** A plan is Complete once its objects exist, so an approval can still fail in its CSV. */
+function withFailedCsv(records: HistoryRecord[], operators: Operator[] = []): HistoryRecord[] {
+  const failed = operators
+    .flatMap(csvsOf)
+    .filter(
+      ({ status }) => status?.phase === 'Failed' && !status.conditions?.some(({ phase }) => phase === 'Succeeded'),
+    )
+    .map((csv) => factsOfCsv(csv).version);
+  const last = records.findLast(({ action }) => action === 'approve');
+  return records.map((record) =>
+    record === last && failed.includes(record.to ?? '') ? { ...record, outcome: 'failed' } : record,
+  );
 }
 
 const byTime = (a: HistoryRecord, b: HistoryRecord): number => compareTimes(a.time, b.time);

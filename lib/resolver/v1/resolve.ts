@@ -103,10 +103,10 @@ export function resolveExtension(
 
   // Between catalogs the version plays no part.
   const current = best.filter(({ bundle }) => bundle.deprecation === undefined);
-  const rivals = current.length > 0 ? current : best;
+  const candidates = current.length > 0 ? current : best;
   const priorityOf = ({ catalog }: SelectedBundle): number => selected.find(({ name }) => name === catalog)!.priority;
-  const highest = Math.max(...rivals.map(priorityOf));
-  const winners = rivals.filter((rival) => priorityOf(rival) === highest);
+  const highest = Math.max(...candidates.map(priorityOf));
+  const winners = candidates.filter((candidate) => priorityOf(candidate) === highest);
   if (winners.length > 1) return failure('ambiguous-catalog', namesOf(winners));
   const choice = winners[0]!;
   if (!parseVersion(choice.bundle.version)) return failure('invalid-version', [choice.catalog], choice);
