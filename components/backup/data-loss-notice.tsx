@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { FoldedList } from '@/components/approvals/review/parts';
 import { Mono } from '@/components/ui/code';
 import { Notice } from '@/components/ui/notice';
+import { sayOnce } from '@/lib/base/text/words';
 import { stakesOfLoss, type Stake } from '@/lib/changes/backup';
 import { nameOfLoser, titleOfDataLoss, type DataLoss, type Loss } from '@/lib/preflight/data-loss';
 import { StakesButton } from './backup-button';
@@ -17,12 +18,16 @@ export function DataLossNotice({ dataLoss, stakes }: { dataLoss: DataLoss; stake
           <p>The new CRD lacks these fields, so the API server drops them. OLM reports nothing of it.</p>
         )}
         <LossList losses={losses} words={['loses', 'is deleted with its CRD']} />
-        {gaps.map((gap, index) => (
-          <p key={gap}>
-            {isKnown && index === 0 && 'There may be more. '}
-            {gap}
-          </p>
-        ))}
+        {gaps.length > 0 && (
+          <details>
+            <summary>{isKnown ? 'There may be more, since not all could be read' : 'What could not be read'}</summary>
+            {sayOnce(gaps).map((gap) => (
+              <p key={gap} className="mt-1 ml-4 wrap-anywhere">
+                {gap}
+              </p>
+            ))}
+          </details>
+        )}
         <StakesButton stakes={stakes ?? stakesOfLoss(dataLoss)} />
       </div>
     </Notice>

@@ -126,6 +126,7 @@ const mainColumns = (plans: PlanSummary[]): Column<OperatorRow>[] => [
   { header: 'Namespace', cell: (row) => <Home row={row} />, className: 'whitespace-nowrap text-muted' },
   {
     header: 'Version',
+    className: 'max-sm:hidden',
     cell: (row) => (
       <>
         <Versions row={row} />

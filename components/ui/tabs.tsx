@@ -13,10 +13,7 @@ export interface Tab {
 
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
   return (
-    <nav
-      aria-label={label}
-      className="flex shrink-0 gap-x-1 overflow-x-auto md:flex-wrap shadow-[inset_0_-1px_var(--color-line)]"
-    >
+    <nav aria-label={label} className="flex shrink-0 flex-wrap gap-x-1 shadow-[inset_0_-1px_var(--color-line)]">
       {tabs.map(({ label: children, current, href, onSelect, disabled }, index) => {
         const className = clsx(
           'flex items-center gap-1.5 border-b-2 px-2.5 py-2 font-medium whitespace-nowrap -outline-offset-2',
