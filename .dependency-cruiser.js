@@ -1,9 +1,19 @@
 /** A folder imports only from those before it. Each folder under `features` is a layer of its own. */
 const LAYERS = [
   ...['base', 'catalog', 'resolver', 'state', 'preflight', 'changes', 'features'].map((name) => `lib/${name}`),
-  ...['sources', 'catalogs', 'session', 'preflight', 'changes', 'engines', 'gate', 'features', 'operations', 'http', 'cli'].map(
-    (name) => `server/${name}`,
-  ),
+  ...[
+    'sources',
+    'catalogs',
+    'session',
+    'preflight',
+    'changes',
+    'engines',
+    'gate',
+    'features',
+    'operations',
+    'http',
+    'cli',
+  ].map((name) => `server/${name}`),
 ];
 const under = (folders) => `^(${folders.join('|')})/`;
 const packages = (...names) => `node_modules/(${names.join('|')})/`;

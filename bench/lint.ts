@@ -21,15 +21,38 @@ for (const entry of fs.readdirSync(process.argv[2], { recursive: true, withFileT
 function writeOperator(folder: string, count: number): void {
   const versions = Array.from({ length: count }, (_, minor) => `1.${minor}.0`);
   const crd = (fields: number): object => {
-    const properties = Object.fromEntries(Array.from({ length: fields }, (_, at) => [`field${at}`, { type: 'string' }]));
-    const version = { name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object', properties } } };
-    const spec = { group: 'example.test', scope: 'Namespaced', names: { plural: 'pots', kind: 'Pot' }, versions: [version] };
-    return { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: { name: 'pots.example.test' }, spec };
+    const properties = Object.fromEntries(
+      Array.from({ length: fields }, (_, at) => [`field${at}`, { type: 'string' }]),
+    );
+    const version = {
+      name: 'v1',
+      served: true,
+      storage: true,
+      schema: { openAPIV3Schema: { type: 'object', properties } },
+    };
+    const spec = {
+      group: 'example.test',
+      scope: 'Namespaced',
+      names: { plural: 'pots', kind: 'Pot' },
+      versions: [version],
+    };
+    return {
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: 'pots.example.test' },
+      spec,
+    };
   };
   // Every tenth release gains a field and a permission.
   const folders = versions.map((version, at) => {
     const step = Math.min(Math.floor(at / 10), 20);
-    const rules = [{ apiGroups: ['example.test'], resources: Array.from({ length: step + 1 }, (_, each) => `r${each}`), verbs: ['get'] }];
+    const rules = [
+      {
+        apiGroups: ['example.test'],
+        resources: Array.from({ length: step + 1 }, (_, each) => `r${each}`),
+        verbs: ['get'],
+      },
+    ];
     const spec = { replaces: at > 0 ? `kettle.v${versions[at - 1]}` : undefined };
     return bundleFolder(`bundles/${version}`, version, { spec, rules, objects: [crd(50 + step)] });
   });

@@ -6,10 +6,8 @@ import { atMost, inTurns, type Result } from './support/results';
 const ROUNDS = 3;
 const BUNDLES = sharedPath('catalogs/bundle-dirs/argocd-operator');
 
-const cpuOf =
-  (args: string[], status: number) =>
-  async (): Promise<number> =>
-    runNode([path.join(projectRoot, 'dist/cli/main.js'), ...args], status).cpuSeconds * 1000;
+const cpuOf = (args: string[], status: number) => async (): Promise<number> =>
+  runNode([path.join(projectRoot, 'dist/cli/main.js'), ...args], status).cpuSeconds * 1000;
 
 /** `graph` parses the same bundles, and judges none. */
 export async function benchmark(): Promise<Result[]> {

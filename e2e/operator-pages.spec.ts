@@ -37,7 +37,9 @@ test("an operator's pages are alike under both OLMs, and a long change is told i
     await expectAccessible(page);
     await button(page, 'Apply').click();
     await expect(dialog).toContainText('All that was expected has happened');
-    await page.evaluate(() => history.replaceState(null, '', `?${new URLSearchParams(location.search)}&namespace=operators`));
+    await page.evaluate(() =>
+      history.replaceState(null, '', `?${new URLSearchParams(location.search)}&namespace=operators`),
+    );
     await expect(page.getByPlaceholder('All namespaces')).toHaveValue('operators');
     await expect(dialog).not.toContainText('will not apply');
     expect(previews).toBe(1);

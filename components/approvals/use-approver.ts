@@ -70,7 +70,6 @@ export function useApprover(): Approver {
 
 function resultOfError(error: unknown): ApprovalResult {
   if (!isFailure(error, 'unreachable')) return { outcome: 'refused', message: messageOf(error) };
-  const message =
-    'No reply came, so it may or may not be approved. Its state will show once the page is live again.';
+  const message = 'No reply came, so it may or may not be approved. Its state will show once the page is live again.';
   return { outcome: 'uncertain', message };
 }

@@ -124,9 +124,7 @@ function OnCluster({
   install,
   hasVerdict,
 }: HopProps & { install: Install; hasVerdict: boolean }): ReactNode {
-  const [{ data, error, isPending }] = useClusterReviews([install], hop) as [
-    UseQueryResult<ReviewedHop | undefined>,
-  ];
+  const [{ data, error, isPending }] = useClusterReviews([install], hop) as [UseQueryResult<ReviewedHop | undefined>];
   if (isPending) return <Loading>Reviewing…</Loading>;
   if (data && !error) {
     const basis = `Judged in ${install.namespace}, against what the hops before it leave.`;

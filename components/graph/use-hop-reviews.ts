@@ -15,10 +15,7 @@ export const HOPS_REVIEWED_AHEAD = 5;
 const loadReview = (): Promise<typeof import('@/lib/features/hops/review')> => import('@/lib/features/hops/review');
 
 /** The hop as each of these installs would take it. The first hops of a route share one request. */
-export function useClusterReviews(
-  installs: Install[],
-  hop: ChosenHop,
-): UseQueryResult<ReviewedHop | undefined>[] {
+export function useClusterReviews(installs: Install[], hop: ChosenHop): UseQueryResult<ReviewedHop | undefined>[] {
   const apiUrl = useApiUrl();
   const queries = installs.map((install) => {
     const { namespace, subscription: name, generation } = install;

@@ -23,7 +23,11 @@ const COLUMNS: Column<HistoryRecord>[] = [
   { header: 'When', cell: ({ time }) => <When time={time} />, className: 'w-36' },
   { header: 'What', cell: (record) => <What record={record} /> },
   { header: 'Namespace', cell: ({ namespace }) => namespace, className: 'max-md:hidden' },
-  { header: 'By', cell: ({ by }) => by ?? <span className="text-muted">–</span>, className: 'wrap-anywhere max-md:hidden' },
+  {
+    header: 'By',
+    cell: ({ by }) => by ?? <span className="text-muted">–</span>,
+    className: 'wrap-anywhere max-md:hidden',
+  },
   { header: 'Ticket', cell: ({ ticket }) => ticket, className: 'wrap-anywhere max-md:hidden' },
 ];
 
@@ -77,7 +81,9 @@ export function HistoryPage(): ReactNode {
             shown.length > 0 ? (
               <Table label="History" columns={COLUMNS} rows={shown} />
             ) : (
-              <Empty>{records.length > 0 ? 'No entry matches.' : `No entry was found${namespace ? ` in ${namespace}` : ''}.`}</Empty>
+              <Empty>
+                {records.length > 0 ? 'No entry matches.' : `No entry was found${namespace ? ` in ${namespace}` : ''}.`}
+              </Empty>
             )
           }
         </QueryView>

@@ -40,7 +40,8 @@ export function InstallReview({ view }: { view: InstallView }): ReactNode {
       {plans.length > 0 && <Plans plans={plans} waits={view.waitsForApproval} />}
       {findings.map(({ severity, summary, advice, subject: { kind, namespace, name } }) => (
         <Notice key={summary} tone={TONES[severity]}>
-          {summary} {severity === 'error' && advice} {kind && name && <ObjectLink id={{ kind, namespace, name }} withKind />}
+          {summary} {severity === 'error' && advice}{' '}
+          {kind && name && <ObjectLink id={{ kind, namespace, name }} withKind />}
         </Notice>
       ))}
       {gaps.length > 0 && (

@@ -109,7 +109,9 @@ function Comparison({ bench, source, old }: { bench: Bench; source: CatalogChoic
                 <Changes lines={changes.filter(({ isDetail }) => !isDetail)} />
                 {details.length > 0 && (
                   <details>
-                    <summary className="py-1 text-muted">{countOf(details.length, 'change')} to edges and bundles</summary>
+                    <summary className="py-1 text-muted">
+                      {countOf(details.length, 'change')} to edges and bundles
+                    </summary>
                     <div className="flex flex-col gap-1">
                       <Changes lines={details} />
                     </div>

@@ -4,7 +4,15 @@ import { useEffect, useRef, useState, type ChangeEvent, type ReactNode } from 'r
 import { Button } from '@/components/ui/button';
 import { ErrorNotice } from '@/components/ui/query-view';
 import type { Catalog } from '@/lib/catalog/model';
-import { addDroppedCatalog, filesOfDrop, filesOfPicker, followDroppedCatalog, replaceDroppedCatalog, useDroppedCatalogs, type OpenedFiles } from './dropped-catalogs';
+import {
+  addDroppedCatalog,
+  filesOfDrop,
+  filesOfPicker,
+  followDroppedCatalog,
+  replaceDroppedCatalog,
+  useDroppedCatalogs,
+  type OpenedFiles,
+} from './dropped-catalogs';
 
 /** Takes files that are dropped anywhere on the page, or picked with its buttons. */
 export function FileDrop({ shown, onOpen }: { shown?: Catalog; onOpen: (key: string) => void }): ReactNode {
@@ -107,7 +115,10 @@ export function DroppedStatus({ catalogKey: key }: { catalogKey: string }): Reac
   return (
     <>
       <div className="flex flex-wrap items-center gap-2 text-muted">
-        Read at {time}. {isFollowed ? 'It is read again when you save.' : 'Later edits are not seen. Files that you drop on the page are followed.'}
+        Read at {time}.{' '}
+        {isFollowed
+          ? 'It is read again when you save.'
+          : 'Later edits are not seen. Files that you drop on the page are followed.'}
         {!isFollowed && (
           <Button small icon={RefreshCw} busy={isPending} onClick={pickAgain}>
             Read again

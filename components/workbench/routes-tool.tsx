@@ -64,7 +64,11 @@ export function RoutesTool({ bench, pkg }: { bench: Bench; pkg: CatalogPackage }
     <BesideGraph bench={bench} generation={rule === OLM_V1 ? 'v1' : 'v0'} route={drawn} actions={endButtons}>
       <Card title="Route" note="Dependencies aside">
         <div className="flex flex-col gap-3">
-          {route ? <Notice tone={route.reachable ? 'ok' : 'warn'}>{routeSummary(pkg, route)}</Notice> : <Notice tone="neutral">{refusal}</Notice>}
+          {route ? (
+            <Notice tone={route.reachable ? 'ok' : 'warn'}>{routeSummary(pkg, route)}</Notice>
+          ) : (
+            <Notice tone="neutral">{refusal}</Notice>
+          )}
           <div className="grid grid-cols-2 gap-3">
             <Field label="From">
               <UrlInput param="from" list={listId} placeholder={from} />

@@ -63,7 +63,8 @@ export function Workbench(): ReactNode {
       {!key && freshness && (
         <Card>
           <Empty icon={FileUp}>
-            Drop a file-based catalog, an operator&apos;s folder or bundle folders on this page. They stay in this browser.
+            Drop a file-based catalog, an operator&apos;s folder or bundle folders on this page. They stay in this
+            browser.
           </Empty>
         </Card>
       )}

@@ -4,20 +4,45 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { diagnosisOf } from '@/server/features/doctor/diagnosis';
 import { CachedSession } from '@/server/session/cached-session';
 import { openSource } from '@/server/session/open-source';
-import { addNamespace, approveByHand, create, eventually, installByHand, kubectl, olmscope, patch, running, serveCatalog, subscribe, unique, waitingPlan } from './lab';
+import {
+  addNamespace,
+  approveByHand,
+  create,
+  eventually,
+  installByHand,
+  kubectl,
+  olmscope,
+  patch,
+  running,
+  serveCatalog,
+  subscribe,
+  unique,
+  waitingPlan,
+} from './lab';
 
 const CATALOG = unique('doctor');
 const [HEALTHY, CONVERTS, PLAIN] = ['healthy', 'converts', 'plain'].map(unique);
 const csvOf = (name, version) => `${name}-operator.v${version}`;
-const olm = (kind, namespace, spec) => ({ apiVersion: 'operators.coreos.com/v1alpha1', kind, metadata: { name: 'own', namespace }, spec });
+const olm = (kind, namespace, spec) => ({
+  apiVersion: 'operators.coreos.com/v1alpha1',
+  kind,
+  metadata: { name: 'own', namespace },
+  spec,
+});
 
 function csv(namespace, { name = 'own', ...spec } = {}) {
   const labels = { app: 'own' };
-  const template = { metadata: { labels }, spec: { containers: [{ name: 'manager', image: 'registry.example/own:1' }] } };
+  const template = {
+    metadata: { labels },
+    spec: { containers: [{ name: 'manager', image: 'registry.example/own:1' }] },
+  };
   return olm('ClusterServiceVersion', namespace, {
     displayName: 'Own',
     installModes: [{ type: 'OwnNamespace', supported: true }],
-    install: { strategy: 'deployment', spec: { deployments: [{ name, spec: { selector: { matchLabels: labels }, template } }] } },
+    install: {
+      strategy: 'deployment',
+      spec: { deployments: [{ name, spec: { selector: { matchLabels: labels }, template } }] },
+    },
     ...spec,
   });
 }
@@ -27,7 +52,14 @@ const extension = (name, spec = {}, catalog = {}) => ({
   spec: {
     namespace: name,
     serviceAccount: { name: 'default' },
-    source: { sourceType: 'Catalog', catalog: { packageName: `${PLAIN}-operator`, selector: { matchLabels: { 'olm.operatorframework.io/metadata.name': CATALOG } }, ...catalog } },
+    source: {
+      sourceType: 'Catalog',
+      catalog: {
+        packageName: `${PLAIN}-operator`,
+        selector: { matchLabels: { 'olm.operatorframework.io/metadata.name': CATALOG } },
+        ...catalog,
+      },
+    },
     ...spec,
   },
 });
@@ -38,25 +70,52 @@ const annotateGroup = (name, edit) => patch('operatorgroup', 'default', name, ed
 const FAULTS = [
   ['invalid-min-kube-version', /minKubeVersion, 1\.21/, (name) => create(csv(name, { minKubeVersion: '1.21' }))],
   ['invalid-deployment', /metadata\.name/, (name) => create(csv(name, { name: 'Own_Manager' }))],
-  ['invalid-bundle', /twice/, (name) => create(csv(name, { installModes: Array(2).fill({ type: 'OwnNamespace', supported: true }) }))],
+  [
+    'invalid-bundle',
+    /twice/,
+    (name) => create(csv(name, { installModes: Array(2).fill({ type: 'OwnNamespace', supported: true }) })),
+  ],
   ['catalog-unreachable', /Set spec\.image/, (name) => create(olm('CatalogSource', name, { sourceType: 'grpc' }))],
-  ['invalid-poll-interval', /1d/, (name) => create(olm('CatalogSource', name, { sourceType: 'grpc', image: `registry.example/${CATALOG}:1`, updateStrategy: { registryPoll: { interval: '1d' } } }))],
-  ['installer-missing', /account scoped/, async (name) => {
-    await annotateGroup(name, { spec: { serviceAccountName: 'scoped' } });
-    await subscribe(name, CATALOG, `${PLAIN}-operator`, { installPlanApproval: 'Automatic' });
-  }],
-  ['invalid-unpack-setting', /no duration/, async (name) => {
-    await annotateGroup(name, { metadata: { annotations: { 'operatorframework.io/bundle-unpack-timeout': '600' } } });
-    await subscribe(name, CATALOG, `${PLAIN}-operator`);
-    await sleep(30_000);
-    expect(await kubectl(`get installplans -n ${name} -o name`)).toBe('');
-  }],
-  ['stuck-finalizer', /being deleted/, async (name) => {
-    const held = extension(name, {}, { packageName: 'absent' });
-    await create({ ...held, metadata: { name, finalizers: ['example.com/held'] } });
-    await kubectl(`delete clusterextension ${name} --wait=false`);
-    return () => patch('clusterextension', name, undefined, { metadata: { finalizers: null } });
-  }],
+  [
+    'invalid-poll-interval',
+    /1d/,
+    (name) =>
+      create(
+        olm('CatalogSource', name, {
+          sourceType: 'grpc',
+          image: `registry.example/${CATALOG}:1`,
+          updateStrategy: { registryPoll: { interval: '1d' } },
+        }),
+      ),
+  ],
+  [
+    'installer-missing',
+    /account scoped/,
+    async (name) => {
+      await annotateGroup(name, { spec: { serviceAccountName: 'scoped' } });
+      await subscribe(name, CATALOG, `${PLAIN}-operator`, { installPlanApproval: 'Automatic' });
+    },
+  ],
+  [
+    'invalid-unpack-setting',
+    /no duration/,
+    async (name) => {
+      await annotateGroup(name, { metadata: { annotations: { 'operatorframework.io/bundle-unpack-timeout': '600' } } });
+      await subscribe(name, CATALOG, `${PLAIN}-operator`);
+      await sleep(30_000);
+      expect(await kubectl(`get installplans -n ${name} -o name`)).toBe('');
+    },
+  ],
+  [
+    'stuck-finalizer',
+    /being deleted/,
+    async (name) => {
+      const held = extension(name, {}, { packageName: 'absent' });
+      await create({ ...held, metadata: { name, finalizers: ['example.com/held'] } });
+      await kubectl(`delete clusterextension ${name} --wait=false`);
+      return () => patch('clusterextension', name, undefined, { metadata: { finalizers: null } });
+    },
+  ],
 ];
 
 const found = (namespace, rule) =>
@@ -67,11 +126,15 @@ const found = (namespace, rule) =>
 
 describe.concurrent('the doctor, on what real OLM reports', () => {
   beforeAll(() =>
-    serveCatalog(CATALOG, [
-      { name: HEALTHY, versions: { '1.0.0': {}, '1.1.0': {}, '1.2.0': {}, '1.3.0': {} } },
-      { name: CONVERTS, versions: { '1.0.0': {}, '1.1.0': {} } },
-      { name: PLAIN, versions: { '1.0.0': {} } },
-    ], { v1: true }),
+    serveCatalog(
+      CATALOG,
+      [
+        { name: HEALTHY, versions: { '1.0.0': {}, '1.1.0': {}, '1.2.0': {}, '1.3.0': {} } },
+        { name: CONVERTS, versions: { '1.0.0': {}, '1.1.0': {} } },
+        { name: PLAIN, versions: { '1.0.0': {} } },
+      ],
+      { v1: true },
+    ),
   );
 
   test.each(FAULTS)('names %s', async (rule, words, breakIt) => {
@@ -90,15 +153,33 @@ describe.concurrent('the doctor, on what real OLM reports', () => {
     await addNamespace(CONVERTS);
     await installByHand(CONVERTS, CATALOG, `${CONVERTS}-operator`, csvOf(CONVERTS, '1.0.0'));
     await waitingPlan(CONVERTS, csvOf(CONVERTS, '1.1.0'));
-    await create({ apiVersion: `${CONVERTS}.example.com/v1`, kind: 'Kettle', metadata: { name: 'tea', namespace: CONVERTS }, spec: { replicas: 2 } });
+    await create({
+      apiVersion: `${CONVERTS}.example.com/v1`,
+      kind: 'Kettle',
+      metadata: { name: 'tea', namespace: CONVERTS },
+      spec: { replicas: 2 },
+    });
     const crd = `kettles.${CONVERTS}.example.com`;
     const [stored] = JSON.parse(await kubectl(`get crd ${crd} -o json`)).spec.versions;
-    const webhook = { conversionReviewVersions: ['v1'], clientConfig: { service: { namespace: CONVERTS, name: 'gone' } } };
-    await patch('crd', crd, undefined, { spec: { versions: [stored, { ...stored, name: 'v1beta1', storage: false }], conversion: { strategy: 'Webhook', webhook } } });
+    const webhook = {
+      conversionReviewVersions: ['v1'],
+      clientConfig: { service: { namespace: CONVERTS, name: 'gone' } },
+    };
+    await patch('crd', crd, undefined, {
+      spec: {
+        versions: [stored, { ...stored, name: 'v1beta1', storage: false }],
+        conversion: { strategy: 'Webhook', webhook },
+      },
+    });
     try {
-      expect(await found(CONVERTS, 'conversion-webhook-down')).toMatchObject({ severity: 'error', summary: expect.stringContaining('at v1beta1') });
+      expect(await found(CONVERTS, 'conversion-webhook-down')).toMatchObject({
+        severity: 'error',
+        summary: expect.stringContaining('at v1beta1'),
+      });
     } finally {
-      await patch('crd', crd, undefined, { spec: { versions: [stored], conversion: { strategy: 'None', webhook: null } } });
+      await patch('crd', crd, undefined, {
+        spec: { versions: [stored], conversion: { strategy: 'None', webhook: null } },
+      });
     }
   });
 
@@ -109,9 +190,12 @@ describe.concurrent('the doctor, on what real OLM reports', () => {
     let isOver = false;
     const looking = (async () => {
       for (; !isOver; await sleep(100)) {
-        for (const { rule, severity, subject, summary, evidence } of (await diagnosisOf(session, { namespace: HEALTHY })).findings) {
+        for (const { rule, severity, subject, summary, evidence } of (
+          await diagnosisOf(session, { namespace: HEALTHY })
+        ).findings) {
           // Another test's catalog may be starting, and the lab's OLM runs outside its cluster.
-          if (subject.namespace === HEALTHY && (severity !== 'info' || rule === 'unknown')) seen.add(`${rule}: ${summary} ${evidence[0]?.raw}`);
+          if (subject.namespace === HEALTHY && (severity !== 'info' || rule === 'unknown'))
+            seen.add(`${rule}: ${summary} ${evidence[0]?.raw}`);
         }
       }
     })();

@@ -4,7 +4,8 @@ import { countOf, listOf } from '@/lib/base/text/words';
 import { lossesIn, summarizeLosses } from './data-loss';
 import {
   failuresIn,
-  harmsIn, mergeResults,
+  harmsIn,
+  mergeResults,
   notCheckedIn,
   reasonsNotChecked,
   type BundleChanges,
@@ -31,9 +32,7 @@ export function uncheckedRules(checks: Review['checks']): string[] {
   return notCheckedIn(checks).flatMap(({ rule }) => (TOLD_APART.includes(rule) ? [] : rule));
 }
 
-export function headlineOf(
-  { bundles: operators, checks }: Pick<Review, 'bundles' | 'checks'>,
-): Headline {
+export function headlineOf({ bundles: operators, checks }: Pick<Review, 'bundles' | 'checks'>): Headline {
   const crds = operators.flatMap((operator) => operator.crds);
   const uncompared = [
     ...(operators.length === 0 || operators.some(({ permissions }) => permissions.notChecked.length > 0)
@@ -52,7 +51,9 @@ export function headlineOf(
   ];
   const doubts = findingsOf(checks).filter(({ severity }) => severity !== 'info');
   const isBlind = notChecked.length > 0 || notCheckedIn(checks).length > 0;
-  const expectation = isBlind ? 'No check found a failure, but not everything could be checked' : 'It is expected to work';
+  const expectation = isBlind
+    ? 'No check found a failure, but not everything could be checked'
+    : 'It is expected to work';
   const headline = (tone: Headline['tone'], text: string, sentence = expectation): Headline => ({
     ...{ tone, text, sentence: `${sentence}.`, notChecked },
     isClear: !isBlind && sentence === expectation,
@@ -68,7 +69,12 @@ export function headlineOf(
   ];
   if (errors.length > 0) return headline('error', errors.join('; '), `It ${errors.join(', and it ')}`);
   const other = doubts.filter(({ brief }) => brief).sort(bySeverity)[0];
-  if (other) return headline(isError(other) ? 'error' : 'warning', other.brief!, `It ${isError(other) ? '' : 'is '}${other.brief}`);
+  if (other)
+    return headline(
+      isError(other) ? 'error' : 'warning',
+      other.brief!,
+      `It ${isError(other) ? '' : 'is '}${other.brief}`,
+    );
 
   const changes = changesOf(operators);
   const isRisky =

@@ -5,7 +5,15 @@ import type { ClusterFacts } from './cluster-facts';
 import { reviewCrds } from './crds';
 import type { Loss } from './data-loss';
 import { reviewPermissions } from './permissions';
-import { mergeResults, reviewOf, type BundleChanges, type BundleReview, type Review, type StepSummary, type UpgradeResult } from './review';
+import {
+  mergeResults,
+  reviewOf,
+  type BundleChanges,
+  type BundleReview,
+  type Review,
+  type StepSummary,
+  type UpgradeResult,
+} from './review';
 import type { PlannedBundle, ResolvedStep, Rollout } from './rollout';
 import type { ApprovalFacts } from './upgrade-check';
 import { reviewWorkloads } from './workloads';

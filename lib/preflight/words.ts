@@ -5,7 +5,10 @@ import { unreadIn, type BundleChanges } from './review';
 
 /** What some bundles change, in a few lines. */
 export function describeChanges(bundles: BundleChanges[]): string[] {
-  const [gained, lost] = [bundles.flatMap((each) => each.permissions.gained), bundles.flatMap((each) => each.permissions.lost)];
+  const [gained, lost] = [
+    bundles.flatMap((each) => each.permissions.gained),
+    bundles.flatMap((each) => each.permissions.lost),
+  ];
   const crds = bundles.flatMap((each) => each.crds);
   const workloads = bundles.flatMap((each) => (each.workloads.known ? each.workloads.value : []));
   const kinds = (verb: string, wanted: CrdReview['change']): string | false => {
@@ -25,15 +28,20 @@ export function describeChanges(bundles: BundleChanges[]): string[] {
     ...added(['Dependency'], 'new dependency', 'new dependencies'),
   ];
   const lines = [
-    gained.length > 0 && `It gains ${countOf(gained.length, 'permission')}, on ${resources}.${risks && ` Dangerous: ${risks}.`}`,
+    gained.length > 0 &&
+      `It gains ${countOf(gained.length, 'permission')}, on ${resources}.${risks && ` Dangerous: ${risks}.`}`,
     lost.length > 0 && `It gives up ${countOf(lost.length, 'permission')}.`,
     kinds('It adds', 'added'),
     kinds('It changes', 'changed'),
     kinds('It drops', 'removed'),
   ].filter((line) => line !== false);
-  const isWhole = bundles.every(({ permissions }) => permissions.notChecked.length === 0) && !crds.some(({ change }) => change === 'not-checked');
+  const isWhole =
+    bundles.every(({ permissions }) => permissions.notChecked.length === 0) &&
+    !crds.some(({ change }) => change === 'not-checked');
   const rest = bundles.some(unreadIn)
-    ? [`${lines.length + brought.length > 0 ? 'What else' : 'What'} it changes is unknown, since not all its manifests were read.`]
+    ? [
+        `${lines.length + brought.length > 0 ? 'What else' : 'What'} it changes is unknown, since not all its manifests were read.`,
+      ]
     : lines.length === 0 && isWhole && bundles.length > 0
       ? ['It changes no permission and no CRD.']
       : [];
@@ -55,8 +63,7 @@ export function describeVersions({ before, after }: CrdReview): string | undefin
 
 export function describeImpact({ change, isDeleted, resources, affected }: CrdReview): string | undefined {
   if (change === 'added' || change === 'unchanged') return undefined;
-  if (resources === undefined)
-    return change === 'not-checked' ? 'Not checked.' : 'Its resources could not be counted.';
+  if (resources === undefined) return change === 'not-checked' ? 'Not checked.' : 'Its resources could not be counted.';
   if (isDeleted) return `OLM v1 deletes the CRD and ${countOf(resources, 'resource')}.`;
   if (change === 'removed') return `The CRD and ${countOf(resources, 'resource')} stay, with no operator behind them.`;
   return resources === 0

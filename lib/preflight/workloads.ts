@@ -48,7 +48,8 @@ export function reviewWorkloads({ current, next, requires }: PlannedBundle): Fac
 
 /** Pairs each container that goes with the one that takes its place, as when its Deployment is renamed. */
 function underNewNames(before: Entries, after: Entries): Entries {
-  const only = (entries: Entries, others: Entries): Set<Entries[0]> => new Set(entries.filter(([name]) => !others.some(([other]) => other === name)));
+  const only = (entries: Entries, others: Entries): Set<Entries[0]> =>
+    new Set(entries.filter(([name]) => !others.some(([other]) => other === name)));
   const [gone, come] = [only(before, after), only(after, before)];
   const renamed = new Map<Entries[0], string>();
   const likenesses: ((entry: Entries[0]) => unknown)[] = [

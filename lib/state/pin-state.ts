@@ -33,7 +33,9 @@ type FateOf = (plan: InstallPlan) => PlanFate | undefined;
 /** Absent for a Subscription with no pin. */
 export function pinStateOf(state: ClusterState, subscription: Subscription, fateOf?: FateOf): PinState | undefined {
   const pin = pinOf(subscription);
-  return pin === undefined ? undefined : progressTo(state, subscription, pin, fateOf ?? ((plan) => evidentRefusal(state, plan)));
+  return pin === undefined
+    ? undefined
+    : progressTo(state, subscription, pin, fateOf ?? ((plan) => evidentRefusal(state, plan)));
 }
 
 /** What stands between a plan and the pins, as far as OLM's own objects show it. */

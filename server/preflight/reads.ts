@@ -59,7 +59,8 @@ export async function readObject<T extends KubeObject>(
     return known(await session.cluster.get(ref));
   } catch (error) {
     noteOutage(session, error);
-    if (isFailure(error, 'forbidden')) return unknown(`You lack the right to ${describeRight({ verb: 'get', ...ref })}.`);
+    if (isFailure(error, 'forbidden'))
+      return unknown(`You lack the right to ${describeRight({ verb: 'get', ...ref })}.`);
     return isFailure(error, 'not-found') ? known(undefined) : unknown(messageOf(error));
   }
 }

@@ -10,7 +10,12 @@ import type { Session } from '@/server/session/session';
 import { noteOutage } from './reads';
 
 /** Whether a plan may be approved now. Each Subscription that it moves has a say. */
-export async function readWindow(session: Session, state: ClusterState, plan: InstallPlan, home?: KubeObject): Promise<WindowStatus> {
+export async function readWindow(
+  session: Session,
+  state: ClusterState,
+  plan: InstallPlan,
+  home?: KubeObject,
+): Promise<WindowStatus> {
   const { namespace = '' } = plan.metadata;
   if (!isKnown(state.subscriptions, namespace)) {
     const summary = `The Subscriptions of ${namespace} cannot be read, so whether they have a maintenance window is unknown.`;

@@ -32,7 +32,9 @@ export function WorkloadsCard({
               <AtHop hop={hop} />
             </div>
             <div title={[before, after].filter(Boolean).join('\n→ ')}>
-              <span className="text-muted">{before === undefined ? 'none' : <Mono>{shortenDigests(before)}</Mono>}</span>
+              <span className="text-muted">
+                {before === undefined ? 'none' : <Mono>{shortenDigests(before)}</Mono>}
+              </span>
               {' → '}
               {after === undefined ? 'none' : <Mono>{shortenDigests(withoutRepository(after, before))}</Mono>}
             </div>

@@ -35,7 +35,10 @@ export function RouteReviewPage(): ReactNode {
   return (
     <>
       <PageHeader title={`Route of ${name}`} trail={[{ label: 'Approvals', href: '/approvals' }]} actions={picker}>
-        Every hop ahead of <Link href={operatorPath(namespace, name)}>{query.data?.namespace ? `the operator in ${query.data.namespace}` : 'the operator'}</Link>
+        Every hop ahead of{' '}
+        <Link href={operatorPath(namespace, name)}>
+          {query.data?.namespace ? `the operator in ${query.data.namespace}` : 'the operator'}
+        </Link>
         {channel && ` in channel ${channel}`}, each judged against what the one before leaves.
       </PageHeader>
       <QueryView query={query}>{(review) => <RouteReviewView review={review} />}</QueryView>

@@ -22,7 +22,9 @@ import { WayBackCard } from './way-back-card';
 
 /** The net change of a route, with the hop that brings each part. `compact` is one column, for a dialog. */
 export function RouteReviewView({ review, compact }: { review: RouteReview; compact?: boolean }): ReactNode {
-  const { namespace, subscription } = review.extension ? { namespace: EXTENSION_NAMESPACE, subscription: review.extension } : review;
+  const { namespace, subscription } = review.extension
+    ? { namespace: EXTENSION_NAMESPACE, subscription: review.extension }
+    : review;
   const { from, to, hops, net, passing, wayBack } = review;
   const ticket = `${ticketOf(review)}\n`;
   const actions = net && (

@@ -44,9 +44,15 @@ function readChunk(text: string, line: number, budget: Budget, repeatedKeyLine?:
   try {
     const limits = { maxDepth: MAX_NESTING + 2, maxTotalMergeKeys: text.length * MAX_ALIAS_GROWTH };
     const listener = text.length > MAX_ITEMS ? itemCounter() : undefined;
-    values = yaml.loadAll(text, null, { schema: KUBERNETES_SCHEMA, json: repeatedKeyLine !== undefined, listener, ...limits });
+    values = yaml.loadAll(text, null, {
+      schema: KUBERNETES_SCHEMA,
+      json: repeatedKeyLine !== undefined,
+      listener,
+      ...limits,
+    });
   } catch (error) {
-    if (isFailure(error, 'too-large')) return [{ problem: { kind: 'too-large', message: error.message, line }, text, line }];
+    if (isFailure(error, 'too-large'))
+      return [{ problem: { kind: 'too-large', message: error.message, line }, text, line }];
     if (!(error instanceof yaml.YAMLException)) throw error;
     const at = line + error.mark.line;
     if (error.reason === 'duplicated mapping key' && !repeatedKeyLine) return readChunk(text, line, budget, at);
@@ -63,7 +69,11 @@ function itemCounter(): (event: yaml.EventType) => void {
   return (event) => {
     if (event === 'close') counts.pop();
     else if (++counts[counts.length - 1]! <= MAX_ITEMS) counts.push(0);
-    else throw new Failure('too-large', `a YAML list or mapping is over the limit of ${MAX_ITEMS.toLocaleString('en')} items`);
+    else
+      throw new Failure(
+        'too-large',
+        `a YAML list or mapping is over the limit of ${MAX_ITEMS.toLocaleString('en')} items`,
+      );
   };
 }
 

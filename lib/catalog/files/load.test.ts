@@ -85,7 +85,9 @@ describe('a file-based catalog', () => {
 
   it('places a finding on the line of its entry', async () => {
     const text = yaml(PACKAGE, { ...CHANNEL, entries: [{ name: 'one' }, { name: 'two', replaces: 'one' }] }, BUNDLE);
-    expect(await errorsIn({ 'c.yaml': text })).toMatchObject([{ rule: 'missing-bundle', subject: { file: 'c.yaml', line: 10 } }]);
+    expect(await errorsIn({ 'c.yaml': text })).toMatchObject([
+      { rule: 'missing-bundle', subject: { file: 'c.yaml', line: 10 } },
+    ]);
   });
 
   it('lets the last pattern of the nearest .indexignore decide', async () => {

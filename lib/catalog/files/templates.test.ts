@@ -104,7 +104,9 @@ describe('a basic template', () => {
   describe('that gives only digests', () => {
     const digestOf = (version) => `example.test/b@sha256:${version.replaceAll('.', '').padEnd(64, '0')}`;
     const template = (versions = TWO) => basicTemplate(versions, { imageOf: digestOf });
-    const rendered = catalogText(chain(...TWO)).replace(/registry.example\/bundle:([\d.]+)/g, (_, version) => digestOf(version));
+    const rendered = catalogText(chain(...TWO)).replace(/registry.example\/bundle:([\d.]+)/g, (_, version) =>
+      digestOf(version),
+    );
     const rulesOf = (catalog) => lintCatalog(catalog).findings.map(({ severity, rule }) => `${severity} ${rule}`);
 
     it.each(['catalogs/v4.18/kettle/catalog.json', 'catalog/kettle/index.json', 'operators/kettle/catalog/all.json'])(
@@ -246,21 +248,32 @@ describe('a substitutes template', () => {
   stable['1.2.0'].replaces = '1.0.0';
   const entries = toBlobs({ packages: [kettle({ stable })] });
   const render = (...pairs) => {
-    const substitutions = pairs.map(([base, version]) => ({ base: `kettle.v${base}`, name: `example.test/kettle:${version}` }));
+    const substitutions = pairs.map(([base, version]) => ({
+      base: `kettle.v${base}`,
+      name: `example.test/kettle:${version}`,
+    }));
     const template = toYaml({ schema: 'olm.template.substitutes', entries, substitutions });
     return loadFiles({ ...bundleFolders('1.0.1', '1.0.2', '1.1.1'), 'substitutes.yaml': template });
   };
 
   it('gives each substitute the edges of its base, as opm does', async () => {
     const catalog = await render(['1.0.0', '1.0.1'], ['1.1.0', '1.1.1']);
-    expect(graphOf(catalog).stable).toBe('1.0.0 1.1.0 1.2.0<1.0.1!1.0.0 1.3.0<1.2.0!1.1.1 1.0.1!1.0.0 1.1.1<1.0.1!1.0.0!1.1.0');
+    expect(graphOf(catalog).stable).toBe(
+      '1.0.0 1.1.0 1.2.0<1.0.1!1.0.0 1.3.0<1.2.0!1.1.1 1.0.1!1.0.0 1.1.1<1.0.1!1.0.0!1.1.0',
+    );
     expect(lintCatalog(catalog).valid).toBe(true);
   });
 
   it.each([
     [[['0.9.0', '1.0.1']], 'is no bundle of kettle'],
     [[['1.2.0', '1.0.1']], 'neither its version nor its release is higher'],
-    [[['1.0.0', '1.0.1'], ['1.0.0', '1.0.2']], 'is in two substitutions'],
+    [
+      [
+        ['1.0.0', '1.0.1'],
+        ['1.0.0', '1.0.2'],
+      ],
+      'is in two substitutions',
+    ],
     [[['1.0.0', '1.0.9']], 'was not found, so the graph is drawn without it'],
   ])('with %j says that it %s', async (pairs, words) => {
     expect((await render(...pairs)).reading.findings).toMatchObject([{ summary: expect.stringContaining(words) }]);
@@ -301,7 +314,9 @@ describe('an operator folder', () => {
     const stove = bundleFolder('stove/1.0.0', '1.0.0', { name: 'stove' });
     const { packages, reading } = await read({ ...inFolder('kettle', OPERATOR), ...stove }, '', { release: 'v4.13' });
     expect(packages.map(({ name }) => name)).toEqual(['stove']);
-    expect(reading.findings).toMatchObject([{ rule: 'release-not-served', severity: 'info', subject: { package: 'kettle' } }]);
+    expect(reading.findings).toMatchObject([
+      { rule: 'release-not-served', severity: 'info', subject: { package: 'kettle' } },
+    ]);
   });
 
   it('uses its bundles alone unless fbc is enabled, and never once it is', async () => {

@@ -5,7 +5,10 @@ import type { Bundle, ChannelEntry } from '@/lib/catalog/model';
 export function isLaterBuild(bundle: Bundle, base: Bundle): boolean {
   const [own, other] = [parseVersion(bundle.version), parseVersion(base.version)];
   if (!own || !other) return false;
-  const byRelease = compareIdentifiers(bundle.release?.split('.') ?? own.build, base.release?.split('.') ?? other.build);
+  const byRelease = compareIdentifiers(
+    bundle.release?.split('.') ?? own.build,
+    base.release?.split('.') ?? other.build,
+  );
   return (compareVersions(own, other) || byRelease) > 0;
 }
 

@@ -10,6 +10,8 @@ export function agreedRouteOf({ subscription = '', to = '', hops, gains }: Route
 
 /** What the gate is expected to ask on the way, under the ids that it will then use. */
 export function concernsOnRoute({ hops }: RouteReview, allowUnchecked?: readonly string[]): Concern[] {
-  const all = hops.flatMap(({ bundles }) => concernsIn(mergeResults(bundles.flatMap(({ checks }) => checks)), allowUnchecked));
+  const all = hops.flatMap(({ bundles }) =>
+    concernsIn(mergeResults(bundles.flatMap(({ checks }) => checks)), allowUnchecked),
+  );
   return [...new Map(all.map((concern) => [concern.id, concern])).values()];
 }

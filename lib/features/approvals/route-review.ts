@@ -119,7 +119,8 @@ function mergeChecks(hops: RouteHop[]): UpgradeResult[] {
       own.map((finding) => ({
         ...finding,
         summary: `At ${version}: ${finding.summary}`,
-        brief: finding.brief && (finding.stopsOlm ? `at ${version}, ${finding.brief}` : `${finding.brief} at ${version}`),
+        brief:
+          finding.brief && (finding.stopsOlm ? `at ${version}, ${finding.brief}` : `${finding.brief} at ${version}`),
       })),
     );
     const gaps = same.flatMap(({ unchecked, version }) => unchecked.map((gap) => ({ gap, version })));

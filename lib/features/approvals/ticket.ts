@@ -80,7 +80,8 @@ function overviewOf(review: RouteReview): Block {
       : labelled('Where', 'this review is of the catalog alone, and no cluster was read'),
     labelled(
       'Route',
-      countOf(hops.length, 'hop'), hops.length > 1 && (review.extension ? ', all under one approval' : ', each an InstallPlan of its own'),
+      countOf(hops.length, 'hop'),
+      hops.length > 1 && (review.extension ? ', all under one approval' : ', each an InstallPlan of its own'),
     ),
     labelled('Verdict', headline.sentence),
     net && labelled('Changes', describeChanges([net]).join(' ')),

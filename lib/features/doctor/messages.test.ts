@@ -151,7 +151,11 @@ describe('a plan', () => {
       'again',
     ],
     ['error updating CRD "a": the server was unable to return a response in the time allotted', 'api-outage', 'again'],
-    ['error creating service: failed calling webhook "gate": connection refused', 'step-rejected', 'webhook gate does not answer'],
+    [
+      'error creating service: failed calling webhook "gate": connection refused',
+      'step-rejected',
+      'webhook gate does not answer',
+    ],
     ['secret pull does not exist - secrets "pull" not found', 'missing-pull-secret', 'Secret pull'],
     ['error finding unpacked bundle configmap for ref {}: configmap "a" not found', 'unpacked-bundle-missing', 'again'],
     ['error parsing step manifest: a: unexpected character', 'invalid-bundle', 'cannot read'],
@@ -271,7 +275,7 @@ describe('a catalog', () => {
     ['1d', '24h'],
     ['30', '15m'],
     ['10 min', '15m'],
-[undefined, '15m'],
+    [undefined, '15m'],
   ])('with the poll interval %s is offered %s', async (interval, offered) => {
     const source = catalogSource({
       image: 'registry.example/a:latest',
@@ -388,12 +392,12 @@ describe('an extension', () => {
   });
 
   it('that names its cause in Installed alone is understood', async () => {
-const installed = { type: 'Installed', status: 'False', reason: 'Failed', message: 'namespaces "team" not found' };
-await expectCause([clusterCatalog(), extension([installed])], 'missing-namespace');
-await expectCause(failing('retrying', {}, [installed]), 'missing-namespace');
-});
+    const installed = { type: 'Installed', status: 'False', reason: 'Failed', message: 'namespaces "team" not found' };
+    await expectCause([clusterCatalog(), extension([installed])], 'missing-namespace');
+    await expectCause(failing('retrying', {}, [installed]), 'missing-namespace');
+  });
 
-it('whose watchNamespace is ignored is told of the feature gate', async () => {
+  it('whose watchNamespace is ignored is told of the feature gate', async () => {
     const message = 'unsupported bundle: bundle does not support AllNamespaces install mode';
     await expectCause(
       failing(message, { config: { inline: { watchNamespace: 'team' } } }),

@@ -25,7 +25,10 @@ export function isBlocked(facts: InstallFacts): boolean {
 }
 
 /** `plans` has the review of the first plan, and then of those that follow with no approval. */
-export function judgeInstall(facts: InstallFacts, plans: Review[]): Pick<JudgedInstall, 'findings' | 'unchecked' | 'harmsOthers'> {
+export function judgeInstall(
+  facts: InstallFacts,
+  plans: Review[],
+): Pick<JudgedInstall, 'findings' | 'unchecked' | 'harmsOthers'> {
   const results = runChecks(checks, facts);
   const findings = [...findingsOf(results), ...plans.flatMap((plan, index) => findingsOfPlan(plan, index === 0))];
   return {

@@ -12,7 +12,9 @@ import { toSarif } from './report';
 
 const summary = (...catalogs) => {
   const [first, ...others] = catalogs.map((packages) => ({ packages: [packages].flat() }));
-  return lintCatalog(first, others).findings.map(({ severity, rule, subject }) => `${severity} ${rule} ${subject.bundle}`);
+  return lintCatalog(first, others).findings.map(
+    ({ severity, rule, subject }) => `${severity} ${rule} ${subject.bundle}`,
+  );
 };
 
 describe.skipIf(lacksShared())('against opm validate', () => {
@@ -66,13 +68,17 @@ describe('one slip', () => {
 
   it('in a channel is one finding too', async () => {
     expect(await rulesIn(edited(1, (text) => text.replace('olm.channel', 'olm.chanel')))).toEqual(['no-channel']);
-    expect(await rulesIn(edited(1, (text) => text.replace(/entries:.*/s, 'entries: none\n')))).toEqual(['invalid-type']);
+    expect(await rulesIn(edited(1, (text) => text.replace(/entries:.*/s, 'entries: none\n')))).toEqual([
+      'invalid-type',
+    ]);
   });
 
   it('in the middle of some bundle folders is one finding', async () => {
     const files = Object.assign(
       {},
-      ...[0, 1, 2].map((at) => bundleFolder(`1.${at}.0`, `1.${at}.0`, { spec: { replaces: at ? `kettle.v1.${at - 1}.0` : undefined } })),
+      ...[0, 1, 2].map((at) =>
+        bundleFolder(`1.${at}.0`, `1.${at}.0`, { spec: { replaces: at ? `kettle.v1.${at - 1}.0` : undefined } }),
+      ),
     );
     expect(await rulesIn({ ...files, '1.1.0/manifests/csv.yaml': 'a: [' })).toEqual(['unreadable-file']);
   });
@@ -90,9 +96,13 @@ describe('SARIF', () => {
   ])('gives a finding in %s a place, and its rule the words of its check', (source, uri) => {
     const report = lintCatalog({ packages: [kettle({ stable: { '1.0.0': {}, '1.1.0': {} } })] });
     const [{ tool, results }] = toSarif(report, { checks: CATALOG_CHECKS, source, uriOf: () => undefined }).runs;
-    expect(results).toMatchObject([{ locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } } }] }]);
+    expect(results).toMatchObject([
+      { locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } } }] },
+    ]);
     const { title, advice } = CATALOG_CHECKS.find(({ rule }) => rule === 'multiple-heads');
-    expect(tool.driver.rules).toMatchObject([{ id: 'multiple-heads', shortDescription: { text: title }, help: { text: advice } }]);
+    expect(tool.driver.rules).toMatchObject([
+      { id: 'multiple-heads', shortDescription: { text: title }, help: { text: advice } },
+    ]);
   });
 });
 

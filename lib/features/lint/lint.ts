@@ -36,7 +36,9 @@ export const MANIFESTS_RULE = 'manifests-not-checked';
 /** For a package none of whose manifests are at hand, as is usual in a rendered catalog. */
 export const NO_MANIFESTS: Linted = {
   findings: [],
-  unchecked: [{ rule: MANIFESTS_RULE, reason: "The catalog does not hold its bundles' manifests.", isOutOfReach: true }],
+  unchecked: [
+    { rule: MANIFESTS_RULE, reason: "The catalog does not hold its bundles' manifests.", isOutOfReach: true },
+  ],
 };
 
 export function lintedOf(results: CheckResult<CatalogFinding>[]): Linted {
@@ -85,7 +87,8 @@ const placesByKey = memoize((places: Subject[]) => new Map(places.map((place) =>
 function placed(catalog: Catalog, finding: LintFinding): LintFinding {
   const { subject } = finding;
   const own = subject.file ? undefined : placesByPackage(catalog).get(subject.package);
-  const place = own && (placesByKey(own).get(keyOf(subject)) ?? placesByKey(own).get(keyOf({ channel: subject.channel })));
+  const place =
+    own && (placesByKey(own).get(keyOf(subject)) ?? placesByKey(own).get(keyOf({ channel: subject.channel })));
   return place ? { ...finding, subject: { ...subject, file: place.file, line: place.line } } : finding;
 }
 
@@ -104,7 +107,8 @@ function withCauses(catalog: Catalog, findings: LintFinding[]): LintFinding[] {
   const causeOf = ({ rule, subject, isAbsence, isLoss }: LintFinding): CatalogFinding | undefined => {
     const own = lossesIn(subject.package);
     if (isLoss) return isAbsence ? own.find((loss) => !loss.isAbsence && loss.rule !== rule) : undefined;
-    if (!isAbsence) return own.find((loss) => subject.channel !== undefined && loss.subject.channel === subject.channel);
+    if (!isAbsence)
+      return own.find((loss) => subject.channel !== undefined && loss.subject.channel === subject.channel);
     const elsewhere = rule === 'missing-dependency' ? lossesIn(undefined).find(isError) : undefined;
     const explaining = EXPLAINED_BY.get(rule)?.map((other) => byRule.get(`${other} ${subject.package}`));
     return own.find(isError) ?? elsewhere ?? explaining?.find(Boolean) ?? (rule === 'dead-end' ? own[0] : undefined);

@@ -32,7 +32,8 @@ export function channelCheck({
   return packageCheck({
     ...rule,
     *run({ pkg }) {
-      for (const channel of pkg.channels) for (const fault of run(channel, pkg)) yield { ...fault, channel: channel.name };
+      for (const channel of pkg.channels)
+        for (const fault of run(channel, pkg)) yield { ...fault, channel: channel.name };
     },
   });
 }
@@ -55,7 +56,9 @@ export function eachBundleCheck({
 export const predecessorsIn = memoize((pkg: CatalogPackage): Map<string, Set<string>> => {
   const predecessors = new Map<string, Set<string>>();
   for (const channel of pkg.channels) {
-    nextBundles(pkg, channel).forEach((to, from) => predecessors.set(to, (predecessors.get(to) ?? new Set()).add(from)));
+    nextBundles(pkg, channel).forEach((to, from) =>
+      predecessors.set(to, (predecessors.get(to) ?? new Set()).add(from)),
+    );
   }
   return predecessors;
 });

@@ -27,7 +27,12 @@ export function lintLines({ valid, findings, unchecked }: LintReport, withInfo: 
     return [heading, ...body.map((text) => `  ${text}`), ''];
   });
   const verdict = valid === null ? 'Incomplete' : valid ? 'Valid' : 'Invalid';
-  const gap = unchecked.length === 0 ? '' : unchecked.every((each) => NO_MANIFESTS.unchecked.includes(each)) ? ' Manifests that the catalog does not hold were not checked.' : ' Some bundles were not checked.';
+  const gap =
+    unchecked.length === 0
+      ? ''
+      : unchecked.every((each) => NO_MANIFESTS.unchecked.includes(each))
+        ? ' Manifests that the catalog does not hold were not checked.'
+        : ' Some bundles were not checked.';
   const hint = shown.length < findings.length ? ' --info lists the notes.' : '';
   return [...lines, `${verdict}: ${tally(findings)}.${gap}${hint}`];
 }
@@ -35,21 +40,44 @@ export function lintLines({ valid, findings, unchecked }: LintReport, withInfo: 
 type Nullable<T> = { [Key in keyof T]-?: T[Key] | null };
 
 export type LintJson = Pick<LintFinding, 'rule' | 'severity' | 'summary' | 'advice'> &
-  Nullable<Pick<Subject, 'package' | 'channel' | 'bundle' | 'file' | 'line'>> & { message: string; fix: string; heldBack?: number };
+  Nullable<Pick<Subject, 'package' | 'channel' | 'bundle' | 'file' | 'line'>> & {
+    message: string;
+    fix: string;
+    heldBack?: number;
+  };
 
 export function lintJson(finding: Folded<LintFinding>): LintJson {
   const { rule, severity, summary, symptoms } = finding;
   const { package: name = null, channel = null, bundle = null, file = null, line = null } = finding.subject;
   const [advice, message] = [adviceWithFlags(finding), placedSummary(finding)];
   const heldBack = symptoms.length || undefined;
-  return { rule, severity, summary, advice, package: name, channel, bundle, message, fix: advice, file, line, heldBack };
+  return {
+    rule,
+    severity,
+    summary,
+    advice,
+    package: name,
+    channel,
+    bundle,
+    message,
+    fix: advice,
+    file,
+    line,
+    heldBack,
+  };
 }
 
 /** Where there is no path to show it on, the text says what it is about. */
 function describe(finding: Folded<LintFinding>, hasPath: boolean): string {
   const { package: name, channel, file, line } = finding.subject;
-  const about = [!hasPath && file && `${file}:${line}`, name, channel && `channel ${channel}`].filter(Boolean).join(', ');
-  const lines = [`${about && `${about}: `}${finding.summary}`, `Fix: ${adviceWithFlags(finding)}`, describeHeldBack(finding)];
+  const about = [!hasPath && file && `${file}:${line}`, name, channel && `channel ${channel}`]
+    .filter(Boolean)
+    .join(', ');
+  const lines = [
+    `${about && `${about}: `}${finding.summary}`,
+    `Fix: ${adviceWithFlags(finding)}`,
+    describeHeldBack(finding),
+  ];
   return lines.filter(Boolean).join('\n');
 }
 
@@ -66,12 +94,18 @@ export interface SarifContext {
 
 /** Code scanning refuses a result with no location, so standard input, an image and a server each get a relative one. */
 function standInUri(label: string): string {
-  const segments = label.replace(/^[a-z]+:\/\//, '').split('/').filter((segment) => !/^\.{0,2}$/.test(segment));
+  const segments = label
+    .replace(/^[a-z]+:\/\//, '')
+    .split('/')
+    .filter((segment) => !/^\.{0,2}$/.test(segment));
   return segments.map(encodeURIComponent).join('/') || 'catalog';
 }
 
 /** SARIF 2.1.0. */
-export function toSarif({ findings, unchecked }: LintReport, { version, checks, source, root, uriOf }: SarifContext): object {
+export function toSarif(
+  { findings, unchecked }: LintReport,
+  { version, checks, source, root, uriOf }: SarifContext,
+): object {
   const fired = [...new Set(findings.map(({ rule }) => rule))];
   // Square brackets would make a link of a catalog's text.
   const message = (text: string): object => ({ text: text.replace(/[[\]\\]/g, '\\$&') });
@@ -99,7 +133,10 @@ export function toSarif({ findings, unchecked }: LintReport, { version, checks, 
       defaultConfiguration: { level: SARIF_LEVELS[severity] },
     };
   });
-  const gaps = gapsIn(unchecked).map(({ rule, reason }) => ({ level: 'warning', message: message(`Not checked, ${rule}: ${reason}`) }));
+  const gaps = gapsIn(unchecked).map(({ rule, reason }) => ({
+    level: 'warning',
+    message: message(`Not checked, ${rule}: ${reason}`),
+  }));
   const run = {
     tool: { driver: { name: 'olmscope', version, rules } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: gaps }],

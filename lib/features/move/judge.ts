@@ -39,5 +39,11 @@ export function concludeMove(found: Finding[], unchecked: Unchecked[]): MoveJudg
   if (errors.length > 0)
     return { verdict: 'blocked', findings: errors, unchecked, reasons: summaries(errors), warnings: [] };
   const reasons = [...new Set(gaps.map(({ reason }) => reason))];
-  return { verdict: gaps.length > 0 ? 'unknown' : 'ready', findings: all, unchecked, reasons, warnings: summaries(all) };
+  return {
+    verdict: gaps.length > 0 ? 'unknown' : 'ready',
+    findings: all,
+    unchecked,
+    reasons,
+    warnings: summaries(all),
+  };
 }

@@ -56,7 +56,8 @@ export interface UpgradeProgress extends PinState {
   awaitsWindow?: boolean;
 }
 
-export interface UpgradeRun extends UpgradeProgress, Pick<UpgradeRequest, 'namespace' | 'subscription' | 'version' | 'ticket'> {
+export interface UpgradeRun
+  extends UpgradeProgress, Pick<UpgradeRequest, 'namespace' | 'subscription' | 'version' | 'ticket'> {
   /** Absent once the server that it was agreed with has stopped. */
   request?: UpgradeRequest;
 }

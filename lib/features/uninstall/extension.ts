@@ -88,12 +88,19 @@ export function uninstallExtensionChange(
     steps: [...own.change.steps, ...installer.map(remove)],
     consequences: [...own.routine, ...(own.change.consequences ?? []), ...staying, ...stays],
     attachments: [{ title: 'The ClusterExtension, to restore it', object: cleanManifest(extension) }],
-    expected: [...[{ type: CLUSTER_EXTENSIONS, object: extension }, ...deployments].map(gone), ...(own.change.expected ?? [])],
+    expected: [
+      ...[{ type: CLUSTER_EXTENSIONS, object: extension }, ...deployments].map(gone),
+      ...(own.change.expected ?? []),
+    ],
   };
 }
 
 /** `crds` is absent where they cannot be listed. */
-export function briefOfExtension(model: ExtensionModel, crds: Installation['crds'] | undefined, withCrds: boolean): Brief {
+export function briefOfExtension(
+  model: ExtensionModel,
+  crds: Installation['crds'] | undefined,
+  withCrds: boolean,
+): Brief {
   const going = crds?.filter(({ crd }) => goesWithExtension(crd)) ?? [];
   const resources = going.reduce((sum, { resources }) => sum + (resources.known ? resources.value.length : 0), 0);
   const deletes = withCrds && going.length > 0;
@@ -126,7 +133,10 @@ function leavingCrds(model: ExtensionModel, { crds, ownership, others, unread }:
           Infinity,
         )} and all such resources stay`
       : undefined;
-  const care = sharers.length > 0 ? `for ${listOf(sharers.map(describeOperator))}` : 'with nothing to manage them or to clear their finalizers';
+  const care =
+    sharers.length > 0
+      ? `for ${listOf(sharers.map(describeOperator))}`
+      : 'with nothing to manage them or to clear their finalizers';
   const change = {
     title: `Uninstall ${name}, and leave its CRDs`,
     steps: [deleteStep(CLUSTER_EXTENSIONS, extension, words, { orphan: true, wait: true }), ...others.map(remove)],
@@ -170,7 +180,10 @@ function deletingCrds(model: ExtensionModel, found: Installation): Way {
     confirmByTyping: crds.length > 0 ? name : undefined,
     expected: crds.map(({ crd }) => gone({ type: RESOURCES.crds, object: crd })),
   };
-  return { change, routine: [...crds.flatMap(describeLoss), 'The operator stops, and its Deployment and permissions are deleted.'] };
+  return {
+    change,
+    routine: [...crds.flatMap(describeLoss), 'The operator stops, and its Deployment and permissions are deleted.'],
+  };
 }
 
 /** An account that olmscope generated can since have been given to another extension, which then needs its rights. */

@@ -143,11 +143,7 @@ export function uninstallChange(state: ClusterState, aftermath: Aftermath, found
       ),
       ...(removal.crds ? apis.map(({ crd, all = [] }) => deleteCrdStep(crd, all.length)) : []),
     ],
-    consequences: [
-      ...describeSurvival(aftermath),
-      ...ofApis,
-      ...describeEffectsOnOthers(aftermath),
-    ],
+    consequences: [...describeSurvival(aftermath), ...ofApis, ...describeEffectsOnOthers(aftermath)],
     alsoDeletes: removal.crds ? apis.flatMap(({ all = [] }) => all.map(idOf)) : undefined,
     expected: [...expectedOf(aftermath), ...(removal.crds ? apis.map(({ crd }) => crdGone(crd)) : [])],
     confirmByTyping: removal.crds || (writesPlan && released.length > 0) ? name : undefined,
@@ -158,7 +154,11 @@ export function uninstallChange(state: ClusterState, aftermath: Aftermath, found
 export function briefOf(aftermath: Aftermath, { ownership, operands }: Apis, removal: Removal): Brief {
   const resources = operands.reduce((sum, api) => sum + ((removal.crds ? api.all : api.managed)?.length ?? 0), 0);
   const crds = removal.crds ? operands.length : ownership.length;
-  return uninstallBrief(idOfOperator(aftermath.operator), removal, { crds, resources, goesOnRunning: goesOnRunning(aftermath) });
+  return uninstallBrief(idOfOperator(aftermath.operator), removal, {
+    crds,
+    resources,
+    goesOnRunning: goesOnRunning(aftermath),
+  });
 }
 
 function expectedOf(aftermath: Aftermath): Expectation[] {

@@ -20,7 +20,7 @@ export default [
   approvalCheck({
     rule: 'replaces-range',
     title: 'Replaces a version range',
-    about: "An approval pins the extension, in place of its range.",
+    about: 'An approval pins the extension, in place of its range.',
     severity: 'warning',
     advice: 'To keep following new versions, widen the range instead.',
     under: 'v1',
@@ -34,7 +34,8 @@ export default [
   approvalCheck({
     rule: 'grants-installer',
     title: 'Installer account gains rights',
-    about: 'The installer account that olmscope generated lacks rights for the new version, and the approval adds them.',
+    about:
+      'The installer account that olmscope generated lacks rights for the new version, and the approval adds them.',
     severity: 'warning',
     advice: 'Read the permissions that the new version gains, since the installer holds them too.',
     appliesTo: ({ grantsTo }) => grantsTo !== undefined,
@@ -42,7 +43,9 @@ export default [
       const { account, missing } = grantsTo!;
       const rights = missing.known && missing.value.length > 0 ? missing.value : undefined;
       const what = rights ? `the right to ${describeRights(rights, Infinity)}` : 'what the new version needs';
-      return [{ subject: { kind: 'ServiceAccount', name: account }, summary: `The approval first gives ${account} ${what}.` }];
+      return [
+        { subject: { kind: 'ServiceAccount', name: account }, summary: `The approval first gives ${account} ${what}.` },
+      ];
     },
   }),
 ];

@@ -46,8 +46,7 @@ export const v0: Engine = {
       hold: holdOnPlan(state, plan),
     })),
 
-  approve: (session, reviewed, { reason, ...more }) =>
-    writeApproval(session, reviewed, reason, more),
+  approve: (session, reviewed, { reason, ...more }) => writeApproval(session, reviewed, reason, more),
 
   async hold(session, operator, note) {
     const { state, subscription, plan } = await readHeld(session, operator);

@@ -45,7 +45,8 @@ export async function approveExtension(session: Session, reviewed: Reviewed, giv
       if (!hasMoved || attempt === MAX_ATTEMPTS) return unapproved('refused', message);
     }
   } catch (error) {
-    if (isFailure(error, 'unreachable', 'unavailable', 'rate-limited')) return unapproved('unavailable', messageOf(error));
+    if (isFailure(error, 'unreachable', 'unavailable', 'rate-limited'))
+      return unapproved('unavailable', messageOf(error));
     if (!isFailure(error)) throw error;
     return unapproved(error.kind === 'not-found' ? 'changed' : 'refused', error.message);
   }

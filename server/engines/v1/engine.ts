@@ -7,7 +7,13 @@ import { clusterCatalogId } from '@/lib/base/kube/olm-v1';
 import { holdOperatorChange, releaseChange } from '@/lib/changes/hold';
 import { extensionNameFor } from '@/lib/changes/v1/extension';
 import { packagesFor } from '@/lib/resolver/v1/resolve';
-import { availableCatalogs, extensionModels, previousVersionOf, requireExtension, type ExtensionModel } from '@/lib/state/extensions';
+import {
+  availableCatalogs,
+  extensionModels,
+  previousVersionOf,
+  requireExtension,
+  type ExtensionModel,
+} from '@/lib/state/extensions';
 import { extensionRowOf } from '@/lib/state/operator-row';
 import { extensionDeployments, readExtension } from '@/server/session/extensions';
 import type { Engine, Pending } from '../engine';
@@ -50,13 +56,18 @@ export const v1: Engine = {
     const model = requireExtension(state, name);
     const version = previousVersionOf(model);
     const bundles = packagesFor(model.filter, model.catalogs).flatMap(({ pkg }) => pkg.bundles);
-    return version ? { csv: bundles.find((bundle) => bundle.version === version)?.name ?? version, version } : undefined;
+    return version
+      ? { csv: bundles.find((bundle) => bundle.version === version)?.name ?? version, version }
+      : undefined;
   },
 
   goBack: buildExtensionGoBack,
 
   pinned: ({ objects: [extension], version }) =>
-    apply(cleanManifest(extension!), version ? { spec: { source: { catalog: { version } } } } : {}) as unknown as KubeObject,
+    apply(
+      cleanManifest(extension!),
+      version ? { spec: { source: { catalog: { version } } } } : {},
+    ) as unknown as KubeObject,
 
   catalogs: (state) => availableCatalogs(state).map(({ name }) => clusterCatalogId(name)),
 

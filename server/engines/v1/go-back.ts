@@ -17,8 +17,14 @@ import { readExtension, stateWithClusterCatalogs } from '@/server/session/extens
 import type { Session } from '@/server/session/session';
 
 /** OLM v1 can downgrade in place, but holds the old CRDs to the same safety check as any new ones. */
-export async function buildExtensionGoBack(session: Session, { name }: OperatorId, { isOffer = false } = {}): Promise<Change> {
-  const model = isOffer ? requireExtension(await stateWithClusterCatalogs(session), name) : await readExtension(session, { name });
+export async function buildExtensionGoBack(
+  session: Session,
+  { name }: OperatorId,
+  { isOffer = false } = {},
+): Promise<Change> {
+  const model = isOffer
+    ? requireExtension(await stateWithClusterCatalogs(session), name)
+    : await readExtension(session, { name });
   const { namespace, extension, filter, catalogs, installed } = model;
   const version = previousVersionOf(model);
   if (!version || !installed)
@@ -33,7 +39,10 @@ export async function buildExtensionGoBack(session: Session, { name }: OperatorI
   if (picked.outcome === 'failed')
     return { title, steps: [], refusal: refused(explainFailure(old, catalogs, undefined, picked).summary) };
 
-  const preflight = await reviewExtension(isOffer ? session : freshSession(session), requestFor(model, [picked.choice]));
+  const preflight = await reviewExtension(
+    isOffer ? session : freshSession(session),
+    requestFor(model, [picked.choice]),
+  );
   const checked = afterOwnSteps(preflight);
   const { installer } = preflight;
   const failures = describeFailures(checked.checks);

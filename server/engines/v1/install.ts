@@ -5,7 +5,12 @@ import { findBundle } from '@/lib/catalog/model';
 import type { Change } from '@/lib/changes/change';
 import { extensionManifest, onlyCatalog } from '@/lib/changes/v1/extension';
 import { installerAccountName } from '@/lib/changes/v1/installer';
-import { afterInstallSteps, installExtensionChange, type ExtensionInstall, type ExtensionInstallView } from '@/lib/features/install/extension';
+import {
+  afterInstallSteps,
+  installExtensionChange,
+  type ExtensionInstall,
+  type ExtensionInstallView,
+} from '@/lib/features/install/extension';
 import type { ExtensionInstallRequest } from '@/lib/features/install/request';
 import { shippedCrds } from '@/lib/preflight/review';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';

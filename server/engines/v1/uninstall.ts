@@ -52,7 +52,11 @@ async function readCrds(
 
 const ONLY_WITH_CRDS = 'OLM v1 deletes the resources of an extension only with their CRDs.';
 
-export async function readExtensionUninstallView(session: Session, { name }: OperatorId, also?: keyof Removal): Promise<UninstallView> {
+export async function readExtensionUninstallView(
+  session: Session,
+  { name }: OperatorId,
+  also?: keyof Removal,
+): Promise<UninstallView> {
   const state = await session.state();
   const model = requireExtension(state, name);
   const { members, unread } = await readExtensionObjects(session, model);
@@ -66,7 +70,11 @@ export async function readExtensionUninstallView(session: Session, { name }: Ope
     .map((object) => ({ type: RESOURCES.serviceAccounts, object }));
   const installerGoes = splitInstaller(state, model, generated).installer.length > 0;
   const goes = ({ part, object }: Member): boolean =>
-    part === 'v1-apis' ? crds && goesWithExtension(object) : part === 'v1-installer' ? installerGoes : part !== 'v1-catalog';
+    part === 'v1-apis'
+      ? crds && goesWithExtension(object)
+      : part === 'v1-installer'
+        ? installerGoes
+        : part !== 'v1-catalog';
   const dependents = [...new Set(found.ownership.flatMap(({ v0 }) => v0.dependents))];
   return {
     removal: { operands: crds, crds },
@@ -89,7 +97,11 @@ export async function readExtensionUninstallView(session: Session, { name }: Ope
   };
 }
 
-export async function buildExtensionUninstall(session: Session, { name }: OperatorId, removal: Removal): Promise<Change> {
+export async function buildExtensionUninstall(
+  session: Session,
+  { name }: OperatorId,
+  removal: Removal,
+): Promise<Change> {
   if (removal.operands && !removal.crds) throw new Failure('invalid', ONLY_WITH_CRDS);
   const model = await readExtension(session, { name });
   const [owned, releases, installer, extensions] = await Promise.all([

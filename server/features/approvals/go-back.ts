@@ -13,9 +13,15 @@ export async function readGoBackOffer(session: Session, namespace: string, name:
   return to ? { to, refusal: (await engineOf(operator).goBack(session, operator, { isOffer: true })).refusal } : {};
 }
 
-export async function buildGoBack(session: Session, { csv, ...address }: OperatorName & { csv: string }): Promise<Change> {
+export async function buildGoBack(
+  session: Session,
+  { csv, ...address }: OperatorName & { csv: string },
+): Promise<Change> {
   const state = await session.state();
   const operator = operatorNamed(state, address);
   if (engineOf(operator).previous(state, operator)?.csv === csv) return engineOf(operator).goBack(session, operator);
-  throw new Failure('conflict', `The last upgrade of ${address.name} did not start from ${csv}, so it cannot go back there.`);
+  throw new Failure(
+    'conflict',
+    `The last upgrade of ${address.name} did not start from ${csv}, so it cannot go back there.`,
+  );
 }

@@ -13,7 +13,8 @@ const withImages = (pkg) => ({
   bundles: pkg.bundles.map((bundle) => ({
     ...bundle,
     image: `example.test/bundle:${bundle.version}`,
-    relatedImages: ['example.test/helper:1', 'example.test/manager:1'], csv: { annotations: { containerImage: 'example.test/manager:1' } },
+    relatedImages: ['example.test/helper:1', 'example.test/manager:1'],
+    csv: { annotations: { containerImage: 'example.test/manager:1' } },
   })),
 });
 const catalog = {

@@ -12,8 +12,23 @@ import { extensionManifest, extensionNameFor } from '@/lib/changes/v1/extension'
 import { installerAccountName } from '@/lib/changes/v1/installer';
 import { notInstalled } from '@/lib/features/move/checks/not-installed';
 import { concludeMove, judgeMove, type MoveJudgement } from '@/lib/features/move/judge';
-import { differencesUnderV1, moveBrief, moveChange, plansLeftWaiting, type MovePlan, type MoveView } from '@/lib/features/move/move';
-import { csvsOfPackage, destinationOf, namesakeOf, nextUpgradeOf, sortConflicts, type MoveFacts, type MovingOperator } from '@/lib/features/move/move-check';
+import {
+  differencesUnderV1,
+  moveBrief,
+  moveChange,
+  plansLeftWaiting,
+  type MovePlan,
+  type MoveView,
+} from '@/lib/features/move/move';
+import {
+  csvsOfPackage,
+  destinationOf,
+  namesakeOf,
+  nextUpgradeOf,
+  sortConflicts,
+  type MoveFacts,
+  type MovingOperator,
+} from '@/lib/features/move/move-check';
 import type { ExtensionReview } from '@/lib/preflight/v1/extension-review';
 import { INSTALLER_LABEL } from '@/lib/preflight/v1/installer';
 import { isSameVersion, resolveExtension } from '@/lib/resolver/v1/resolve';
@@ -70,11 +85,17 @@ export async function buildMove(session: Session, operator: OperatorName): Promi
   const refusal =
     view.verdict === 'blocked'
       ? ['It cannot move.', ...view.reasons]
-      : ['The move cannot be checked in full, so it is not started.', ...new Set(view.unchecked.map(({ reason }) => reason))];
+      : [
+          'The move cannot be checked in full, so it is not started.',
+          ...new Set(view.unchecked.map(({ reason }) => reason)),
+        ];
   return { title: `Move ${view.package} to OLM v1`, steps: [], refusal: refusal.join(' '), findings, unchecked };
 }
 
-async function assess(session: Session, { namespace, name }: OperatorName): Promise<{ view: MoveView; plan?: MovePlan }> {
+async function assess(
+  session: Session,
+  { namespace, name }: OperatorName,
+): Promise<{ view: MoveView; plan?: MovePlan }> {
   const state = await stateWithClusterCatalogs(session);
   const found = await readObject(session, { type: RESOURCES.namespaces, name: namespace });
   const home = found.known ? found.value : undefined;
@@ -95,7 +116,8 @@ async function assess(session: Session, { namespace, name }: OperatorName): Prom
     return { view: viewOf(isKnown(state.csvs, namespace) ? concludeMove([finding], []) : concludeMove([], [gap])) };
   }
   const namesake = namesakeOf(state, packageName);
-  const isCreated = resumed && !subscription && !operator.csv && namesake?.name === extension && namesake.namespace === namespace;
+  const isCreated =
+    resumed && !subscription && !operator.csv && namesake?.name === extension && namesake.namespace === namespace;
   if (isCreated && home) {
     const plan = { operator, home, isNoted: true, extension: namesake.extension, isCreated, adopted: [], plans: [] };
     return { view: viewOf(concludeMove([], [])), plan };

@@ -148,7 +148,10 @@ const marksIn = memoize((plans: InstallPlan[]) => {
   return [...groupBy(marks, (each) => keyOf(each.by, each)).values()].map((same) => same.at(-1)!);
 });
 
-function interrupted(state: ClusterState, { namespace, subscription, version, ticket }: UpgradeMark & OperatorName): UpgradeRun[] {
+function interrupted(
+  state: ClusterState,
+  { namespace, subscription, version, ticket }: UpgradeMark & OperatorName,
+): UpgradeRun[] {
   const own = findObject(state.subscriptions, namespace, subscription);
   const progress = own && progressTo(state, own, version);
   if (!progress || progress.hops.length === 0) return [];
@@ -156,13 +159,22 @@ function interrupted(state: ClusterState, { namespace, subscription, version, ti
   return [{ ...progress, namespace, subscription, version, ticket, status: 'interrupted', reason, concerns: [] }];
 }
 
-async function removeMarks(session: Session, { namespace, subscription }: OperatorName, by: string | undefined): Promise<void> {
+async function removeMarks(
+  session: Session,
+  { namespace, subscription }: OperatorName,
+  by: string | undefined,
+): Promise<void> {
   const { items } = await session.read(RESOURCES.installPlans, { namespace });
   const own = items.filter((plan) => markOn(plan)?.subscription === subscription && markOn(plan)?.by === by);
   await Promise.all(own.map((plan) => writeMark(session, plan)));
 }
 
-const mark = z.object({ subscription: z.string(), version: z.string(), by: z.string().optional(), ticket: z.string().optional() });
+const mark = z.object({
+  subscription: z.string(),
+  version: z.string(),
+  by: z.string().optional(),
+  ticket: z.string().optional(),
+});
 type UpgradeMark = z.infer<typeof mark>;
 
 /** What a server wrote on a plan while it ran an upgrade. It only offers to resume, and authorises nothing. */

@@ -73,7 +73,8 @@ export async function advanceUpgrade(session: Session, request: UpgradeRequest):
   await freeStalled(session, state, namespace);
   const progress = progressTo(state, subscription, version, () => decision);
   const isRefused = decision?.action === 'refuse' && progress.state !== 'on-the-way';
-  const canAsk = isRefused && decision.findings.length > 0 && decision.findings.every((each) => each.override !== 'none');
+  const canAsk =
+    isRefused && decision.findings.length > 0 && decision.findings.every((each) => each.override !== 'none');
   const hasFailed = csv?.status?.phase === 'Failed';
   const isFine = progress.state === 'on-the-way' && !hasFailed;
   return {
@@ -97,7 +98,14 @@ export async function runUpgrade(
   request: UpgradeRequest,
   { signal, onProgress }: RunOptions = {},
 ): Promise<UpgradeProgress> {
-  let last: UpgradeProgress = { pin: request.version, state: 'on-the-way', status: 'running', reason: '', hops: [], concerns: [] };
+  let last: UpgradeProgress = {
+    pin: request.version,
+    state: 'on-the-way',
+    status: 'running',
+    reason: '',
+    hops: [],
+    concerns: [],
+  };
   let [changedAt, troubledAt] = [Date.now(), Infinity];
   while (!signal?.aborted) {
     const change = nextChange(session, signal);
@@ -110,7 +118,8 @@ export async function runUpgrade(
       if (progress.reason !== last.reason || progress.awaitsWindow) changedAt = Date.now();
       troubledAt = progress.status === 'running' ? Infinity : Math.min(troubledAt, Date.now());
       last = progress;
-      if (progress.status === 'done' || progress.status === 'asking' || Date.now() >= troubledAt + SETTLE_MS) return last;
+      if (progress.status === 'done' || progress.status === 'asking' || Date.now() >= troubledAt + SETTLE_MS)
+        return last;
       if (Date.now() > changedAt + FOLLOW_LIMIT_MS) {
         const reason = `Nothing has changed for ${FOLLOW_LIMIT_MINUTES} minutes. ${progress.reason}`;
         return { ...progress, status: 'stopped', state: 'blocked', reason };

@@ -22,7 +22,11 @@ export default command({
     old: fileOperand('<old>', 'a file of CRDs, a bundle folder, docker://BUNDLE-IMAGE, or - for standard input'),
     new: fileOperand('<new>', 'the same, after the upgrade'),
   }),
-  reply: z.object({ crds: z.array(z.object({ name: z.string(), changes: z.array(z.object({ v1Safe: z.boolean() })), v1Safe: z.boolean() })) }),
+  reply: z.object({
+    crds: z.array(
+      z.object({ name: z.string(), changes: z.array(z.object({ v1Safe: z.boolean() })), v1Safe: z.boolean() }),
+    ),
+  }),
   hasSource: false,
   async run(caller, { old: before, new: after }) {
     if (before === '-' && after === '-')

@@ -21,8 +21,13 @@ const input = z.object({
   catalog: catalogOperand(),
   package: flag('<name>', 'only this package'),
   channel: flag('<name>', 'only this channel'),
-  format: formatFlag(['svg', 'mermaid', 'dot', 'html'], 'export it; html is one page that needs no network', { conflicts: ['json'] }),
-  view: flag('<view>', 'the view to export (default: route)', { schema: z.enum(['route', 'channels', 'declared']).optional(), isLocal: true }),
+  format: formatFlag(['svg', 'mermaid', 'dot', 'html'], 'export it; html is one page that needs no network', {
+    conflicts: ['json'],
+  }),
+  view: flag('<view>', 'the view to export (default: route)', {
+    schema: z.enum(['route', 'channels', 'declared']).optional(),
+    isLocal: true,
+  }),
   from: flag('<version>', 'light the route from this version in the export', { isLocal: true }),
   olmV1: toggle("follow OLM v1's rule in the export", { isLocal: true }),
 });
@@ -30,8 +35,13 @@ const input = z.object({
 type GraphOptions = z.output<typeof input>;
 
 const channelReply = z.object({
-  package: z.string(), channel: z.string(), head: z.string().nullish(), next: z.record(z.string(), z.string()).optional(),
-  error: z.string().optional(), line: z.array(z.string()), hops: z.record(z.string(), z.number()),
+  package: z.string(),
+  channel: z.string(),
+  head: z.string().nullish(),
+  next: z.record(z.string(), z.string()).optional(),
+  error: z.string().optional(),
+  line: z.array(z.string()),
+  hops: z.record(z.string(), z.number()),
 });
 
 export default command({

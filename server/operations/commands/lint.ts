@@ -5,7 +5,14 @@ import * as z from 'zod';
 import { Failure } from '@/lib/base/errors';
 import { checks as fileChecks } from '@/lib/catalog/files/checks';
 import type { Catalog } from '@/lib/catalog/model';
-import { CATALOG_CHECKS, lintCatalog, MANIFESTS_RULE, NO_MANIFESTS, type Linted, type LintReport } from '@/lib/features/lint/lint';
+import {
+  CATALOG_CHECKS,
+  lintCatalog,
+  MANIFESTS_RULE,
+  NO_MANIFESTS,
+  type Linted,
+  type LintReport,
+} from '@/lib/features/lint/lint';
 import { githubAnnotations, lintJson, lintLines, toSarif } from '@/lib/features/lint/report';
 import manifest from '@/package.json';
 import type { BundleFinder } from '@/server/catalogs/bundle-finder';
@@ -64,13 +71,19 @@ async function ofManifests(catalog: Catalog, bundles: BundleFinder): Promise<Lin
   const { lintManifests } = await import('@/lib/features/lint/manifests/lint-manifests');
   const results: Linted[] = [];
   for (const pkg of catalog.packages) {
-    results.push(await lintManifests(pkg, { catalog, others, pull: pullIfAllowed && ((bundle) => bundles.manifests(bundle)) }));
+    results.push(
+      await lintManifests(pkg, { catalog, others, pull: pullIfAllowed && ((bundle) => bundles.manifests(bundle)) }),
+    );
   }
   return results;
 }
 
 async function sarifOf(report: LintReport, source: string): Promise<object> {
-  const checks = [...CATALOG_CHECKS, ...fileChecks, ...(await import('@/lib/features/lint/manifests/lint-manifests')).MANIFEST_CHECKS];
+  const checks = [
+    ...CATALOG_CHECKS,
+    ...fileChecks,
+    ...(await import('@/lib/features/lint/manifests/lint-manifests')).MANIFEST_CHECKS,
+  ];
   return toSarif(report, { version: manifest.version, checks, source, root: pathToFileURL(`${root()}/`).href, uriOf });
 }
 

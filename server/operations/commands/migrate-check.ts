@@ -12,7 +12,15 @@ export default command({
   about: 'say whether each v0 operator can move to OLM v1; exits 1 if one is blocked',
   input: z.object({}),
   reply: z.object({
-    operators: z.array(z.object({ namespace: z.string(), package: z.string(), verdict: z.string(), reasons: z.array(z.string()), findings: z.array(findingReply) })),
+    operators: z.array(
+      z.object({
+        namespace: z.string(),
+        package: z.string(),
+        verdict: z.string(),
+        reasons: z.array(z.string()),
+        findings: z.array(findingReply),
+      }),
+    ),
   }),
   uncheckedRules: [notInstalled, ...checks].map(({ rule }) => rule),
   async run(caller, { namespace }) {

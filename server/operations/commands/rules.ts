@@ -8,7 +8,9 @@ export default command({
   about: 'list every check, and the commands that run it',
   input: z.object({}),
   reply: z.object({
-    rules: z.array(z.object({ rule: z.string(), title: z.string(), severity: z.enum(SEVERITIES), commands: z.array(z.string()) })),
+    rules: z.array(
+      z.object({ rule: z.string(), title: z.string(), severity: z.enum(SEVERITIES), commands: z.array(z.string()) }),
+    ),
   }),
   hasSource: false,
   async run() {
@@ -17,4 +19,3 @@ export default command({
     return { reply, text: () => tableLines([['RULE', 'SEVERITY', 'TITLE', 'COMMANDS'], ...rows]) };
   },
 });
-

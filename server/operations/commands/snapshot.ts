@@ -14,4 +14,3 @@ export default command({
     return { notes: [...gaps.map((gap) => `Left out: ${gap}`), wrote] };
   },
 });
-

@@ -34,7 +34,8 @@ export default [
   raisedByReading({
     rule: 'missing-bundle',
     title: 'Bundle missing',
-    about: "A package manifest's CSV replaces one that is absent, or a template lists fewer images than its channels need.",
+    about:
+      "A package manifest's CSV replaces one that is absent, or a template lists fewer images than its channels need.",
     severity: 'error',
     advice: 'Add it, or correct spec.replaces.',
   }),

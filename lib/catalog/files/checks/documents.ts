@@ -6,7 +6,8 @@ export default [
     title: 'File cannot be read',
     about: 'A file, or one document in it, is not valid YAML or JSON.',
     severity: 'error',
-    advice: 'Line that key up with its siblings, and put quotes around a value that holds ": " or starts with a symbol.',
+    advice:
+      'Line that key up with its siblings, and put quotes around a value that holds ": " or starts with a symbol.',
   }),
   raisedByReading({
     rule: 'not-an-object',

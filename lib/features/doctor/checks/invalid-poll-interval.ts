@@ -14,7 +14,7 @@ export default doctorCheck({
   inCluster: ({ state }) =>
     state.catalogSources.items.flatMap((source) => {
       const poll = source.spec?.updateStrategy?.registryPoll;
-const interval = poll?.interval ?? '';
+      const interval = poll?.interval ?? '';
       const { reason, message } = source.status ?? {};
       // The reason outlives a correction, so the interval itself decides.
       if (!poll || isGoDuration(interval)) return [];

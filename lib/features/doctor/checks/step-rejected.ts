@@ -63,8 +63,13 @@ function rejectionOf(
 ): Record<'what' | 'why' | 'advice', string> {
   const what = kind && name ? `${kind} ${name}` : "one of the bundle's objects";
   const webhook = /failed calling webhook "([^"]{1,253})"/.exec(message)?.[1];
-if (webhook) return { what, why: `, because the admission webhook ${webhook} does not answer`, advice: `Bring that webhook back, or delete its configuration if whatever served it is gone. ${then}` };
-if (POLICY.test(message)) {
+  if (webhook)
+    return {
+      what,
+      why: `, because the admission webhook ${webhook} does not answer`,
+      advice: `Bring that webhook back, or delete its configuration if whatever served it is gone. ${then}`,
+    };
+  if (POLICY.test(message)) {
     const advice = `Meet what the message demands, or ask the owner of that policy for an exception. ${then}`;
     return { what, why: ', because a policy or a quota of this cluster refuses it', advice };
   }

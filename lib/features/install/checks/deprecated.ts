@@ -14,7 +14,9 @@ export default installCheck({
         [version.name, version.deprecation, { bundle: version.name }],
       ] as const;
       return notices.flatMap(([what, notice, part]) =>
-        notice === undefined ? [] : { subject: { package: packageName, ...part }, summary: `${what} is deprecated. ${notice}` },
+        notice === undefined
+          ? []
+          : { subject: { package: packageName, ...part }, summary: `${what} is deprecated. ${notice}` },
       );
     }),
 });

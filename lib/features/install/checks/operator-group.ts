@@ -5,7 +5,8 @@ import { inNamespace, isKnown } from '@/lib/state/collection';
 import { describeTargets, missingModes, targetsOf } from '@/lib/state/install-modes';
 import { installCheck, namesOf, subjectOf, type InstallFacts } from '../install-check';
 
-const groupsThere = ({ state, draft }: InstallFacts): OperatorGroup[] => inNamespace(state.operatorGroups, draft.namespace);
+const groupsThere = ({ state, draft }: InstallFacts): OperatorGroup[] =>
+  inNamespace(state.operatorGroups, draft.namespace);
 
 export default [
   installCheck({
@@ -23,7 +24,11 @@ export default [
         yield { subject: idOf(groups[0]!), summary };
       } else if (!groups[0] && around.namespace !== 'absent' && !isKnown(state.operatorGroups, namespace)) {
         const summary = `The OperatorGroups in ${namespace} cannot be read, and a second one would stop every operator there.`;
-        yield { subject: subjectOf(draft), summary, advice: state.operatorGroups.reason ?? 'Ask for the right to list them.' };
+        yield {
+          subject: subjectOf(draft),
+          summary,
+          advice: state.operatorGroups.reason ?? 'Ask for the right to list them.',
+        };
       }
     },
   }),
@@ -41,7 +46,11 @@ export default [
       const fact = `OperatorGroup ${group.metadata.name} makes operators in ${namespace} watch ${describeTargets(actual)}`;
       if (!actual) yield unknown(`${fact}, and OLM has not yet worked out which those are.`);
       else if (modes && missingModes(modes, actual, namespace).length > 0)
-        yield { subject, summary: `${fact}, which this operator does not support.`, advice: 'Choose another namespace.' };
+        yield {
+          subject,
+          summary: `${fact}, which this operator does not support.`,
+          advice: 'Choose another namespace.',
+        };
       else if (actual.toSorted().join() !== targets.toSorted().join())
         yield { subject, summary: `${fact}, and a namespace has only one group.` };
     },

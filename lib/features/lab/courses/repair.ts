@@ -49,7 +49,12 @@ export const repair: Course = {
         code: writing(deleting(catalogSources, namespace, BROKEN.name)),
         question: 'You remove the dead catalog. What else must you do to get 1.1.0?',
         options: ['Delete the Subscription, and make it again', 'Restart OLM', 'Nothing'],
-        task: { text: 'Open the problem, and remove the catalog.', screen: 'problems', thing: 'Remove', behind: 'Catalog' },
+        task: {
+          text: 'Open the problem, and remove the catalog.',
+          screen: 'problems',
+          thing: 'Remove',
+          behind: 'Catalog',
+        },
         answer: (now) => (!now.isBlocked && now.version && now.version !== version ? 2 : undefined),
         because:
           'OLM keeps trying, so whatever was due happens once the cause is gone. Think of that before you repair a namespace with Automatic approval.',

@@ -11,7 +11,8 @@ export default [
     about: "A package's name is not a DNS label.",
     severity: 'error',
     advice: 'Use up to 63 lower-case letters, digits and inner dashes.',
-    run: ({ pkg }) => (DNS_LABEL.test(pkg.name) ? [] : [{ summary: `The package name "${pkg.name}" is not a DNS label.` }]),
+    run: ({ pkg }) =>
+      DNS_LABEL.test(pkg.name) ? [] : [{ summary: `The package name "${pkg.name}" is not a DNS label.` }],
   }),
   packageCheck({
     rule: 'no-channel',

@@ -8,22 +8,26 @@ import { misnamedReplaces } from './entries';
 // Together these mirror `validateReplacesChain`, which reports one kind of fault for a channel.
 
 function byNewest(pkg: CatalogPackage, entries: ChannelEntry[]): ChannelEntry[] {
-  return entries.toSorted((a, b) => compareVersionText(findBundle(pkg, b.name)?.version, findBundle(pkg, a.name)?.version));
+  return entries.toSorted((a, b) =>
+    compareVersionText(findBundle(pkg, b.name)?.version, findBundle(pkg, a.name)?.version),
+  );
 }
 
 /** From the only head down. Unlike the resolver's, this walk stops before a skipped entry. */
-const walkOf = memoizeForChannel((_pkg, channel): { chain: Set<ChannelEntry>; last: ChannelEntry; again?: ChannelEntry } | null => {
-  const [head, other] = headsOf(channel);
-  if (!head || other) return null;
-  const skipped = skippedNamesOf(channel);
-  const chain = new Set([head]);
-  let last = head;
-  for (let next; !skipped.has(last.replaces ?? '') && (next = findEntry(channel, last.replaces)); last = next) {
-    if (chain.has(next)) return { chain, last, again: next };
-    chain.add(next);
-  }
-  return { chain, last };
-});
+const walkOf = memoizeForChannel(
+  (_pkg, channel): { chain: Set<ChannelEntry>; last: ChannelEntry; again?: ChannelEntry } | null => {
+    const [head, other] = headsOf(channel);
+    if (!head || other) return null;
+    const skipped = skippedNamesOf(channel);
+    const chain = new Set([head]);
+    let last = head;
+    for (let next; !skipped.has(last.replaces ?? '') && (next = findEntry(channel, last.replaces)); last = next) {
+      if (chain.has(next)) return { chain, last, again: next };
+      chain.add(next);
+    }
+    return { chain, last };
+  },
+);
 
 export default [
   channelCheck({

@@ -14,7 +14,12 @@ const ANY_TARGETS = unknown('No cluster was read.');
 
 /** A CSV with only these fields. It has no name or version, so that it can equal another release's. */
 export function csvWith(spec: ClusterServiceVersion['spec']): KubeObject {
-  return { apiVersion: 'operators.coreos.com/v1alpha1', kind: 'ClusterServiceVersion', metadata: { name: '' }, spec } as KubeObject;
+  return {
+    apiVersion: 'operators.coreos.com/v1alpha1',
+    kind: 'ClusterServiceVersion',
+    metadata: { name: '' },
+    spec,
+  } as KubeObject;
 }
 
 /** Labels and annotations often hold the release's version, and decide nothing here. */
@@ -33,7 +38,11 @@ export function hopFacts(after: KubeObject[], before: KubeObject[] = []): Bundle
   const named = (objects: KubeObject[], name: string): KubeObject[] =>
     objects.map((object) => (object.metadata.name ? object : { ...object, metadata: { name } }));
   const first = soleRollout(named(before, 'installed'), ANY_TARGETS);
-  const rollout = soleRollout(named(after, 'next'), ANY_TARGETS, before.length > 0 ? asPredecessor(first.bundles[0]!) : undefined);
+  const rollout = soleRollout(
+    named(after, 'next'),
+    ANY_TARGETS,
+    before.length > 0 ? asPredecessor(first.bundles[0]!) : undefined,
+  );
   const cluster = clusterWith(first, [first, rollout]);
   for (const crd of before.filter(({ kind }) => kind === 'CustomResourceDefinition'))
     cluster.crds.set(crd.metadata.name, known(crd as Crd));

@@ -16,7 +16,7 @@ export default mirrorCheck({
   rule: 'blocked-image',
   title: 'A needed image is blocked',
   about:
-    'A pattern of `blockedImages` matches the catalog, one of its bundles, or that bundle\'s operator. The bundle stays listed and cannot run. It is a warning for another related image, or for a bundle that no operator of the cluster would install.',
+    "A pattern of `blockedImages` matches the catalog, one of its bundles, or that bundle's operator. The bundle stays listed and cannot run. It is a warning for another related image, or for a bundle that no operator of the cluster would install.",
   severity: 'error',
   advice: 'Narrow the pattern. To leave a version out, use minVersion and maxVersion.',
   *run({ imageSet, mirrors, needed }) {
@@ -44,7 +44,12 @@ export default mirrorCheck({
           yield { subject, severity, summary };
         } else if (related.size > 0) {
           const summary = `${blocks} ${listOf([...related], 3)}, which ${name} names as related. A Pod that uses it cannot start.`;
-          yield { subject, severity: 'warning', summary, advice: 'Narrow the pattern, unless nothing will run that image.' };
+          yield {
+            subject,
+            severity: 'warning',
+            summary,
+            advice: 'Narrow the pattern, unless nothing will run that image.',
+          };
         }
         if (bundles.some(({ relatedImages }) => !relatedImages))
           yield outOfReach('Some bundles list no related images, so blockedImages was not compared with those.');

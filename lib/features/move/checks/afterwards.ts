@@ -14,7 +14,8 @@ export default [
       const { version, outcome, reasons } = nextUpgradeOf(next);
       if (outcome === 'refused')
         yield `OLM v1 will refuse its next upgrade, to ${version}, so upgrade under OLM v0 first. ${reasons.slice(0, 2).join(' ')}`;
-      if (outcome === 'unknown') yield `Whether OLM v1 accepts its next upgrade, to ${version}, is not checked. ${reasons[0]}`;
+      if (outcome === 'unknown')
+        yield `Whether OLM v1 accepts its next upgrade, to ${version}, is not checked. ${reasons[0]}`;
       if (next.deletedCrds.length > 0)
         yield `Its next upgrade, to ${version}, drops ${listOf(next.deletedCrds)}. OLM v1 then deletes every resource of that kind, which OLM v0 would keep.`;
     },

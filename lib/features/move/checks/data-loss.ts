@@ -12,7 +12,9 @@ export default moveCheck({
   severity: 'error',
   advice: 'Remove that field or that owner reference first.',
   *run({ operator, stored, review, unread }) {
-    const atRisk = stored.flatMap((fact) => (fact.known ? fact.value.filter((each) => goesWithOperator(operator, each)) : []));
+    const atRisk = stored.flatMap((fact) =>
+      fact.known ? fact.value.filter((each) => goesWithOperator(operator, each)) : [],
+    );
     const names = listOf(atRisk.map(({ kind, metadata }) => `${kind} ${metadata.name}`));
     if (atRisk.length > 0)
       yield `The operator's CSV or Deployment owns ${names}, which Kubernetes would delete with it. Remove that owner reference first.`;

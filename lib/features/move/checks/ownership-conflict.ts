@@ -9,14 +9,17 @@ import { moveCheck, nameOthers, sortConflicts } from '../move-check';
 export default moveCheck({
   rule: 'ownership-conflict',
   title: 'Object has another owner',
-  about: 'One of its CRDs or other objects has another owner, or OLM v1 has the Boxcutter runtime, which adopts nothing.',
+  about:
+    'One of its CRDs or other objects has another owner, or OLM v1 has the Boxcutter runtime, which adopts nothing.',
   severity: 'error',
   advice: 'Keep it under OLM v0 for as long as that holds.',
   *run({ operator, crds, platform, review, unread }) {
     const { namespace, record, subscription } = operator;
     // Once its Subscription is gone, the operator goes by the name of its CSV.
     const isItself = (owner: OperatorId): boolean =>
-      owner.generation === 'v0' && owner.namespace === namespace && [record.operator, record.bundle].includes(owner.name);
+      owner.generation === 'v0' &&
+      owner.namespace === namespace &&
+      [record.operator, record.bundle].includes(owner.name);
     const shared = crds.map((crd) => ({ crd: crd.name, ...nameOthers(ownersOf(crd), isItself, describeOperator) }));
     for (const [names, alike] of groupBy(shared, (each) => each.names)) {
       const { count } = alike[0]!;
@@ -29,6 +32,9 @@ export default moveCheck({
     if (!review) return;
     yield* sortConflicts(operator, review.conflicts).obstacles;
     // The plan that held the manifests goes with the Subscription, and by then every step that needs them is done.
-    if (subscription) yield* reasonsNotChecked(review.checks, 'ownership-conflict').slice(0, 1).map(review.bundles[0]!.unread ? unknown : unread);
+    if (subscription)
+      yield* reasonsNotChecked(review.checks, 'ownership-conflict')
+        .slice(0, 1)
+        .map(review.bundles[0]!.unread ? unknown : unread);
   },
 });

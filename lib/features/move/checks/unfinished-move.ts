@@ -8,6 +8,7 @@ export default moveCheck({
   advice: 'Finish that move first.',
   *run({ otherMove, unread }) {
     if (!otherMove.known) yield unread(otherMove.reason);
-    else if (otherMove.value) yield `The move of ${otherMove.value} in this namespace is unfinished. Finish that first.`;
+    else if (otherMove.value)
+      yield `The move of ${otherMove.value} in this namespace is unfinished. Finish that first.`;
   },
 });

@@ -44,7 +44,14 @@ describe('the report', () => {
       fc.property(anyPackage, anyPackage, (old, now) => {
         const diff = diffCatalogs({ packages: [old] }, { packages: [now] });
         const rests = now.channels.every(({ name, entries }) =>
-          entries.every((entry) => walkUpgrades(now, name, now.bundles.find((bundle) => bundle.name === entry.name)).end === 'head'),
+          entries.every(
+            (entry) =>
+              walkUpgrades(
+                now,
+                name,
+                now.bundles.find((bundle) => bundle.name === entry.name),
+              ).end === 'head',
+          ),
         );
         const verdict = verdictOf(diff, stuckAfter(diff, { packages: [now] }, 'kettle'));
         expect(verdict === 'Nobody is stranded').toBe(rests && diff.stranded.length === 0);
@@ -53,8 +60,12 @@ describe('the report', () => {
   });
 
   it('names a loop through the head, which strands nobody', () => {
-    const looping = catalog({ stable: { ...chain('1.0.0', '1.1.0', '1.2.0'), '1.1.0': { replaces: '1.0.0', skipRange: '>1.1.0' } } });
-    expect(diffLines(comparing(OLD, looping))[1]).toBe('  kettle, channel stable: 1.0.0, 1.1.0 and 1.2.0. OLM goes round in a loop for ever.');
+    const looping = catalog({
+      stable: { ...chain('1.0.0', '1.1.0', '1.2.0'), '1.1.0': { replaces: '1.0.0', skipRange: '>1.1.0' } },
+    });
+    expect(diffLines(comparing(OLD, looping))[1]).toBe(
+      '  kettle, channel stable: 1.0.0, 1.1.0 and 1.2.0. OLM goes round in a loop for ever.',
+    );
   });
 });
 
@@ -63,7 +74,9 @@ describe("a pull request's comment", () => {
 
   it('has the verdict, the stranded, the new hops and a picture', async () => {
     const provides = [{ group: 'example.test', version: 'v1', kind: 'Pot' }];
-    const after = { packages: [kettle({ stable: { '1.3.0': { skipRange: '>=1.1.0 <1.3.0' } } }, { '1.3.0': { provides } })] };
+    const after = {
+      packages: [kettle({ stable: { '1.3.0': { skipRange: '>=1.1.0 <1.3.0' } } }, { '1.3.0': { provides } })],
+    };
     const comment = await pullRequestComment(comparing(OLD, after), unread);
     expect(comment).toMatch(/^## 1 version is stranded\n/);
     expect(comment).toContain('| kettle | stable | 1.0.0 | It is removed, and OLM takes no edge from it. |');
@@ -74,8 +87,12 @@ describe("a pull request's comment", () => {
 
   it("keeps a catalog's text as text, and fits GitHub's limit", async () => {
     const hostile = '"]\n```\n@team <img>';
-    const packages = (versions) => Array.from({ length: 400 }, (_, at) => renamed(kettle({ [hostile]: chain(...versions) }), `p${at}`));
-    const comment = await pullRequestComment(comparing({ packages: packages(['1.0.0']) }, { packages: packages(['1.0.0', '1.1.0']) }), unread);
+    const packages = (versions) =>
+      Array.from({ length: 400 }, (_, at) => renamed(kettle({ [hostile]: chain(...versions) }), `p${at}`));
+    const comment = await pullRequestComment(
+      comparing({ packages: packages(['1.0.0']) }, { packages: packages(['1.0.0', '1.1.0']) }),
+      unread,
+    );
     expect(comment).not.toMatch(/@team|(?<!\\)<img/);
     expect(comment.length).toBeLessThan(65_536);
     expect(comment).toMatch(/There is no room for the changes to .* more\.$/);
@@ -84,7 +101,9 @@ describe("a pull request's comment", () => {
   it('counts a hop as new exactly where OLM now takes another', () => {
     fc.assert(
       fc.property(anyPackage, anyPackage, (old, now) => {
-        const added = changedHops(old, now).flatMap(({ channel, added }) => added.map(({ from, to }) => `${channel} ${from.name} ${to.name}`));
+        const added = changedHops(old, now).flatMap(({ channel, added }) =>
+          added.map(({ from, to }) => `${channel} ${from.name} ${to.name}`),
+        );
         const bundles = new Map([...old.bundles, ...now.bundles].map((bundle) => [bundle.name, bundle]));
         const expected = now.channels.flatMap(({ name }) =>
           [...bundles.values()].flatMap((bundle) => {
@@ -230,7 +249,9 @@ describe('the extensions of a cluster', () => {
 
   it('are named where their package goes, and nothing says that none is affected', () => {
     const after = { packages: [] };
-    const lines = diffLines(comparing(OLD, after, { subscriptions: [], extensions: impactsAt('1.2.0', '1.2.0', after) }));
+    const lines = diffLines(
+      comparing(OLD, after, { subscriptions: [], extensions: impactsAt('1.2.0', '1.2.0', after) }),
+    );
     expect(lines.slice(0, 2)).toEqual([
       'ClusterExtensions',
       '  brewer would be stranded at 1.2.0. No available ClusterCatalog has package kettle.',
