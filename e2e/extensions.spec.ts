@@ -35,6 +35,8 @@ test('extensions are approved, held, repaired and moved, on the screens that v0 
   await page.getByLabel('Ticket reference').fill('CHG-7');
   await expectAccessible(page);
   await button(page, 'Approve').click();
+  await expect(page.getByRole('list', { name: 'Results' })).toContainText(/Approved.*1\.0\.0 → 1\.1\.0/);
+  await button(page, 'Dismiss').click();
   await expect(page.getByRole('main')).toContainText('1.1.0 → 1.2.0');
   await tab(page, 'Summary').click();
   await expect(page.getByRole('main')).toContainText('CHG-7');

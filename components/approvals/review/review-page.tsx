@@ -14,6 +14,7 @@ import { QueryView } from '@/components/ui/query-view';
 import type { PlanReview, PlanSummary } from '@/lib/features/approvals/view';
 import type { OperatorName } from '@/lib/state/find-operator';
 import { addressOf } from '@/lib/state/operator';
+import { ApprovalNotice, isApproved } from '../approval-result';
 import { ConfirmApproval } from '../confirm-approval';
 import { MoveLabel } from '../moves';
 import { DecidedPlan, Setback } from '../plan-approval';
@@ -55,6 +56,14 @@ export function ReviewOfPending(pending: OperatorName): ReactNode {
 
 function ReviewBody({ query, hasTitle }: { query: Reviewed; hasTitle?: boolean }): ReactNode {
   const approver = useApprover();
+  // An extension has no plan that stays, and its review moves on to the next version.
+  const approved = [...approver.attempts.values()].find((each) => each.plan.generation === 'v1' && isApproved(each));
+  if (approved)
+    return (
+      <Card>
+        <ApprovalNotice attempt={approved} approver={approver} />
+      </Card>
+    );
   return (
     <>
       <ConfirmApproval approver={approver} />
