@@ -116,7 +116,9 @@ function What({ record }: { record: HistoryRecord }): ReactNode {
       {outcome === 'uncertain' && <Badge tone="warn">Not seen to finish</Badge>}
       <div className="text-muted md:hidden">{[namespace, by, ticket].filter(Boolean).join(' · ')}</div>
       {reason && <q className="block text-muted">{reason}</q>}
-      {accepted.length > 0 && <div className="text-warn">Accepted: {listOf(accepted, Infinity)}</div>}
+      {accepted.length > 0 && (
+        <div className="text-warn">Accepted: {listOf(accepted, Infinity).replaceAll('-', ' ')}</div>
+      )}
     </div>
   );
 }

@@ -41,7 +41,12 @@ function PodLog({ view: { pods, runsIn, freshness, permission } }: { view: PodsV
   const url = apiUrl('operator/log', { ...operator, pod, container });
   const ref = { type: RESOURCES.pods, namespace: runsIn, name: pod };
   const picker = (
-    <Select aria-label="Pod and container" value={source.key} onChange={({ target }) => choose(target.value)}>
+    <Select
+      aria-label="Pod and container"
+      className="w-full"
+      value={source.key}
+      onChange={({ target }) => choose(target.value)}
+    >
       {sources.map(({ key }) => (
         <option key={key}>{key}</option>
       ))}

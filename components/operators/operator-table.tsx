@@ -163,7 +163,7 @@ const DETAILS: Column<OperatorRow>[] = [
   {
     header: 'Watches',
     cell: ({ watches }) => (watches ? describeTargets(watches) : '–'),
-    className: 'max-w-44 truncate text-muted max-lg:hidden',
+    className: 'max-w-44 truncate text-muted max-xl:hidden',
   },
   { header: 'Last change', cell: (row) => <LastChange row={row} />, className: 'text-right text-muted max-md:hidden' },
 ];

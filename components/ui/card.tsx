@@ -25,7 +25,7 @@ export function Card({ title, note, actions, flush, className, children }: CardP
             {title}
           </h2>
           {note && <span className="text-xs text-muted">{note}</span>}
-          {actions && <div className="ml-auto flex flex-wrap items-center gap-2">{actions}</div>}
+          {actions && <div className="ml-auto flex max-w-full flex-wrap items-center gap-2">{actions}</div>}
         </header>
       )}
       <div className={clsx(!flush && 'p-4')}>{children}</div>
