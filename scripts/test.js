@@ -76,8 +76,8 @@ async function lanes() {
   ensureBuilt();
   const { hasBrowser, hasCluster } = await installTools();
   return [
-    [...statics, { ...BROWSER, lacks: !hasBrowser && NEEDS_BROWSER }],
-    [unit, { ...vitest('API-server tests', 'api'), lacks: !hasCluster && NEEDS_CLUSTER }],
+    [unit, { ...BROWSER, lacks: !hasBrowser && NEEDS_BROWSER }],
+    [...statics, { ...vitest('API-server tests', 'api'), lacks: !hasCluster && NEEDS_CLUSTER }],
   ];
 }
 
