@@ -16,7 +16,6 @@ import type { Session } from '@/server/session/session';
 import { log } from './log';
 import { EXIT_STATUS_HEADER, inputInQuery, openApiDocument, publicRoutes, type PublicRoute } from './public-api';
 import { answerCommand } from './remote-caller';
-import { BASE_PATH } from './responses';
 import { answerIfHeavy } from './workers/heavy';
 
 const NAMESPACE = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
@@ -46,7 +45,8 @@ const submission = z.object({
   holdOverride: reasonText.optional(),
 });
 
-const app = new Hono({ getPath: ({ url }) => new URL(url).pathname.replace(`${BASE_PATH}/api/`, '/') });
+// Next has already taken the base path off the URL.
+const app = new Hono({ getPath: ({ url }) => new URL(url).pathname.replace(/^\/api\//, '/') });
 
 for (const operation of OPERATIONS as Operation[]) {
   const serve = { read: serveRead, action: serveAction, change: serveChange }[operation.kind];
