@@ -68,6 +68,7 @@ test('a dependency is OLM’s doing, and a failure keeps its raw words out of th
   });
   const wake = await open(await (await stage('tracing')).open(), { namespace: 'tracing', name: 'wake-operator' });
   expect(wake.filter(({ kind }) => kind === 'trouble')).toMatchObject([
+    { what: expect.stringMatching(/^Approved .* 1\.1\.0.*, which did not finish$/) },
     { what: '1.1.0 has failed', raw: expect.stringContaining('immutable') },
   ]);
 });
