@@ -1,4 +1,11 @@
-import { findingsOf, gapsIn, uncheckedOf, type CheckResult, type Unchecked } from '@/lib/base/check/check';
+import {
+  findingsOf,
+  gapsIn,
+  outcomeOfCheck,
+  uncheckedOf,
+  type CheckResult,
+  type Unchecked,
+} from '@/lib/base/check/check';
 import type { Fact } from '@/lib/base/check/fact';
 import type { Finding } from '@/lib/base/check/finding';
 import { groupBy } from '@/lib/base/group-by';
@@ -84,7 +91,7 @@ export function mergeResults(results: UpgradeResult[]): UpgradeResult[] {
   return [...groupBy(results, ({ rule }) => rule)].map(([rule, same]) => {
     const findings = distinct(findingsOf(same));
     const unchecked = distinct(same.flatMap((each) => each.unchecked));
-    const outcome = findings.length > 0 ? 'fails' : unchecked.length > 0 ? 'not-checked' : 'passes';
+    const outcome = outcomeOfCheck(findings, unchecked);
     const notes = [...new Set(same.flatMap((each) => each.notes))];
     return { rule, title: same[0]!.title, outcome, findings, unchecked, notes };
   });

@@ -169,6 +169,6 @@ async function authenticate({ url, headers }: Request, mayWrite = false): Promis
   return session;
 }
 
-function json(body: unknown, status: number, headers = {}): Response {
-  return Response.json(body, { status, headers: { ...headers, 'Cache-Control': 'no-store' } });
+function json(body: unknown, status: number): Response {
+  return Response.json(body, { status, headers: { 'Cache-Control': 'no-store' } });
 }

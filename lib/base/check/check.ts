@@ -130,9 +130,12 @@ function resultOf<F extends Finding>(check: Rule, observations: Observations<F>)
         result.unchecked.push({ rule: cause, what, reason, isOutOfReach });
     } else result.findings.push(findingOf(check, seen));
   }
-  if (result.findings.length > 0) result.outcome = 'fails';
-  else if (result.unchecked.length > 0) result.outcome = 'not-checked';
+  result.outcome = outcomeOfCheck(result.findings, result.unchecked);
   return result;
+}
+
+export function outcomeOfCheck(findings: Finding[], unchecked: Unchecked[]): CheckResult['outcome'] {
+  return findings.length > 0 ? 'fails' : unchecked.length > 0 ? 'not-checked' : 'passes';
 }
 
 export function findingOf<F extends Finding>(check: Rule, found: Found<F>): F {
