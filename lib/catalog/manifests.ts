@@ -1,8 +1,10 @@
-import { contentLine } from '@/lib/base/documents/document';
+import { LRUCache } from 'lru-cache';
+import { contentLine, type SourceDocument } from '@/lib/base/documents/document';
 import { readDocuments } from '@/lib/base/documents/parse';
 import { valueAt } from '@/lib/base/documents/paths';
 import { isKubeObject, isRecord, type KubeObject } from '@/lib/base/kube/objects';
 import { sanitize } from '@/lib/base/kube/sanitize';
+import { memoize } from '@/lib/base/memoize';
 
 /** What a bundle installs. */
 export interface BundleManifests {
@@ -37,17 +39,45 @@ export type UnparsedManifests =
 
 /** OLM goes by a manifest's kind: it takes one with no `apiVersion`, and any Secret for a core one. */
 export function asManifest(value: unknown): KubeObject | undefined {
-  const object = isRecord(value) ? { ...value, apiVersion: value.apiVersion ?? '' } : undefined;
+  return isRecord(value) ? manifestOf(value) : undefined;
+}
+
+const manifestOf = memoize((value: Record<string, unknown>): KubeObject | undefined => {
+  const object = { ...value, apiVersion: value.apiVersion ?? '' };
   if (!isKubeObject(object)) return undefined;
   const { apiVersion, kind } = object;
   return kind === 'Secret' ? { ...sanitize({ ...object, apiVersion: 'v1' }), apiVersion } : sanitize(object);
+});
+
+const crdFiles = new LRUCache<string, SourceDocument[]>({
+  maxSize: 16 * 2 ** 20,
+  sizeCalculation: (_, text) => text.length,
+  ttl: 60_000,
+  ttlAutopurge: true,
+});
+
+/**
+ * `readDocuments`, for a file that may be a bundle's. CRDs are most of a bundle, and seldom change from one version to
+ * the next. So the same text gives the same objects, and all that is memoized on them is done once.
+ */
+export function* readManifestFile(text: string): Generator<SourceDocument> {
+  const kept = crdFiles.get(text);
+  if (kept) return yield* kept;
+  let crds: SourceDocument[] | undefined = [];
+  for (const document of readDocuments(text)) {
+    if (document.value === null || valueAt(document.value, ['kind']) === 'CustomResourceDefinition')
+      crds?.push(document);
+    else crds = undefined;
+    yield document;
+  }
+  if (crds?.length) crdFiles.set(text, crds);
 }
 
 /** A file that cannot be read spoils no other. */
 export function parseManifests(files: { name: string; text: string }[]): Required<BundleManifests> {
   const manifests: Required<BundleManifests> = { objects: [], problems: [], places: new Map() };
   for (const { name, text } of files) {
-    for (const document of readDocuments(text)) {
+    for (const document of readManifestFile(text)) {
       const { value, problem } = document;
       // A parser's message can quote the text, and so a Secret's values.
       const cause = problem && (/\bSecret\b/.test(text) ? 'it is not valid YAML or JSON' : problem.message);

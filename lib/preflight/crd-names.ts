@@ -1,7 +1,8 @@
 import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
+import { memoize } from '@/lib/base/memoize';
 
 /** A group has one set of resource names and one of kinds. The API server fills in the singular and the list's kind. */
-function namesOf({ spec, status }: Crd): Map<string, string> {
+const namesOf = memoize(({ spec, status }: Crd): Map<string, string> => {
   const names = status?.acceptedNames?.plural ? status.acceptedNames : spec?.names;
   if (!names?.kind) return new Map();
   const { kind, listKind, plural, singular, shortNames } = names;
@@ -10,7 +11,7 @@ function namesOf({ spec, status }: Crd): Map<string, string> {
     ...[kind, listKind || `${kind}List`].map((name) => [`kind ${name}`, name] as const),
     ...resources.map((name) => [`name ${name}`, name] as const),
   ]);
-}
+});
 
 /**
  * Mirrors the API server's naming controller. It stores a CRD that asks for a name which another of its group has,

@@ -1,6 +1,7 @@
 import { Failure } from '@/lib/base/errors';
 import { groupBy } from '@/lib/base/group-by';
 import type { PolicyRule } from '@/lib/base/kube/builtin';
+import { memoize } from '@/lib/base/memoize';
 
 const MAX_GRANTS = 200_000;
 
@@ -26,8 +27,10 @@ interface Atom extends Omit<Grant, 'scope' | 'resourceNames'> {
 
 /** What `rules` allow and `others` do not. It goes by effect, so splitting, order and wildcards make no difference. */
 export function grantsBeyond(rules: ScopedRules[], others: ScopedRules[]): Grant[] {
+  const atoms = expand(withoutRepeats(rules, others));
+  if (atoms.length === 0) return [];
   const isCovered = coverageOf(expand(others));
-  const beyond = expand(rules).filter((atom) => !isCovered(atom));
+  const beyond = atoms.filter((atom) => !isCovered(atom));
   const sameButForName = groupBy(beyond, ({ name, ...atom }) => JSON.stringify(atom));
   return [...sameButForName.values()].map((atoms) => {
     const { name, namespaces, ...grant } = atoms[0]!;
@@ -38,6 +41,17 @@ export function grantsBeyond(rules: ScopedRules[], others: ScopedRules[]): Grant
       ...(namespaces && { namespaces }),
       ...(!names.includes(undefined) && { resourceNames: [...new Set(names as string[])].sort() }),
     };
+  });
+}
+
+const textOf = memoize((rule: PolicyRule) => JSON.stringify(rule));
+
+/** Most of what a bundle grants, its predecessor granted in the same words. */
+function withoutRepeats(scoped: ScopedRules[], others: ScopedRules[]): ScopedRules[] {
+  const byPlace = groupBy(others, ({ namespaces }) => JSON.stringify(namespaces));
+  return scoped.map(({ rules, namespaces }) => {
+    const held = new Set(byPlace.get(JSON.stringify(namespaces))?.flatMap((other) => other.rules.map(textOf)));
+    return { namespaces, rules: rules.filter((rule) => !held.has(textOf(rule))) };
   });
 }
 
@@ -70,18 +84,14 @@ function coverageOf(atoms: Atom[]): (atom: Atom) => boolean {
     keyOf(group, group === null ? resource.replace(/\*+$/, '*') : resource, verb, name),
   );
   return (atom) => {
-    // Most of what a bundle grants, its predecessor granted in the same words.
-    const same = index.get(keyOf(atom.group, atom.resource, atom.verb, atom.name));
-    if (same?.some(({ namespaces }) => !namespaces)) return true;
-    const matches = (atom.group === null ? [null] : [atom.group, '*']).flatMap((group) =>
-      patternsMatching(atom).flatMap((resource) =>
-        [atom.verb, '*'].flatMap((verb) =>
-          [atom.name, undefined].flatMap((name) => index.get(keyOf(group, resource, verb, name)) ?? []),
-        ),
-      ),
-    );
-    if (matches.some(({ namespaces }) => !namespaces)) return true;
-    const reached = new Set([...new Set(matches.map(({ namespaces }) => namespaces!))].flat());
+    const places = new Set<string[] | undefined>();
+    for (const resource of patternsMatching(atom))
+      for (const group of atom.group === null ? [null] : [atom.group, '*'])
+        for (const verb of [atom.verb, '*'])
+          for (const name of new Set([atom.name, undefined]))
+            index.get(keyOf(group, resource, verb, name))?.forEach(({ namespaces }) => places.add(namespaces));
+    if (places.has(undefined)) return true;
+    const reached = new Set([...places].flat());
     return atom.namespaces?.every((namespace) => reached.has(namespace)) ?? false;
   };
 }

@@ -78,7 +78,7 @@ export function canPrune(before: Schema, after: Schema): boolean {
 }
 
 function keepsLess(before: Schema, after: Schema, isRoot = false): boolean {
-  if (after === ANYTHING) return false;
+  if (after === ANYTHING || after === before) return false;
   if (before[EMBEDDED] && !after[EMBEDDED]) return true;
   const drops = (old: Schema | undefined, now: Schema | undefined): boolean =>
     old !== undefined && (now === undefined || keepsLess(old, now));

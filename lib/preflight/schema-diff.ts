@@ -30,7 +30,7 @@ const diffs = memoize((before: Schema) => memoize((after: Schema) => [...changes
 
 /** The outermost differences only: a new object is one change, however many fields it has. */
 export function diffSchemas(before: Schema, after: Schema): SchemaChange[] {
-  return diffs(before)(after);
+  return before === after ? [] : diffs(before)(after);
 }
 
 function* changesBetween(before: Schema, after: Schema, path: PathStep[]): Generator<SchemaChange> {

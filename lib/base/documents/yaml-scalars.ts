@@ -17,10 +17,12 @@ export class Unquoted {
 
 const TRUE = /^(?:[yY]|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(?:[nN]|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
+const NUMBER_STARTS = '-+.0123456789';
 const NUMBER = /^[-+]?(?:0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+|(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?)$/;
 
 function readNumber(text: string): number {
-  const plain = /^[-+.\d]/.test(text) ? text.replaceAll('_', '') : '';
+  if (!NUMBER_STARTS.includes(text[0]!)) return NaN;
+  const plain = text.replaceAll('_', '');
   if (!NUMBER.test(plain)) return NaN;
   const magnitude = Number(plain.replace(/^[-+]/, '').replace(/^0(?=[0-7]+$)/, '0o'));
   return plain.startsWith('-') ? -magnitude : magnitude;

@@ -1,9 +1,9 @@
 import { isError } from '@/lib/base/check/finding';
 import { contentLine, type SourceDocument } from '@/lib/base/documents/document';
-import { readDocuments } from '@/lib/base/documents/parse';
 import { Failure, isFailure } from '@/lib/base/errors';
 import { isRecord } from '@/lib/base/kube/objects';
 import { bundlesWithImage } from '@/lib/catalog/find-bundle';
+import { readManifestFile } from '@/lib/catalog/manifests';
 import type { Catalog, CatalogFinding, FilePlace } from '@/lib/catalog/model';
 import { releasesOf } from '@/lib/catalog/templates/choice';
 import { adviceWithFlags, placedSummary } from '@/lib/catalog/unread-files';
@@ -173,7 +173,7 @@ async function documentsOf(
 ): Promise<{ text: string; documents: Iterable<SourceDocument> }> {
   try {
     const text = await tree.read(path);
-    return { text, documents: readDocuments(text) };
+    return { text, documents: readManifestFile(text) };
   } catch (error) {
     if (!isFailure(error, 'invalid')) throw error;
     return {

@@ -3,6 +3,7 @@ import type { CustomResourceDefinition as Crd } from '@/lib/base/kube/builtin';
 import type { Gvk } from '@/lib/base/kube/objects';
 import type { ApiDescription, CsvSummary } from '@/lib/base/kube/olm';
 import { servedVersionsOf } from '@/lib/base/kube/schema';
+import { memoize } from '@/lib/base/memoize';
 import { sameGvk } from '@/lib/catalog/requirements';
 import { apisOf } from '@/lib/state/csv';
 import { checkMinKubeVersion } from '@/lib/state/min-kube-version';
@@ -64,7 +65,7 @@ function judgeCrd({ name = '', version }: ApiDescription, { crds }: ClusterFacts
   const crd: Fact<Crd | undefined> = (shipper && plannedCrds(shipper).get(name)) ?? crds.get(name) ?? NOT_READ;
   // A catalog admits no bundle that lacks a CRD which its CSV owns.
   if (!crd.known) return shipper?.unread ? passes('Every CRD that it needs will be there.') : crd;
-  const clash = shipper && crd.value && nameClash(crd.value, crdsAfter(crds, bundles));
+  const clash = shipper && crd.value && nameClash(crd.value, crdsAfter(crds)(bundles));
   if (clash) {
     const message = `The API server will not serve the CRD ${name}, because ${clash.holder} already has the name ${clash.name}.`;
     return fails(`another CRD has the name ${clash.name}`, message);
@@ -78,10 +79,12 @@ function judgeCrd({ name = '', version }: ApiDescription, { crds }: ClusterFacts
   return fails('a CRD that it needs is missing', `It needs the CRD ${name}, which ${lack}.`);
 }
 
-function crdsAfter(existing: ClusterFacts['crds'], bundles: PlannedBundle[]): Crd[] {
-  const all = new Map([...existing, ...bundles.flatMap((bundle) => [...plannedCrds(bundle)])]);
-  return [...all.values()].flatMap((crd) => (crd.known && crd.value) || []);
-}
+const crdsAfter = memoize((existing: ClusterFacts['crds']) =>
+  memoize((bundles: PlannedBundle[]): Crd[] => {
+    const all = new Map([...existing, ...bundles.flatMap((bundle) => [...plannedCrds(bundle)])]);
+    return [...all.values()].flatMap((crd) => (crd.known && crd.value) || []);
+  }),
+);
 
 function judgeApi(api: Gvk, cluster: ClusterFacts, { bundles, steps }: Rollout): Seen {
   const csvs = bundles.map(summaryOf);
