@@ -219,6 +219,40 @@ describe.skipIf(lacksCluster())('kubeconfigs', () => {
     expect([...asked]).toEqual([host]);
   });
 
+  async function failureThrough(proxy, settings) {
+    onTestFinished(() => void proxy.close());
+    const kubeconfig = cluster.kubeconfig({ cluster: settings });
+    const { code, stderr } = await runCli(['forecast', '--kubeconfig', kubeconfig]);
+    expect(code).toBe(2);
+    return stderr;
+  }
+
+  it.each(['http', 'socks5'])('hold a certificate to the server’s address behind a proxy for %s', async (scheme) => {
+    const proxy = PROXIES[scheme](new Set());
+    const settings = { server: 'https://127.0.0.9:1', 'proxy-url': `${scheme}://127.0.0.1:${await listen(proxy)}` };
+    expect(await failureThrough(proxy, settings)).toContain("IP: 127.0.0.9 is not in the cert's list");
+  });
+
+  it.each([201, 403, 404])('never take a proxy’s own %i for the server’s answer', async (status) => {
+    const proxy = createServer().on('connect', (_, socket) =>
+      socket.end(`HTTP/1.1 ${status} So\r\nContent-Length: 2\r\n\r\n{}`),
+    );
+    const settings = { 'proxy-url': `http://127.0.0.1:${await listen(proxy)}` };
+    expect(await failureThrough(proxy, settings)).toContain(`its proxy answered ${status}`);
+  });
+
+  it('check the server’s certificate, unless they say not to', async () => {
+    const noAuthority = { 'certificate-authority': undefined, 'certificate-authority-data': undefined };
+    const { stderr } = await runCli(['forecast', '--kubeconfig', cluster.kubeconfig({ cluster: noAuthority })]);
+    expect(stderr).toMatch(/No answer from the API server.*certificate/);
+    await expectToWork(cluster.kubeconfig({ cluster: { ...noAuthority, 'insecure-skip-tls-verify': true } }));
+  });
+
+  it('refuse an auth-provider that kubectl has dropped, and never go on without a name', async () => {
+    const kubeconfig = cluster.kubeconfig({ credentials: { 'auth-provider': { name: 'gcp' } } });
+    expect((await runCli(['forecast', '--kubeconfig', kubeconfig])).stderr).toContain('auth-provider gcp');
+  });
+
   it('learn the user’s name on older releases, and approve without one', async () => {
     const proxy = await startFaultProxy(cluster);
     onTestFinished(proxy.stop);

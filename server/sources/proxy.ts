@@ -1,4 +1,7 @@
+import type { Agent } from 'node:http';
+import type { RequestOptions } from 'node:https';
 import { BlockList, isIP } from 'node:net';
+import { checkServerIdentity } from 'node:tls';
 import { domainToASCII } from 'node:url';
 
 type Environment = Record<string, string | undefined>;
@@ -11,7 +14,7 @@ export function proxyFromEnvironment(address: string, env: Environment = process
   const url = new URL(address);
   const read = (name: string): string => (env[name] || env[name.toLowerCase()] || '').trim();
   const proxy = read(url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
-  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const host = withoutBrackets(url.hostname);
   const port = url.port || (url.protocol === 'https:' ? '443' : '80');
   const exceptions = ['127.0.0.0/8', '::1', ...read('NO_PROXY').toLowerCase().split(',')];
   if (!proxy || host === 'localhost' || exceptions.some((entry) => isExcepted(entry.trim(), host, port))) {
@@ -19,6 +22,24 @@ export function proxyFromEnvironment(address: string, env: Environment = process
   }
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }
+
+/** The part of a request's options that says how it reaches the server. */
+export type Route = RequestOptions & { agent: Agent };
+
+/** `serverName` is what the server's certificate must name. */
+export async function throughProxy(proxy: string, serverName: string, keepAlive = false): Promise<Route> {
+  // As in Go, a SOCKS5 proxy resolves the server's name.
+  const agent = proxy.startsWith('socks')
+    ? new (await import('socks-proxy-agent')).SocksProxyAgent(proxy.replace(/^socks5:/, 'socks5h:'), { keepAlive })
+    : new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { keepAlive });
+  // For a server that is named by its address, both agents would check the proxy's name instead.
+  return {
+    agent,
+    checkServerIdentity: (_, certificate) => checkServerIdentity(withoutBrackets(serverName), certificate),
+  };
+}
+
+const withoutBrackets = (host: string): string => host.replace(/^\[|\]$/g, '');
 
 function isExcepted(entry: string, host: string, port: string): boolean {
   if (entry === '*') return true;

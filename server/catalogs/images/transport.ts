@@ -5,7 +5,7 @@ import tls from 'node:tls';
 import { Failure, isFailure, messageOf } from '@/lib/base/errors';
 import { patienceSeconds } from '@/server/sources/cluster';
 import { wasClosedWhileIdle } from '@/server/sources/live/transport';
-import { proxyFromEnvironment } from '@/server/sources/proxy';
+import { proxyFromEnvironment, throughProxy } from '@/server/sources/proxy';
 import { caFileFor, secureContextFor } from './certificates';
 
 export interface HttpRequest {
@@ -103,8 +103,13 @@ async function sendOnce(url: URL, asked: HttpRequest, mayRepeat = !asked.form): 
   let timer: NodeJS.Timeout | undefined;
   try {
     const isSecure = url.protocol === 'https:';
-    const agent = proxy ? await proxyAgent(proxy) : undefined;
-    const options = { method: form ? 'POST' : 'GET', headers, agent, ...(isSecure && tlsSettings(url, isInsecure)) };
+    const proxied = proxy && (await throughProxy(proxy, url.hostname));
+    const options = {
+      method: form ? 'POST' : 'GET',
+      headers,
+      ...proxied,
+      ...(isSecure && tlsSettings(url, isInsecure)),
+    };
     return await new Promise((resolve, reject) => {
       let isSettled = false;
       const request = (isSecure ? https : http).request(url, options, (response) => {
@@ -129,11 +134,6 @@ async function sendOnce(url: URL, asked: HttpRequest, mayRepeat = !asked.form): 
   } finally {
     clearTimeout(timer);
   }
-}
-
-async function proxyAgent(proxy: string): Promise<http.Agent> {
-  if (proxy.startsWith('socks')) return new (await import('socks-proxy-agent')).SocksProxyAgent(proxy);
-  return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy);
 }
 
 function describeFault(error: NodeJS.ErrnoException, { host }: URL, proxy = ''): Failure {

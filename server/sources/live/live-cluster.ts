@@ -24,7 +24,6 @@ import {
 } from '../cluster';
 import { discover } from './discovery';
 import { collectionPath, objectApiPath, proxyPath, selectorParams } from './paths';
-import { forwardPort } from './port-forward';
 import { connectionFailure, failureOfStatus, openRequest, requestJson, type ApiRequest } from './transport';
 
 const LOG_TAIL_LINES = '500';
@@ -173,8 +172,8 @@ export class LiveCluster implements Cluster {
     yield* this.lines({ path, params, accept: '*/*', signal, silenceMs: 0 });
   }
 
-  portForward(namespace: string, pod: string, port: number): Promise<Duplex> {
-    return forwardPort(this.credentials, namespace, pod, port);
+  async portForward(namespace: string, pod: string, port: number): Promise<Duplex> {
+    return (await import('./port-forward')).forwardPort(this.credentials, namespace, pod, port);
   }
 
   async proxyGet(

@@ -1,4 +1,6 @@
+import type { RequestOptions } from 'node:https';
 import { Duplex, PassThrough } from 'node:stream';
+import type { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { PortForward } from '@kubernetes/client-node/dist/portforward.js';
 import type { Credentials } from '@/server/sources/kubeconfig/credentials';
 import { failureOfStatus } from './transport';
@@ -12,7 +14,11 @@ export async function forwardPort(
   const fromPod = new PassThrough();
   const toPod = new PassThrough();
   const errors = new PassThrough();
-  const forwarder = new PortForward(credentials);
+  const config: Pick<KubeConfig, 'getCurrentCluster' | 'applyToHTTPSOptions'> = {
+    getCurrentCluster: () => ({ name: '', server: credentials.target.cluster.server, skipTLSVerify: false }),
+    applyToHTTPSOptions: (options) => credentials.applyToHTTPSOptions(options as RequestOptions),
+  };
+  const forwarder = new PortForward(config as KubeConfig);
   const open = (): ReturnType<PortForward['portForward']> =>
     forwarder.portForward(encodeURIComponent(namespace), encodeURIComponent(pod), [port], fromPod, errors, toPod);
   const opened = await open()

@@ -106,6 +106,10 @@ async function send(
   return new Promise((resolve, reject) => {
     let incoming: IncomingMessage | undefined;
     const outgoing = (url.protocol === 'https:' ? https : http).request(url, { ...options, timeout: silenceMs });
+    // The agent would pass a proxy's own answer off as the server's.
+    outgoing.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+      if (statusCode !== 200) reject(connectionFailure(credentials, new Error(`its proxy answered ${statusCode}`)));
+    });
     outgoing.on('response', (response) => resolve((incoming = response)));
     outgoing.on('timeout', () => (incoming ?? outgoing).destroy(new Error(`silent for ${silenceMs / 1000} s`)));
     outgoing.on('error', (error) => {
