@@ -35,19 +35,8 @@ function commandFirst(program: Command, args: string[]): string[] {
   return [...args.slice(start, end), ...args.slice(0, start), ...args.slice(end)];
 }
 
-/** Each command's code takes time to load. So these are only the ones that will run, or show in the help or a completion. */
+/** Each command's code takes time to load. So these are only the ones that may run, or whose flags may show. */
 export function neededCommands(names: string[], args: string[]): string[] {
-  const isCompleting = args[0] === COMPLETE;
-  const words = isCompleting ? args.slice(2, -1) : args.slice(0, args[0] === 'help' ? 3 : 2);
-  const named = (count: number): string[] =>
-    names.filter((name) =>
-      name
-        .split(' ')
-        .slice(0, count)
-        .every((word) => words.includes(word)),
-    );
-  const found = [named(2), named(1)].find(({ length }) => length > 0);
-  if (found) return found;
-  if (isCompleting) return names.filter((name) => name.startsWith(args.slice(2).at(-1) ?? ''));
-  return /^(-h|--help|help)$/.test(args[0] ?? '') ? names : [];
+  const words = args[0] === COMPLETE ? args.slice(2, -1) : args.slice(0, args[0] === 'help' ? 3 : 2);
+  return names.filter((name) => name.split(' ').every((word) => words.includes(word)));
 }

@@ -27,12 +27,17 @@ Exit status: 0 fine, 1 found errors or refused, 2 could not run.`;
 
 const program = new Command('olmscope')
   .description("See what Kubernetes' Operator Lifecycle Manager has done, what it will do next, and why it is stuck.")
+  // A command's own help has its arguments and flags, which are known only once it is loaded.
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .version(manifest.version)
   .addHelpText('after', EXAMPLES)
   .exitOverride();
 
 addServeCommand(program);
-const targets = (Object.keys(COMMANDS) as CommandName[]).map((name) => ({ name, target: addName(name) }));
+const targets = (Object.keys(COMMANDS) as CommandName[]).map((name) => ({
+  name,
+  target: addName(name).description(COMMANDS[name].about),
+}));
 addCompletionCommands(program);
 
 process.stdout.on('error', exitAfterFailedWrite);

@@ -10,7 +10,6 @@ import { Terminal } from './terminal';
 /** Gives a command its help, its flags and its action. */
 export function declareCommand(target: Commander, command: Command): void {
   const fields = fieldsOf(command.input);
-  target.description(command.about);
   if (command.hasSource !== false) addSourceOptions(target);
   for (const [name, schema, field] of fields) {
     if (field.isOperand) target.argument(field.placeholder!, field.about);

@@ -83,7 +83,7 @@ export function openApiDocument(routes: PublicRoute[]): object {
     const status = { description: "The command's exit status.", schema: { type: 'integer', enum: [0, 1, 2] } };
     return {
       operationId: name.replace(/[ -](.)/g, (_, letter: string) => letter.toUpperCase()),
-      summary: `olmscope ${name}: ${command.about}`,
+      summary: `olmscope ${name}: ${COMMANDS[name].about}`,
       parameters: [...inQuery, context],
       requestBody: method === 'POST' ? { required: true, content: asJson(schema) } : undefined,
       responses: {

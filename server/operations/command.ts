@@ -83,7 +83,6 @@ export interface CommonInput {
 
 /** An operation that is also a command. Its flags, help, route under `/api/v1/` and OpenAPI entry come from this. */
 export interface Command<Input extends z.ZodObject = z.ZodObject, Reply = unknown> {
-  about: string;
   example?: string;
   /** Each field is one of those in `fields.ts`. */
   input: Input;

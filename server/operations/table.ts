@@ -59,7 +59,7 @@ export const OPERATIONS = [
 
 type Named<Kind> = { [Each in Extract<(typeof OPERATIONS)[number], { kind: Kind }> as Each['name']]: Each };
 
-type CommandOf<Name extends CommandName> = Awaited<ReturnType<(typeof COMMANDS)[Name]>>['default'];
+type CommandOf<Name extends CommandName> = Awaited<ReturnType<(typeof COMMANDS)[Name]['load']>>['default'];
 
 /** A page may read a command's route too. */
 type CommandReads = {

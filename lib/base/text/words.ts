@@ -1,13 +1,13 @@
-const LIST_FORMAT = new Intl.ListFormat('en-GB');
+// Intl takes longer to start than some commands take to run, so the usual cases do without it.
 
 export function countOf(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
+  return `${count < 1000 ? count : count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
 }
 
 /** "a, b and c", or "a, b and 5 more" past the limit. */
 export function listOf(words: string[], limit = 5): string {
   const shown = words.length > limit ? [...words.slice(0, limit - 1), `${words.length - limit + 1} more`] : words;
-  return LIST_FORMAT.format(shown);
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 
 /** The sentences of some texts, each only once. */

@@ -17,7 +17,6 @@ import { flag } from '../fields';
 import { proposeApproval } from '../propose-approval';
 
 export default command({
-  about: 'review the upgrade or install that waits for an operator, approve it, and wait until it runs',
   example: 'olmscope approve --package etcd --to 0.9.4 --ticket CHG-42 --yes',
   input: actInput.extend({ to: flag('<version>', 'refuse unless this is the version that waits'), ...backupField }),
   reply: actReply,

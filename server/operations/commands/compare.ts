@@ -16,7 +16,6 @@ import { command } from '../command';
 import { operands, toggle } from '../fields';
 
 export default command({
-  about: "compare clusters' operators and versions; exits 1 if they differ",
   example: 'olmscope compare context:staging context:production --pins > pins.yaml',
   input: z.object({
     clusters: operands('<cluster...>', 'a snapshot, or context:NAME; two or more'),

@@ -17,7 +17,6 @@ import { fileOperand } from '../fields';
 const KINDS = ['CustomResourceDefinition', 'ClusterServiceVersion'];
 
 export default command({
-  about: "compare CRDs as OLM v1's upgrade safety check does; exits 1 if one is unsafe",
   input: z.object({
     old: fileOperand('<old>', 'a file of CRDs, a bundle folder, docker://BUNDLE-IMAGE, or - for standard input'),
     new: fileOperand('<new>', 'the same, after the upgrade'),

@@ -22,7 +22,6 @@ const entries = z.array(z.object({ package: z.string(), channel: z.string().null
 const changes = z.array(entries.element.extend({ kind: z.enum(['package', 'channel', 'bundle', 'entry']) }));
 
 export default command({
-  about: 'compare two catalogs, and with a cluster their Subscriptions; exits 1 if a version is stranded',
   input: z.object({
     old: catalogOperand('<old>'),
     new: catalogOperand('<new>'),

@@ -8,7 +8,6 @@ import { command } from '../command';
 import { findingReply, formatFlag, toggle } from '../fields';
 
 export default command({
-  about: 'say why operators are stuck, and how to repair them; exits 1 on any error',
   input: z.object({
     format: formatFlag(['text', 'markdown'], 'markdown gives a report to paste into a ticket', { conflicts: ['json'] }),
     verbose: toggle('give the evidence of every finding, and what each repair would do', { isLocal: true }),

@@ -13,7 +13,6 @@ import { command } from '../command';
 import { rightReply } from '../fields';
 
 export default command({
-  about: 'say what OLM v1 picks for each ClusterExtension, and review its next version; exits 1 if one fails or will',
   input: z.object({}),
   reply: z.object({
     extensions: z.array(

@@ -12,7 +12,6 @@ import { command } from '../command';
 import { flag, operands } from '../fields';
 
 export default command({
-  about: 'find operators and packages by name, CRD, image or permission',
   example: 'olmscope find --image kube-rbac-proxy:v0.13 --cluster context:staging --cluster context:production',
   input: z.object({
     text: operands('[text...]', "part of a name, of a CRD's full name or of an image"),

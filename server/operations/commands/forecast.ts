@@ -7,7 +7,6 @@ import { command } from '../command';
 const plan = z.array(z.object({ package: z.string(), bundle: z.string(), channel: z.string(), catalog: z.string() }));
 
 export default command({
-  about: 'show the plans that OLM will write in each namespace; exits 1 on a conflict',
   input: z.object({}),
   reply: z.object({
     namespaces: z.array(

@@ -3,7 +3,6 @@ import { actInput, actOnChange, actReply, backupField } from '../act';
 import { command } from '../command';
 
 export default command({
-  about: 'take an operator back to the version from which it was last upgraded',
   input: actInput.extend(backupField),
   reply: actReply,
   hasRoute: false,

@@ -45,7 +45,6 @@ const channelReply = z.object({
 });
 
 export default command({
-  about: "show each channel's head and next hops, or export the upgrade graph",
   input,
   reply: z.object({ channels: z.array(channelReply) }),
   async run(caller, options) {

@@ -37,7 +37,6 @@ const entry = z.object({
 });
 
 export default command({
-  about: 'list who approved or changed what, when, and under which ticket',
   example: 'olmscope history --package etcd --since 30d --format csv > etcd.csv',
   input: z.object({
     package: flag('<name>', 'only this package'),

@@ -5,7 +5,6 @@ import { command } from '../command';
 import { flag } from '../fields';
 
 export default command({
-  about: "hold an operator's upgrades, so that olmscope approves none of them",
   example: 'olmscope hold --package etcd --reason "Wait for the audit" --yes',
   input: actInput.extend({
     reason: flag('<text>', 'why, which everyone who wants to approve will see', {

@@ -11,7 +11,6 @@ import { command } from '../command';
 import { flag, toggle } from '../fields';
 
 export default command({
-  about: 'install an operator from a catalog, into --namespace or the one that it suggests',
   example: 'olmscope install --package etcd -n databases --approval Manual --version 0.9.2',
   input: actInput.extend({
     olm: flag('<olm>', 'which OLM installs it (default: v0, where that offers it)', {

@@ -31,7 +31,6 @@ const lintFinding = findingReply.extend({
 });
 
 export default command({
-  about: 'report all that opm validate rejects, and what it misses; exits 1 on errors',
   input: z.object({
     catalog: catalogOperand(),
     format: formatFlag(['sarif', 'github'], 'print SARIF, or annotations for GitHub Actions'),

@@ -6,7 +6,6 @@ import { actInput, actOnChange, actReply, backupField } from '../act';
 import { command } from '../command';
 
 export default command({
-  about: 'move an operator from OLM v0 to v1, or finish such a move',
   input: actInput.extend(backupField),
   reply: actReply,
   hasRoute: false,

@@ -9,7 +9,6 @@ import { command } from '../command';
 import { findingReply } from '../fields';
 
 export default command({
-  about: 'say whether each v0 operator can move to OLM v1; exits 1 if one is blocked',
   input: z.object({}),
   reply: z.object({
     operators: z.array(

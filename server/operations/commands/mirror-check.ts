@@ -24,7 +24,6 @@ const mirrorReply = findingReply.extend({
 });
 
 export default command({
-  about: "apply an ImageSetConfiguration's filter as oc-mirror does, and check the result; exits 1 on errors",
   example: 'olmscope mirror check imageset.yaml --catalog ./catalog --context production',
   input: z.object({ file: fileOperand('<file>', 'the ImageSetConfiguration, or - for standard input') }),
   reply: z.object({

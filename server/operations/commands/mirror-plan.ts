@@ -9,7 +9,6 @@ import { flag, formatFlag } from '../fields';
 const range = z.object({ name: z.string(), minVersion: z.string().optional(), maxVersion: z.string().optional() });
 
 export default command({
-  about: 'print the least that takes every operator to its pin or head; exits 1 if a route is missing',
   example: 'olmscope mirror plan --catalog ./catalog --package grafana-operator@5.20.0..5.24.0 --format imageset',
   input: z.object({
     package: flag(

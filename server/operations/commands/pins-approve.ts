@@ -9,7 +9,6 @@ import { command, type CommonInput } from '../command';
 import { duration, flag, toggle } from '../fields';
 
 export default command({
-  about: 'approve the plans that lead to each pin, hop by hop, and no others',
   input: z.object({
     dryRun: toggle('show the decisions, and approve nothing'),
     ticket: flag('<id>', 'the change ticket to record with each approval', { schema: reasonText.optional() }),

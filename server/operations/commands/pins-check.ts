@@ -39,7 +39,6 @@ const routeReply = z.object({
 });
 
 export default command({
-  about: 'check Subscriptions, their pins and ClusterExtensions in git against catalogs',
   example: 'olmscope pins check overlays/prod --catalog olm/operators=./catalog',
   input: z.object({
     paths: fileOperands('<path...>', 'files, folders or kustomizations, or - for standard input'),

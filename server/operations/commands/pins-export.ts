@@ -4,7 +4,6 @@ import { readExport } from '@/server/features/pins/export';
 import { command } from '../command';
 
 export default command({
-  about: 'print what the cluster runs now as pinned manifests',
   input: z.object({}),
   reply: z.object({ apiVersion: z.string(), kind: z.string(), items: z.array(z.object({ kind: z.string() })) }),
   async run(caller, { namespace, json }) {

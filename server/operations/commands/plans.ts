@@ -35,7 +35,6 @@ const planReply = z.object({
 });
 
 export default command({
-  about: 'review the InstallPlans that wait for approval; exits 1 if one is predicted to fail',
   input: z.object({
     verbose: toggle('also print every passed check, permission, field and image', { isLocal: true }),
     readOnly: toggle('send no dry run, and predict by rules alone', { isLocal: true }),

@@ -21,7 +21,6 @@ import { command } from '../command';
 import { findingReply, flag } from '../fields';
 
 export default command({
-  about: 'say what blocks an upgrade of the cluster, and in what order to upgrade; exits 1 if an operator is not ready',
   input: z.object({
     openshift: flag('<version>', 'the OpenShift release to upgrade to, such as 4.21'),
     kubernetes: flag('<version>', 'the Kubernetes release to upgrade to, such as 1.35'),

@@ -3,7 +3,6 @@ import { actInput, actOnChange, actReply } from '../act';
 import { command } from '../command';
 
 export default command({
-  about: "end the hold on an operator's upgrades",
   input: actInput,
   reply: actReply,
   writes: true,

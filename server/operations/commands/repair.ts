@@ -10,7 +10,6 @@ import { command } from '../command';
 import { flag } from '../fields';
 
 export default command({
-  about: "apply the doctor's repair for what stops an operator",
   example: 'olmscope repair --package etcd --dry-run',
   input: actInput.extend({
     rule: flag('<rule>', 'the problem to repair (default: the first that olmscope doctor lists)'),

@@ -48,7 +48,6 @@ const reviewReply = changesReply.extend({
 });
 
 export default command({
-  about: "review every hop of an operator's upgrade; exits 1 if one is predicted to fail",
   input,
   reply: reviewReply,
   uncheckedRules: BUNDLE_RULES,

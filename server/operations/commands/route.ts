@@ -7,7 +7,6 @@ import { command } from '../command';
 import { catalogOperand, flag, requiredFlag, toggle } from '../fields';
 
 export default command({
-  about: 'show the hops that OLM takes from one version to another; exits 1 where there is no way',
   input: z.object({
     catalog: catalogOperand(),
     package: requiredFlag('<name>', 'the package'),

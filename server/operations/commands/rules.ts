@@ -5,7 +5,6 @@ import { listRules } from '@/server/features/rules/rules';
 import { command } from '../command';
 
 export default command({
-  about: 'list every check, and the commands that run it',
   input: z.object({}),
   reply: z.object({
     rules: z.array(

@@ -5,7 +5,6 @@ import { command } from '../command';
 import { requiredFlag } from '../fields';
 
 export default command({
-  about: "record OLM's objects and catalogs, for --snapshot",
   input: z.object({ output: requiredFlag('<folder>', 'a new or empty folder to write into', { short: '-o' }) }),
   hasRoute: false,
   async run(caller, { output }) {

@@ -37,7 +37,6 @@ interface OperatorStatus {
 }
 
 export default command({
-  about: "list the operators, with each one's head, hops behind, next risk and last change",
   input: z.object({
     since: flag('<snapshot>', 'also list what moved, appeared, broke or gained rights since that snapshot', {
       isLocal: true,

@@ -4,7 +4,6 @@ import { command } from '../command';
 import { toggle } from '../fields';
 
 export default command({
-  about: 'uninstall an operator; its CRDs and their resources stay unless a flag says otherwise',
   input: actInput.extend({
     deleteOperands: toggle('also delete its custom resources'),
     deleteCrds: toggle('also delete its CRDs, with every resource of those kinds in the cluster'),

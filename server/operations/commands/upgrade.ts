@@ -33,7 +33,6 @@ import { requiredFlag } from '../fields';
 import { expectedOf, proposeApproval, weigh } from '../propose-approval';
 
 export default command({
-  about: "review an operator's whole route to a version, and approve it hop by hop; it stops at the first surprise",
   example: 'olmscope upgrade --package etcd --to 0.9.4 --ticket CHG-42',
   input: actInput.extend({ to: requiredFlag('<version>', 'the version to stop at'), ...backupField }),
   reply: actReply,

@@ -45,8 +45,6 @@ const input = z.object({
 type Options = z.output<typeof input> & CommonInput;
 
 export default command({
-  about:
-    'print a line of JSON when a plan starts to wait, someone makes a change, a problem appears or clears, or an upgrade ends',
   input,
   hasRoute: false,
   async run(caller, options) {
