@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { known, unknown, type Fact } from '@/lib/base/check/fact';
-import { isRecord, type KubeObject } from '@/lib/base/kube/objects';
+import type { KubeObject } from '@/lib/base/kube/objects';
 import { sanitize } from '@/lib/base/kube/sanitize';
 
 const MAX_DEPTH = 200;
@@ -102,16 +102,18 @@ function excessOf(root: unknown): string | undefined {
   return undefined;
 }
 
-function hasNull(value: unknown): boolean {
-  return typeof value === 'object' && (value === null || Object.values(value).some(hasNull));
-}
-
-/** To Kubernetes a null field is an absent one. */
+/** To Kubernetes a null field is an absent one. Only what holds one is copied. */
 function withoutNulls(value: unknown): unknown {
-  if (!hasNull(value)) return value;
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([key, child]) => (child === null ? [] : [[key, withoutNulls(child)]])),
-  );
+  if (typeof value !== 'object' || value === null) return value;
+  const isList = Array.isArray(value);
+  let result = value as Record<string, unknown>;
+  for (const key of Object.keys(value)) {
+    const child = result[key];
+    const cleaned = withoutNulls(child);
+    if (cleaned === child && (child !== null || isList)) continue;
+    if (result === value) result = (isList ? [...value] : { ...value }) as typeof result;
+    if (child === null) delete result[key];
+    else result[key] = cleaned;
+  }
+  return result;
 }

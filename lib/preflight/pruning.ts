@@ -80,15 +80,22 @@ export function canPrune(before: Schema, after: Schema): boolean {
 function keepsLess(before: Schema, after: Schema, isRoot = false): boolean {
   if (after === ANYTHING || after === before) return false;
   if (before[EMBEDDED] && !after[EMBEDDED]) return true;
+  const mayBe = (type: string): boolean => (before.type ? before.type === type : keepsUnknown(before));
+  return (
+    (mayBe('object') && dropsField(before, after, isRoot)) ||
+    (!isRoot && mayBe('array') && keepsLess(itemsOf(before), itemsOf(after)))
+  );
+}
+
+function dropsField(before: Schema, after: Schema, isRoot: boolean): boolean {
+  const [oldFields, newFields] = [propertiesOf(before), propertiesOf(after)];
+  const [oldOthers, newOthers] = [otherFieldsOf(before), otherFieldsOf(after)];
   const drops = (old: Schema | undefined, now: Schema | undefined): boolean =>
     old !== undefined && (now === undefined || keepsLess(old, now));
-  const fieldOf = (node: Schema, key: string): Schema | undefined => fieldsOf(node).get(key) ?? otherFieldsOf(node);
-  const keys = [...new Set([...fieldsOf(before).keys(), ...fieldsOf(after).keys()])].filter(
-    (key) => !((isRoot || after[EMBEDDED]) && OBJECT_FIELDS.includes(key)),
-  );
-  const mayBe = (type: string): boolean => (before.type ? before.type === type : keepsUnknown(before));
-  const dropsField = (): boolean =>
-    drops(otherFieldsOf(before), otherFieldsOf(after)) ||
-    keys.some((key) => drops(fieldOf(before, key), fieldOf(after, key)));
-  return (mayBe('object') && dropsField()) || (!isRoot && mayBe('array') && keepsLess(itemsOf(before), itemsOf(after)));
+  const dropsAt = (key: string): boolean =>
+    !((isRoot || after[EMBEDDED]) && OBJECT_FIELDS.includes(key)) &&
+    drops(oldFields.get(key) ?? oldOthers, newFields.get(key) ?? newOthers);
+  for (const key of oldFields.keys()) if (dropsAt(key)) return true;
+  for (const key of newFields.keys()) if (!oldFields.has(key) && dropsAt(key)) return true;
+  return drops(oldOthers, newOthers);
 }

@@ -26,46 +26,68 @@ const CONSTRAINTS = [
   ...['minItems', 'maxItems', 'minProperties', 'maxProperties', 'x-kubernetes-validations'],
 ];
 
-const diffs = memoize((before: Schema) => memoize((after: Schema) => [...changesBetween(before, after, [])]));
+const IS_CONSTRAINT = new Set(CONSTRAINTS);
+
+const diffs = memoize((before: Schema) => memoize((after: Schema) => changesBetween(before, after)));
 
 /** The outermost differences only: a new object is one change, however many fields it has. */
 export function diffSchemas(before: Schema, after: Schema): SchemaChange[] {
   return before === after ? [] : diffs(before)(after);
 }
 
-function* changesBetween(before: Schema, after: Schema, path: PathStep[]): Generator<SchemaChange> {
-  if (typeOf(before) !== typeOf(after)) {
-    yield { change: 'retyped', path, detail: `${typeOf(before)} → ${typeOf(after)}` };
-    if (path.length > 0) return;
-  }
-  const altered = CONSTRAINTS.filter(
-    (key) => before[key] !== after[key] && canonical(before[key]) !== canonical(after[key]),
-  );
-  if (altered.length > 0) {
-    const detail = altered.map((key) => (key === 'x-kubernetes-validations' ? 'CEL rules' : key)).join(', ');
-    const format = altered.includes('format') && typeof after.format === 'string' ? after.format : undefined;
-    yield { change: 'constrained', path, detail, format };
-  }
-
-  const [oldFields, newFields] = [propertiesOf(before), propertiesOf(after)];
-  const wasRequired = requiredOf(before);
-  for (const key of requiredOf(after)) {
-    if (typeof key === 'string' && !wasRequired.has(key)) yield { change: 'required', path: [...path, key] };
-  }
-  for (const key of oldFields.keys()) if (!newFields.has(key)) yield { change: 'removed', path: [...path, key] };
-  for (const [key, field] of newFields) {
-    const old = oldFields.get(key);
-    if (old) yield* changesBetween(old, field, [...path, key]);
-    else yield { change: 'added', path: [...path, key], detail: typeOf(field) };
-  }
-  for (const [keyword, step] of [
-    ['items', ITEMS],
-    ['additionalProperties', ENTRIES],
-  ] as const) {
+/** A schema can have 100,000 nodes, of which a few differ. So one that does not costs next to nothing. */
+function changesBetween(oldRoot: Schema, newRoot: Schema): SchemaChange[] {
+  const changes: SchemaChange[] = [];
+  const path: PathStep[] = [];
+  const note = (change: SchemaChange['change'], steps: PathStep[], rest?: Partial<SchemaChange>): void =>
+    void changes.push({ change, path: [...path, ...steps], ...rest });
+  const visitAt = (step: PathStep, before: Schema, after: Schema): void => {
+    path.push(step);
+    visit(before, after);
+    path.pop();
+  };
+  const visitChild = (keyword: string, step: PathStep, before: Schema, after: Schema): void => {
     const [old, now] = [asSchema(before[keyword]), asSchema(after[keyword])];
-    if (old && now) yield* changesBetween(old, now, [...path, step]);
-    else if (old ?? now) yield { change: now ? 'added' : 'removed', path: [...path, step] };
+    if (old && now) visitAt(step, old, now);
+    else if (old ?? now) note(now ? 'added' : 'removed', [step]);
+  };
+  function visit(before: Schema, after: Schema): void {
+    if (typeOf(before) !== typeOf(after)) {
+      note('retyped', [], { detail: `${typeOf(before)} → ${typeOf(after)}` });
+      if (path.length > 0) return;
+    }
+    if (altersConstraint(before, after) || altersConstraint(after, before)) {
+      const altered = CONSTRAINTS.filter((key) => differs(before[key], after[key]));
+      const detail = altered.map((key) => (key === 'x-kubernetes-validations' ? 'CEL rules' : key)).join(', ');
+      const format = altered.includes('format') && typeof after.format === 'string' ? after.format : undefined;
+      note('constrained', [], { detail, format });
+    }
+    if (after.required) {
+      const wasRequired = requiredOf(before);
+      for (const key of requiredOf(after))
+        if (typeof key === 'string' && !wasRequired.has(key)) note('required', [key]);
+    }
+    const [oldFields, newFields] = [propertiesOf(before), propertiesOf(after)];
+    for (const key of oldFields.keys()) if (!newFields.has(key)) note('removed', [key]);
+    newFields.forEach((field, key) => {
+      const old = oldFields.get(key);
+      if (old) visitAt(key, old, field);
+      else note('added', [key], { detail: typeOf(field) });
+    });
+    visitChild('items', ITEMS, before, after);
+    visitChild('additionalProperties', ENTRIES, before, after);
   }
+  visit(oldRoot, newRoot);
+  return changes;
+}
+
+function altersConstraint(schema: Schema, other: Schema): boolean {
+  for (const key in schema) if (IS_CONSTRAINT.has(key) && differs(schema[key], other[key])) return true;
+  return false;
+}
+
+function differs(before: unknown, after: unknown): boolean {
+  return before !== after && canonical(before) !== canonical(after);
 }
 
 function typeOf(schema: Schema): string {

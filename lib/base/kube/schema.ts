@@ -6,15 +6,18 @@ import { isRecord } from './objects';
 export type Schema = Record<string, unknown>;
 
 const ANY: Schema = {};
+const NO_PROPERTIES: ReadonlyMap<string, Schema> = new Map();
 
 export function asSchema(value: unknown): Schema | undefined {
   return isRecord(value) ? value : undefined;
 }
 
-export function propertiesOf(schema: Schema | undefined): Map<string, Schema> {
-  return new Map(
-    Object.entries(asSchema(schema?.properties) ?? {}).map(([key, child]) => [key, asSchema(child) ?? ANY]),
-  );
+export function propertiesOf(schema: Schema | undefined): ReadonlyMap<string, Schema> {
+  const properties = asSchema(schema?.properties);
+  if (!properties) return NO_PROPERTIES;
+  const fields = new Map<string, Schema>();
+  for (const key of Object.keys(properties)) fields.set(key, asSchema(properties[key]) ?? ANY);
+  return fields;
 }
 
 export function requiredOf(schema: Schema | undefined): Set<unknown> {
