@@ -3,7 +3,7 @@ const basePath = process.env.OLMSCOPE_BASE_PATH ?? '';
 /** @type {import('next').NextConfig} */
 const config = {
   basePath,
-  env: { NEXT_PUBLIC_BASE_PATH: basePath },
+  env: { NEXT_PUBLIC_BASE_PATH: basePath, OLMSCOPE_BUILD: process.env.OLMSCOPE_BUILD },
   poweredByHeader: false,
   devIndicators: false,
   images: { unoptimized: true },

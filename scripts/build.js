@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { chmodSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { binOf, root } from './project.js';
 
 const OUT = `${root}/dist/cli`;
+const OLMSCOPE_BUILD = randomUUID();
 
 rmSync(OUT, { recursive: true, force: true });
 await build({
@@ -18,7 +20,10 @@ await build({
   target: 'node20',
   // Piscina starts its threads from a file of its own, which it finds beside itself.
   external: ['next', 'open', 'piscina'],
-  define: { 'process.env.OLMSCOPE_BASE_PATH': JSON.stringify(process.env.OLMSCOPE_BASE_PATH ?? '') },
+  define: {
+    'process.env.OLMSCOPE_BASE_PATH': JSON.stringify(process.env.OLMSCOPE_BASE_PATH ?? ''),
+    'process.env.OLMSCOPE_BUILD': JSON.stringify(OLMSCOPE_BUILD),
+  },
   banner: {
     js: "#!/usr/bin/env node\nimport { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
   },
@@ -39,6 +44,6 @@ await build({
 });
 
 if (!process.argv.includes('--cli-only')) {
-  const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1' };
+  const env = { ...process.env, OLMSCOPE_BUILD, NEXT_TELEMETRY_DISABLED: '1' };
   execFileSync(process.execPath, [binOf('next'), 'build'], { cwd: root, env, stdio: ['ignore', 2, 2] });
 }

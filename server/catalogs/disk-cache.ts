@@ -15,7 +15,6 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { Failure, messageOf } from '@/lib/base/errors';
-import manifest from '@/package.json';
 
 /** Where a file's bytes lie in the pack, or the path that it links to. */
 export type PackedFile = PackedBytes | { link: string };
@@ -40,7 +39,10 @@ export interface CacheEntry extends PackIndex {
 
 const MAX_CACHE_BYTES = 8 * 2 ** 30;
 const PARTIAL = 'partial-';
-const ABANDONED_AFTER_MS = 24 * 3600_000;
+const VALUE = 'value';
+const DAY_MS = 24 * 3600_000;
+/** Most values are of one version of an object, and are never asked for once that has changed. */
+const VALUE_KEPT_MS = 7 * DAY_MS;
 /** A catalog's bundles are pulled by the thousand, and each pruning looks at every entry. */
 const PRUNE_EVERY_MS = 60_000;
 
@@ -135,27 +137,29 @@ export async function keepValue(keys: unknown[], value: object): Promise<void> {
   }).catch(() => undefined);
 }
 
+/** Another build may work a value out differently. */
 function digestOfKeys(keys: unknown[]): string {
-  return `sha256:${createHash('sha256')
-    .update(JSON.stringify([manifest.version, ...keys]))
+  return `${VALUE}:${createHash('sha256')
+    .update(JSON.stringify([process.env.OLMSCOPE_BUILD, ...keys]))
     .digest('hex')}`;
 }
 
-/** Drops the images that were used longest ago, and what killed processes left behind. */
+/** Drops the entries that were used longest ago, and what killed processes left behind. */
 async function prune(root: string): Promise<void> {
   if (Date.now() - prunedAt < PRUNE_EVERY_MS) return;
   prunedAt = Date.now();
   const stat = (file: string): { size: number; mtimeMs: number } =>
     statSync(file, { throwIfNoEntry: false }) ?? { size: 0, mtimeMs: 0 };
   const entries = readdirSync(root)
-    .filter((name) => /^(sha\d+|partial)-/.test(name))
+    .filter((name) => /^(sha\d+|value|partial)-/.test(name))
     .map((name) => ({ name, folder: path.join(root, name), usedAt: stat(path.join(root, name)).mtimeMs }))
     .sort((a, b) => b.usedAt - a.usedAt);
   let total = 0;
   for (const { name, folder, usedAt } of entries) {
     const isSurplus = name.startsWith(PARTIAL)
-      ? Date.now() - usedAt > ABANDONED_AFTER_MS
-      : (total += stat(packIn(folder)).size) > MAX_CACHE_BYTES;
+      ? Date.now() - usedAt > DAY_MS
+      : (name.startsWith(VALUE) && Date.now() - usedAt > VALUE_KEPT_MS) ||
+        (total += stat(packIn(folder)).size) > MAX_CACHE_BYTES;
     if (isSurplus) await rm(folder, { recursive: true, force: true });
   }
 }

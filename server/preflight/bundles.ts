@@ -4,7 +4,7 @@ import { RESOURCES } from '@/lib/base/kube/resources';
 import type { ResolvedStep } from '@/lib/preflight/rollout';
 import { pointerOf, resolveSteps, type BundlePointer, type UnpackedBundle } from '@/lib/preflight/steps';
 import type { Session } from '@/server/session/session';
-import { KEEP, readObject, remembered } from './reads';
+import { KEEP, keptOnDisk, readObject, remembered } from './reads';
 import { unpackBundle } from './unpack';
 
 const keyOf = ({ namespace, name }: BundlePointer): string => `${namespace}/${name}`;
@@ -36,6 +36,9 @@ export function readBundle(
     const { value } = configMap;
     if (!value) return unknown(`The bundle's ConfigMap, ${namespace}/${name}, is gone.`);
     const version = `${key} ${value.metadata.uid} ${value.metadata.resourceVersion}`;
-    return remembered(session, version, KEEP.byVersion, async () => known(await unpackBundle(value)));
+    const unpack = (): Promise<UnpackedBundle> => unpackBundle(value);
+    return remembered(session, version, KEEP.byVersion, async () =>
+      known(await keptOnDisk(session, [version], unpack)),
+    );
   });
 }

@@ -8,7 +8,7 @@ import { canPrune } from '@/lib/preflight/pruning';
 import { diffSchemas } from '@/lib/preflight/schema-diff';
 import { findObject, isKnown, type Collection } from '@/lib/state/collection';
 import type { Session } from '@/server/session/session';
-import { itemsOf, KEEP, mapOf, readObject, remembered } from './reads';
+import { itemsOf, KEEP, keptOnDisk, mapOf, readObject, remembered } from './reads';
 
 /** One watch on the metadata of all CRDs says when a large one is worth reading again. */
 export async function readCrd(session: Session, name: string): Promise<Fact<Crd | undefined>> {
@@ -17,7 +17,10 @@ export async function readCrd(session: Session, name: string): Promise<Fact<Crd 
   if (!isKnown(index)) return remembered(session, `crd ${name}`, KEEP.briefly, read);
   const listed = findObject(index, undefined, name)?.metadata;
   if (!listed) return known(undefined);
-  return remembered(session, `crd ${name} ${listed.uid} ${listed.resourceVersion}`, KEEP.byVersion, read);
+  const key = `crd ${name} ${listed.uid} ${listed.resourceVersion}`;
+  const isAsListed = (crd: Fact<Crd | undefined>): boolean =>
+    crd.known && crd.value?.metadata.resourceVersion === listed.resourceVersion;
+  return remembered(session, key, KEEP.byVersion, () => keptOnDisk(session, [key], read, isAsListed));
 }
 
 /**

@@ -14,14 +14,14 @@ import { objectKey, type ClusterFacts } from '@/lib/preflight/cluster-facts';
 import { deploymentsOf, freesRoomFirst, podOf } from '@/lib/preflight/operator-pods';
 import { stepsOfKind, type PlannedBundle, type ResolvedStep, type Rollout } from '@/lib/preflight/rollout';
 import type { Session } from '@/server/session/session';
-import { KEEP, noteOutage, remembered } from './reads';
+import { judgesCrdsAlone } from './crd-admission';
+import { isFresh, KEEP, keptOnDisk, noteOutage, remembered } from './reads';
 import { findType } from './served-apis';
 
 const DRY_RUN = { dryRun: true, lenient: true };
 const DEPENDS = 'It depends on something that an earlier step changes.';
 
-/** A dry run of a CRD makes the API server compile its schema, so only a few run at once. */
-const limitOf = memoize<Session, ReturnType<typeof pLimit>>(() => pLimit(4));
+const turnsOf = memoize<Session, ReturnType<typeof pLimit>>(() => pLimit(4));
 const digestOf = memoize((object: object) => createHash('sha256').update(JSON.stringify(object)).digest('hex'));
 
 /**
@@ -152,7 +152,7 @@ async function send(
   type: ResourceType,
   object: KubeObject,
   digest: string,
-  { namespace, quotas, limitRanges }: ClusterFacts,
+  cluster: ClusterFacts,
 ): Promise<DryRun> {
   const permission = await session.permission({ verb: 'create', type, namespace: object.metadata.namespace });
   if (!permission.allowed) return notRun(permission.reason);
@@ -171,10 +171,33 @@ async function send(
     }
   };
   // A change to the namespace's own limits shows at once; one to a cluster's policies, once the answer has expired.
-  const limits = [namespace, quotas, limitRanges]
+  const limits = [cluster.namespace, cluster.quotas, cluster.limitRanges]
     .flatMap((fact) => (fact.known ? (fact.value ?? []) : []))
     .map(({ metadata }) => metadata.resourceVersion);
   const key = `dry run ${digest} ${limits.join()}`;
-  const answer = await remembered(session, key, KEEP.aMinute, async () => known(await limitOf(session)(ask)));
+  const answer = await remembered(session, key, KEEP.aMinute, async () =>
+    known(await (type === RESOURCES.crds ? askOfCrd(session, object, digest, cluster, ask) : ask())),
+  );
   return answer.known ? answer.value : notRun(answer.reason);
+}
+
+/**
+ * The API server compiles a CRD's schema, which can take it a second. So only a few are sent at once, and one that it
+ * has accepted is not sent again while it could only say the same. A gate asks it all the same.
+ */
+async function askOfCrd(
+  session: Session,
+  { metadata }: KubeObject,
+  digest: string,
+  { crds, kubernetesVersion, namespace }: ClusterFacts,
+  ask: () => Promise<DryRun>,
+): Promise<DryRun> {
+  const inTurn = (): Promise<DryRun> => turnsOf(session)(ask);
+  const existing = crds.get(metadata.name);
+  const isSettled = existing?.known && kubernetesVersion.known && namespace.known;
+  if (!isSettled || isFresh(session) || !(await judgesCrdsAlone(session))) return inTurn();
+  const { uid, resourceVersion } = existing.value?.metadata ?? {};
+  // The Namespace tells one cluster from another.
+  const keys = ['dry run', digest, uid, resourceVersion, kubernetesVersion.value, namespace.value?.metadata.uid];
+  return keptOnDisk(session, keys, inTurn, ({ outcome }) => outcome === 'accepted');
 }

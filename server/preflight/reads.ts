@@ -10,8 +10,9 @@ import { memoize } from '@/lib/base/memoize';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import { isKnown, type Collection } from '@/lib/state/collection';
 import { COPIED_FROM } from '@/lib/state/csv';
+import { findValue, keepValue } from '@/server/catalogs/disk-cache';
 import type { Session } from '@/server/session/session';
-import type { Query } from '@/server/sources/cluster';
+import type { Discovery, Query } from '@/server/sources/cluster';
 
 /** How long a read is trusted, in milliseconds. `byVersion` is for a key that holds the object's resource version. */
 export const KEEP = { briefly: 5_000, aMinute: 60_000, byVersion: 600_000 };
@@ -49,6 +50,28 @@ export function remembered<T>(
     });
   cache.set(key, reading, { ttl });
   return reading;
+}
+
+/**
+ * For slow work whose result `keys` determine, so that the next command need not repeat it. The caller must first make
+ * sure that its user may read what the result shows. Only a result that `isLasting` is kept.
+ */
+export async function keptOnDisk<T extends object>(
+  { info }: Session,
+  keys: unknown[],
+  work: () => Promise<T>,
+  isLasting: (result: T) => boolean = () => true,
+): Promise<T> {
+  if (info.kind !== 'live' || info.shared) return work();
+  const kept = findValue<T>(keys);
+  if (kept) return kept;
+  const result = await work();
+  if (isLasting(result)) await keepValue(keys, result);
+  return result;
+}
+
+export function readDiscovery(session: Session): Promise<Fact<Discovery>> {
+  return remembered(session, 'discovery', KEEP.briefly, async () => known(await session.cluster.discover()));
 }
 
 export async function readObject<T extends KubeObject>(
@@ -92,12 +115,16 @@ export async function mapOf<Key, Value>(
   return new Map(await Promise.all([...new Set(keys)].map(async (key) => [key, await read(key)] as const)));
 }
 
+export function isFresh(session: Session): boolean {
+  return origins.has(session);
+}
+
 /**
  * The session for one decision. It lists anew all that a page takes from a watch or from memory, and each thing only
  * once. Catalogs and bundles stay shared, since they are known by their version.
  */
 export function freshSession(session: Session): Session {
-  if (origins.has(session)) return session;
+  if (isFresh(session)) return session;
   const read = async <T extends KubeObject>(type: ResourceType<T>, query?: Query): Promise<Collection<T>> => {
     const list = await session.read(type, query);
     if (list.failure) noteOutage(fresh, new Failure(list.failure, ''));

@@ -4,9 +4,8 @@ import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { sameGvk } from '@/lib/catalog/requirements';
 import { crdServes, describeApi } from '@/lib/preflight/checks/missing-api';
 import type { Session } from '@/server/session/session';
-import type { Discovery } from '@/server/sources/cluster';
 import { readCrd } from './crds';
-import { itemsOf, KEEP, remembered } from './reads';
+import { itemsOf, readDiscovery } from './reads';
 
 const ALWAYS_SERVED_GROUPS = /\.k8s\.io$|^operators\.coreos\.com$/;
 
@@ -16,10 +15,6 @@ const ALWAYS_SERVED: Gvk[] = [
   { group: 'policy', version: 'v1', kind: 'PodDisruptionBudget' },
   { group: 'networking.k8s.io', version: 'v1', kind: 'NetworkPolicy' },
 ];
-
-function readDiscovery(session: Session): Promise<Fact<Discovery>> {
-  return remembered(session, 'discovery', KEEP.briefly, async () => known(await session.cluster.discover()));
-}
 
 export async function isServed(session: Session, api: Gvk): Promise<Fact<boolean>> {
   if (ALWAYS_SERVED.some((type) => sameGvk(type, api))) return known(true);

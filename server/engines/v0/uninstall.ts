@@ -1,6 +1,6 @@
 import { Failure, isFailure } from '@/lib/base/errors';
 import { idOf } from '@/lib/base/kube/objects';
-import { fullResourceName, RESOURCES, typeOfCrd, type ResourceType } from '@/lib/base/kube/resources';
+import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Change } from '@/lib/changes/change';
 import { warnWhereManaged } from '@/lib/changes/managed';
 import {
@@ -28,6 +28,7 @@ import type { Reader } from '@/lib/state/reader';
 import { requireOperator, watchedBy, type OperatorName } from '@/lib/state/find-operator';
 import { withDependents } from '@/server/changes/dependents';
 import { readCrdOwnership } from '@/server/session/crd-ownership';
+import { typesOfCrds } from '@/server/session/crd-types';
 import type { Session } from '@/server/session/session';
 import { stateWithCatalogs } from '@/server/session/state-with-catalogs';
 import { readObjects } from './objects';
@@ -124,23 +125,4 @@ export async function buildUninstall(session: Session, target: OperatorName, rem
       : [];
   const change = uninstallChange(state, aftermath, { ownership, operands }, removal);
   return withDependents(session, warnWhereManaged(state, change), idOfOperator(operator));
-}
-
-/** By CRD name; one that does not exist is left out. Discovery needs no right to read CRDs, but a snapshot may lack it. */
-export async function typesOfCrds(session: Session, names: string[]): Promise<Map<string, ResourceType>> {
-  const served = (await session.cluster.discover().catch(() => undefined))?.types ?? [];
-  const lookUp = async (name: string): Promise<ResourceType | undefined> => {
-    const known = served.find((type) => fullResourceName(type) === name);
-    if (known) return known;
-    try {
-      const type = typeOfCrd(await session.cluster.get({ type: RESOURCES.crds, name }));
-      if (!type) throw new Failure('unavailable', `CRD ${name} serves no version, so its resources cannot be counted.`);
-      return type;
-    } catch (error) {
-      if (isFailure(error, 'not-found') || (served.length > 0 && isFailure(error, 'forbidden'))) return undefined;
-      throw error;
-    }
-  };
-  const types = await Promise.all(names.map(lookUp));
-  return new Map(names.flatMap((name, index) => (types[index] ? [[name, types[index]]] : [])));
 }

@@ -13,6 +13,7 @@ import type { OlmSource } from '@/lib/features/doctor/olm/parts';
 import { isReady } from '@/lib/features/doctor/workloads';
 import type { Collection } from '@/lib/state/collection';
 import type { Reader } from '@/lib/state/reader';
+import { readCrd } from '@/server/preflight/crds';
 import { requestFor, reviewExtension } from '@/server/preflight/v1/review-extension';
 import { readRecently } from '@/server/session/recent-reads';
 import type { Session } from '@/server/session/session';
@@ -45,7 +46,7 @@ export async function doctorInput(session: Session, once = false): Promise<Diagn
     clock: isSnapshot
       ? new Clock(Date.parse(takenAt ?? '') || snapshotTime(state))
       : new Clock(Date.now(), once ? undefined : firstSeenIn(session)),
-    probe: once ? read : recentLists(session),
+    probe: once ? withKeptCrds(session, read) : recentLists(session),
     log: (controller) =>
       readRecently(session, `log ${controller}`, KEEP_MS, () =>
         logOf(session, { state, read, isSnapshot }, controller),
@@ -62,6 +63,8 @@ function eachListOnce(session: Session): Reader {
   const lists = new Map<string, Promise<Collection>>();
   const inTurn = turnsOf(session);
   return ((type, query) => {
+    // Unless it answers from its cache, the API server decodes every schema just to list the names.
+    if (type.kind === RESOURCES.crds.kind && query?.metadataOnly && !query.fields) return session.watched(type, query);
     const key = keyOfList(type, query);
     if (!lists.has(key))
       lists.set(
@@ -69,6 +72,15 @@ function eachListOnce(session: Session): Reader {
         inTurn(() => session.read(type, query)),
       );
     return lists.get(key);
+  }) as Reader;
+}
+
+/** A CRD is large, and a review or an earlier command has often read it. */
+function withKeptCrds(session: Session, read: Reader): Reader {
+  return (async (type, query) => {
+    const name = type.kind === RESOURCES.crds.kind && query?.fields?.['metadata.name'];
+    const crd = name ? await readCrd(session, name) : undefined;
+    return crd?.known ? { status: 'ready', items: crd.value ? [crd.value] : [] } : read(type, query);
   }) as Reader;
 }
 

@@ -23,8 +23,8 @@ import { extensionsIn } from '@/lib/state/extensions';
 import { ALL_NAMESPACES } from '@/lib/state/install-modes';
 import { crdNamesOf, operatorsUnder, routeOfOperator, type Operator, type OperatorHop } from '@/lib/state/operator';
 import { engineOf } from '@/server/engines/engines';
-import { typesOfCrds } from '@/server/engines/v0/uninstall';
 import { findBundleContents } from '@/server/preflight/bundle-contents';
+import { crdTypeFinder } from '@/server/session/crd-types';
 import type { Session } from '@/server/session/session';
 
 const SHOWN_IN_THE_BOX = 30;
@@ -145,12 +145,13 @@ async function addOperandImages(
     [...new Set(each.csvs.flatMap(({ spec }) => crdNamesOf(spec)))].map((crd) => ({ crd, each })),
   );
   const unread = new Map<string, string>();
+  const typeOf = await crdTypeFinder(session);
   await pLimit(READS_AT_ONCE).map(
     groupBy(owned, ({ crd }) => crd),
     async ([crd, owners]) => {
       const operators = owners.map(({ each }) => each.operator);
-      const resources = await typesOfCrds(session, [crd])
-        .then((types) => types.get(crd) && readResources(session, types.get(crd)!, operators, namespace))
+      const resources = await typeOf(crd)
+        .then((type) => type && readResources(session, type, operators, namespace))
         .catch((error) => ({ items: [], gap: messageOf(error) }));
       if (resources?.gap) unread.set(crd, resources.gap);
       const named = (resources?.items ?? []).flatMap(imagesOfOperand).filter((each) => imageWith(image, [each.image]));

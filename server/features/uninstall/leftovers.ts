@@ -8,7 +8,7 @@ import { freshnessOf, isKnown, type Collection } from '@/lib/state/collection';
 import { reasonNotToDelete } from '@/lib/state/crd-ownership';
 import { extensionsIn } from '@/lib/state/extensions';
 import { withDependents } from '@/server/changes/dependents';
-import { typesOfCrds } from '@/server/engines/v0/uninstall';
+import { typesOfCrds } from '@/server/session/crd-types';
 import { readCrdOwnership, stateOfOwners } from '@/server/session/crd-ownership';
 import type { Session } from '@/server/session/session';
 
