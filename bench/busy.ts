@@ -20,7 +20,12 @@ type App = Awaited<ReturnType<typeof startApp>>;
 
 /** What others wait while one person's request goes through many large bundles, against an idle server. */
 export async function benchmark(): Promise<Result[]> {
-  const app = await startApp(['--catalog', largeBundles(), '--sandbox']);
+  const app = await startApp([
+    '--catalog',
+    largeBundles(),
+    '--snapshot',
+    sharedPath('recordings/troubled/cluster.json'),
+  ]);
   try {
     await slowRepliesDuring(app, sleep(IDLE_MS));
     const idle = await slowRepliesDuring(app, sleep(IDLE_MS));

@@ -1,12 +1,17 @@
 import path from 'node:path';
 import { afterAll, describe, expect, it, vi } from 'vitest';
+import { RESOURCES } from '@/lib/base/kube/resources';
 import { bundleFolder } from '@/lib/catalog/testing/bundle-folders';
+import { publicRoutes } from '@/server/http/public-api';
+import { answerCommand } from '@/server/http/remote-caller';
 import { WorkerPool } from '@/server/http/workers/pool';
 import { OPERATIONS } from '@/server/operations/table';
+import { manifest } from '@/server/sources/olm-model/ownership';
 import { openTestSession } from '@/server/testing/sessions';
 import { projectRoot } from '@/server/testing/shared';
 import { runCli } from '../support/app';
 import { writeFolder } from '../support/folders';
+import { kettleBundle } from '../support/plans';
 
 const pool = new WorkerPool(path.join(projectRoot, 'dist/cli/worker.js'));
 afterAll(() => pool.close());
@@ -70,6 +75,26 @@ describe('a worker thread', () => {
     ]);
     expect([exitStatus, JSON.parse(json)]).toEqual([code, JSON.parse(stdout)]);
     expect(code).toBe(1);
+  });
+
+  const crd = (version) => ({ name: version, text: JSON.stringify(kettleBundle('brew', version)[1]) });
+  const subscription = { name: 'tidepool-operator', source: 'curated-operators', sourceNamespace: 'olm' };
+  const inGit = manifest(RESOURCES.subscriptions, { name: 'a', namespace: 'databases' }, { spec: subscription });
+  const imageSet = {
+    ...{ apiVersion: 'mirror.openshift.io/v2alpha1', kind: 'ImageSetConfiguration' },
+    mirror: { operators: [{ catalog: 'example.test/index:1', packages: [{ name: 'tidepool-operator' }] }] },
+  };
+  it.each([
+    ['mirror plan', {}],
+    ['mirror check', { file: { text: JSON.stringify(imageSet) }, catalog: ['olm/curated-operators'] }],
+    ['pins check', { paths: [{ text: JSON.stringify(inGit) }] }],
+    ['crds', { old: crd('1.0.0'), new: crd('1.1.0') }],
+  ])('answers %s as the main thread does', async (name, given) => {
+    const { session } = await open({ sandbox: true });
+    await session.state({ withCatalogs: true });
+    const { command, input } = (await publicRoutes()).find((route) => route.name === name);
+    const own = await answerCommand(command, input.parse(given), session, undefined);
+    expect(await run(session, { kind: 'command', name, given })).toEqual(own);
   });
 
   it('works once for those who ask the same, and again for another person or a changed catalog', async () => {

@@ -76,9 +76,11 @@ export async function diagnosisFrom(
 ): Promise<Diagnosis & { unlessCatalogDown: Diagnosis['findings'] }> {
   const unchecked: Diagnosis['unchecked'] = [];
   const namespaces = facts.scope === 'inCluster' ? undefined : [facts.namespace];
-  for (const check of facts.checks.filter((each) => each.appliesTo!(facts))) {
-    const seen = await check.run(facts as never);
-    // Nearly every check finds nothing, in each of thousands of namespaces.
+  for (const check of facts.checks) {
+    if (!check.appliesTo!(facts)) continue;
+    // Nearly every check reads nothing and finds nothing, in each of thousands of namespaces.
+    const looking = check.run(facts as never);
+    const seen = Array.isArray(looking) ? looking : await looking;
     if (seen.length + facts.failedReads.length === 0) continue;
     const results = runChecks<DoctorFacts, DraftFinding>([{ ...check, run: () => seen }], facts);
     for (const finding of findingsOf(results)) facts.found.push(finding);

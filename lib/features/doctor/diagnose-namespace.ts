@@ -1,6 +1,6 @@
-import pLimit from 'p-limit';
 import { difference, insertionPoint } from '@/lib/base/incremental';
 import { compareText } from '@/lib/base/text/words';
+import { mapInTurns } from '@/lib/base/turns';
 import type { ClusterState } from '@/lib/state/cluster-state';
 import type { Collection } from '@/lib/state/collection';
 import type { NamespaceModel } from '@/lib/state/namespace-model';
@@ -52,7 +52,7 @@ export class DiagnosisCache {
     const replaced = new Set(gone);
     const kept = last.unsteady.filter((model) => !replaced.has(model));
     const [added, renewed] = await Promise.all([
-      pLimit(NAMESPACES_AT_ONCE).map(came, (model) => this.diagnose(model, input)),
+      mapInTurns(came, NAMESPACES_AT_ONCE, (model) => this.diagnose(model, input)),
       Promise.all(kept.map((model) => this.diagnose(model, input))),
     ]);
     const diagnoses = [...last.diagnoses];

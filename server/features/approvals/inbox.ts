@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { memoize } from '@/lib/base/memoize';
+import { giveWay } from '@/lib/base/turns';
 import type { Inbox, PlanSummary } from '@/lib/features/approvals/view';
 import type { Revision } from '@/lib/state/changes-since';
 import type { ClusterState } from '@/lib/state/cluster-state';
@@ -114,6 +115,7 @@ async function recentAssessment(
   if (!byObject.has(object)) byObject.set(object, { revision: session.revision, until: 0 });
   const kept = byObject.get(object)!;
   const review = async (): Promise<void> => {
+    await giveWay();
     kept.assessment = assess(await reviewPending(session, state, proposal));
     kept.until = Date.now() + trustedMs(state);
   };

@@ -1,5 +1,5 @@
-import pLimit from 'p-limit';
 import { Failure } from '@/lib/base/errors';
+import { mapInTurns } from '@/lib/base/turns';
 import { commandOf } from '@/lib/changes/kubectl';
 import { excerptOf } from '@/lib/features/doctor/excerpt';
 import { searchFindings, type RootFinding } from '@/lib/features/doctor/finding';
@@ -53,7 +53,7 @@ export async function doctorReport(
     });
   };
   return {
-    findings: await pLimit(FINDINGS_AT_ONCE).map(searchFindings(findings, q), report),
+    findings: await mapInTurns(searchFindings(findings, q), FINDINGS_AT_ONCE, report),
     unchecked,
     olm,
     excerpt: excerptOf(state),

@@ -1,10 +1,10 @@
-import pLimit from 'p-limit';
 import { messageOf } from '@/lib/base/errors';
 import { groupBy } from '@/lib/base/group-by';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { ClusterServiceVersion } from '@/lib/base/kube/olm';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import { listOf } from '@/lib/base/text/words';
+import { mapInTurns } from '@/lib/base/turns';
 import { findBundle, findPackage, type Bundle } from '@/lib/catalog/model';
 import {
   findOperators,
@@ -146,8 +146,9 @@ async function addOperandImages(
   );
   const unread = new Map<string, string>();
   const typeOf = await crdTypeFinder(session);
-  await pLimit(READS_AT_ONCE).map(
+  await mapInTurns(
     groupBy(owned, ({ crd }) => crd),
+    READS_AT_ONCE,
     async ([crd, owners]) => {
       const operators = owners.map(({ each }) => each.operator);
       const resources = await typeOf(crd)
@@ -236,7 +237,7 @@ async function withClearance(
     return stays(hops.length > 0 ? `Every version up to ${hops.at(-1)!.version} has it.` : 'No upgrade lies ahead.');
   }
 
-  return pLimit(READS_AT_ONCE).map(matches, async (match) => ({ ...match, ...(await clear(match)) }));
+  return mapInTurns(matches, READS_AT_ONCE, async (match) => ({ ...match, ...(await clear(match)) }));
 }
 
 /** Listed once for each question, because watching every role of a cluster would cost more than it saves. */

@@ -1,10 +1,10 @@
-import pLimit from 'p-limit';
 import { findingOf } from '@/lib/base/check/check';
 import { known, outOfReach, unknown, type Fact } from '@/lib/base/check/fact';
 import { Failure, isFailure } from '@/lib/base/errors';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import type { CatalogFilter } from '@/lib/base/kube/olm-v1';
 import { RESOURCES } from '@/lib/base/kube/resources';
+import { mapInTurns } from '@/lib/base/turns';
 import type { Change } from '@/lib/changes/change';
 import { warnWhereManaged } from '@/lib/changes/managed';
 import { annotationsOfRestart, restartOfOperator } from '@/lib/changes/restarts';
@@ -69,7 +69,7 @@ export async function moveViews(session: Session, only?: string): Promise<MoveVi
         : [];
     }),
   ].filter(({ namespace }) => !only || namespace === only);
-  const views = await pLimit(CHECKED_AT_ONCE).map(operators, (operator) =>
+  const views = await mapInTurns(operators, CHECKED_AT_ONCE, (operator) =>
     // It may be uninstalled while the others are checked.
     moveView(session, operator).catch((error) => (isFailure(error, 'not-found') ? [] : Promise.reject(error))),
   );

@@ -77,6 +77,7 @@ export async function borrowSession(port: MessagePort, info: SourceInfo): Promis
     catalog: async (id, options) => contentsAt(await ask(line, 'catalog', id, options)),
     watched: async (type, query) => collectionAt(await ask(line, 'watched', type, query)) as never,
     read: (type, query) => ask(line, 'read', type, query) as never,
+    addNamespace: (namespace) => void ask(line, 'addNamespace', namespace),
     permission: (right) => ask(line, 'permission', right),
   };
   return session as Session;

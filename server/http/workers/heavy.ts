@@ -3,11 +3,14 @@ import type { Reads } from '@/server/operations/table';
 import { getRuntime, type HeavyJob, type JsonAnswer } from '@/server/session/runtime';
 import type { Session } from '@/server/session/session';
 
-/** These go through every bundle on a route, in a package or in a catalog, which can take many seconds. */
-const HEAVY: Record<HeavyJob['kind'], string[]> = {
-  read: ['plans/route-review', 'packages/hops', 'lint/bundles'] satisfies (keyof Reads)[],
-  command: ['review', 'lint', 'diff', 'graph'] satisfies CommandName[],
-};
+/** These go through a whole catalog or a file that was sent, or resolve every namespace several times. */
+const HEAVY: (keyof Reads | CommandName)[] = [
+  ...(['lint', 'diff', 'graph', 'crds', 'pins check'] as const),
+  ...(['mirror plan', 'mirror check', 'mirror/plan'] as const),
+];
+
+/** These go through every bundle on a route or in a package, which can take many seconds. */
+const HEAVY_WITH_MANIFESTS: typeof HEAVY = ['review', 'plans/route-review', 'packages/hops', 'lint/bundles'];
 
 /** Nothing where the job is too light to be worth a worker. */
 export async function answerIfHeavy(
@@ -16,11 +19,13 @@ export async function answerIfHeavy(
   signal: AbortSignal,
 ): Promise<JsonAnswer | undefined> {
   const { workers } = getRuntime();
-  if (!workers || !HEAVY[job.kind].includes(job.name)) return undefined;
-  return job.kind === 'command' || (await hasManifests(session)) ? workers.run(session, job, signal) : undefined;
+  if (!workers) return undefined;
+  const isAmong = (names: string[]): boolean => names.includes(job.name);
+  const isHeavy = isAmong(HEAVY) || (isAmong(HEAVY_WITH_MANIFESTS) && (await hasManifests(session)));
+  return isHeavy ? workers.run(session, job, signal) : undefined;
 }
 
-/** Without these a review has only the few bundles that OLM has unpacked, and a page must not wait for a thread. */
+/** Without these a review has only the few bundles that OLM has unpacked, and must not wait for a thread. */
 async function hasManifests(session: Session): Promise<boolean> {
   const { others, pullIfAllowed } = session.bundles;
   const { catalogs } = await session.state();

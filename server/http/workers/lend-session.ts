@@ -100,6 +100,7 @@ function watchedQuestions(session: Session, lend: (value: object) => Handle) {
 function unwatchedQuestions(session: Session, lend: (value: object) => Handle) {
   return {
     read: (type: ResourceType, query?: Query) => session.read(type, query),
+    addNamespace: (namespace: string) => session.addNamespace(namespace),
     permission: (right: Right) => session.permission(right),
     inventedObjects: (image: string) => session.bundles.places.objectsOf?.(image),
     pull: async (image: string, digest?: string) => lend(await session.bundles.pullIfAllowed!(image, digest)),

@@ -1,6 +1,6 @@
-import pLimit from 'p-limit';
 import * as z from 'zod';
 import { countOf } from '@/lib/base/text/words';
+import { mapInTurns } from '@/lib/base/turns';
 import {
   affectsOf,
   checksToJson,
@@ -45,16 +45,12 @@ export default command({
     const session = await caller.session();
     const state = await session.state({ withCatalogs: true });
     requireKnown(state, ['installPlans'], namespace);
-    const inTurn = pLimit(REVIEWS_AT_ONCE);
-    const reviewed = await Promise.all(
-      waitingPlans(state, namespace).map((plan) =>
-        inTurn(async () => {
-          const proposal = proposalOfPlan(state, plan);
-          return { proposal, review: await reviewProposal(session, state, proposal) };
-        }),
-      ),
-    );
-    const plans = reviewed.map(({ proposal, review }) => toJson(proposal, review));
+    const reviewed = await mapInTurns(waitingPlans(state, namespace), REVIEWS_AT_ONCE, async (plan) => {
+      const proposal = proposalOfPlan(state, plan);
+      const review = await reviewProposal(session, state, proposal);
+      return { proposal, review, json: toJson(proposal, review) };
+    });
+    const plans = reviewed.map(({ json }) => json);
     const { words, fails } = tallyPredictions(plans);
     const headingOf = (plan: Proposal): string => `${titleOf(state, plan)} (${plan.namespace}/${plan.name})`;
     return {

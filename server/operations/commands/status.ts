@@ -1,7 +1,7 @@
-import pLimit from 'p-limit';
 import * as z from 'zod';
 import { formatAge } from '@/lib/base/text/age';
 import { tableLines } from '@/lib/base/text/terminal';
+import { mapInTurns } from '@/lib/base/turns';
 import { changesSince, type RowsAtTime, type OperatorChange } from '@/lib/features/operators/changes-since';
 import type { Headline } from '@/lib/preflight/headline';
 import { addressOf } from '@/lib/state/operator';
@@ -60,12 +60,13 @@ export default command({
     const note = await requireOperatorsReadable(session, await session.state({ withCatalogs: true }), namespace);
     if (note) caller.say(note);
     const now = await momentOf(session, namespace);
-    const limit = pLimit(REVIEWS_AT_ONCE);
     const riskOf = async (row: OperatorRow): Promise<Headline | undefined> => {
       const name = row.generation ? row.name : row.waitingPlan;
-      return name === undefined ? undefined : limit(() => readVerdict(session, now.state, addressOf({ ...row, name })));
+      return name === undefined ? undefined : readVerdict(session, now.state, addressOf({ ...row, name }));
     };
-    const operators = await Promise.all(now.rows.map(async (row) => statusOf(row, await riskOf(row), namespace)));
+    const operators = await mapInTurns(now.rows, REVIEWS_AT_ONCE, async (row) =>
+      statusOf(row, await riskOf(row), namespace),
+    );
     const changes = before && changesSince(before, now);
     return {
       reply: { operators, changes },
