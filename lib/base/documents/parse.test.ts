@@ -89,7 +89,10 @@ describe('errors', () => {
     [`{"a":${'['.repeat(300)}${']'.repeat(300)}}`, /limit of 200 levels/],
     [`{\n"a":${'['.repeat(100_000)}`, /limit of 200 levels/],
     ['['.repeat(100_000), /limit of 200 levels/],
-    [`a: [${'1,'.repeat(1_000_000)}1]`, /over the limit of 1,000,000 items/],
+    [`a: [${'abcdefgh,'.repeat(1_000_000)}a]`, /over the limit of 1,000,000 items/],
+    [`- [${'a,'.repeat(20)}a]\n`.repeat(50_000), /over the limit of 500,000 values/],
+    [`[${'a,'.repeat(999)}a]\n---\n`.repeat(1000), /over the limit of 500,000 values/],
+    ['{}\n'.repeat(500_001), /line 500001: the file is over the limit of 500,000 documents/],
     ['a: &a\n  b: *a', /alias refers to a value that holds it/],
     [`k0: &k0 x\n${bomb}`, /aliases expand past the limit/],
   ])('name the line and the cause (%#)', (text, message) => {

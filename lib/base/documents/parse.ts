@@ -1,21 +1,42 @@
 import { Failure } from '@/lib/base/errors';
+import { countOf } from '@/lib/base/text/words';
 import type { SourceDocument } from './document';
 import { jsonDocuments } from './json-stream';
 import { yamlDocuments } from './yaml-stream';
 
 export { typedText } from './yaml-scalars';
 
-/**
- * Every document with its line, the empty and the broken included. As in Kubernetes' `YAMLOrJSONDecoder`, text that
- * starts with `{` is JSON, unless its first or second value fails and the rest is YAML.
- */
+const MAX_DOCUMENTS = 500_000;
+
+/** Every document with its line, the empty and the broken included. */
 export function* readDocuments(text: string): Generator<SourceDocument> {
+  let count = 0;
+  for (const document of yamlOrJsonDocuments(text)) {
+    if (++count <= MAX_DOCUMENTS) yield document;
+    else {
+      const { line } = document;
+      const message = `the file is over the limit of ${countOf(MAX_DOCUMENTS, 'document')}`;
+      return yield { problem: { kind: 'too-large', message, line }, text: '', line };
+    }
+  }
+}
+
+/**
+ * As in Kubernetes' `YAMLOrJSONDecoder`, text that starts with `{` is JSON, unless its first or second value fails and
+ * the rest is YAML.
+ */
+function* yamlOrJsonDocuments(text: string): Generator<SourceDocument> {
   if (!/^\s*\{/.test(text)) return yield* yamlDocuments(text);
   let count = 0;
   for (const document of jsonDocuments(text)) {
     if (count++ < 2 && document.problem?.kind === 'invalid') {
-      const rest = [...yamlDocuments(text.slice(document.start), document.line)];
-      if (!rest[0]?.problem) return yield* rest;
+      const rest = yamlDocuments(text.slice(document.start), document.line);
+      const first = rest.next();
+      if (first.done) return;
+      if (!first.value.problem) {
+        yield first.value;
+        return yield* rest;
+      }
     }
     yield document;
   }

@@ -1,5 +1,6 @@
 import yaml from 'js-yaml';
 import { Failure, isFailure } from '@/lib/base/errors';
+import { countOf } from '@/lib/base/text/words';
 import { lineCounter, MAX_NESTING, tooDeep, type DocumentProblem, type SourceDocument } from './document';
 import { KUBERNETES_SCHEMA, settleUnquoted, Unquoted } from './yaml-scalars';
 
@@ -10,9 +11,16 @@ const ALIAS_ALLOWANCE = 2 ** 22;
 /** In one list or mapping. Each item costs far more memory than the few bytes that spell it. */
 const MAX_ITEMS = 1_000_000;
 
-/** What is left of a file's limit, in characters. */
+/** The same goes for short lists. Manifests have twice this many characters to a value, and a small file may be denser. */
+const MIN_VALUE_CHARACTERS = 8;
+const VALUE_ALLOWANCE = 500_000;
+
+/** What is left of a file's limits. */
 interface Budget {
+  /** In characters, with aliases written out. */
   left: number;
+  /** Grows with the text that has been read. Absent where the file is too small to run out. */
+  values?: number;
 }
 
 /**
@@ -21,7 +29,10 @@ interface Budget {
  */
 export function* yamlDocuments(text: string, firstLine = 1): Generator<SourceDocument> {
   const lineAt = lineCounter(text, firstLine);
-  const budget = { left: text.length * MAX_ALIAS_GROWTH + ALIAS_ALLOWANCE };
+  const budget = {
+    left: text.length * MAX_ALIAS_GROWTH + ALIAS_ALLOWANCE,
+    values: text.length > VALUE_ALLOWANCE ? VALUE_ALLOWANCE : undefined,
+  };
   let start = 0;
   for (const { 0: separator, index } of text.matchAll(/---(?<=(?:^|\n)---)[^\r\n]*(?:\r?\n)?/g)) {
     const isPlain = /^---\s*(#|$)/.test(separator);
@@ -43,7 +54,7 @@ function readChunk(text: string, line: number, budget: Budget, repeatedKeyLine?:
   let values: unknown[];
   try {
     const limits = { maxDepth: MAX_NESTING + 2, maxTotalMergeKeys: text.length * MAX_ALIAS_GROWTH };
-    const listener = text.length > MAX_ITEMS ? itemCounter() : undefined;
+    const listener = budget.values === undefined ? undefined : valueCounter(budget);
     values = yaml.loadAll(text, null, {
       schema: KUBERNETES_SCHEMA,
       json: repeatedKeyLine !== undefined,
@@ -51,8 +62,10 @@ function readChunk(text: string, line: number, budget: Budget, repeatedKeyLine?:
       ...limits,
     });
   } catch (error) {
-    if (isFailure(error, 'too-large'))
+    if (isFailure(error, 'too-large')) {
+      budget.left = -1;
       return [{ problem: { kind: 'too-large', message: error.message, line }, text, line }];
+    }
     if (!(error instanceof yaml.YAMLException)) throw error;
     const at = line + error.mark.line;
     if (error.reason === 'duplicated mapping key' && !repeatedKeyLine) return readChunk(text, line, budget, at);
@@ -63,17 +76,20 @@ function readChunk(text: string, line: number, budget: Budget, repeatedKeyLine?:
   return (values.length > 0 ? values : [null]).map((value) => ({ value, repeatedKeyLine, text, line }));
 }
 
-/** Stops the parser as soon as one node has too many children. A mapping's keys count beside its values. */
-function itemCounter(): (event: yaml.EventType) => void {
+/** Stops the parser as soon as it has met too many values. A mapping's keys count beside its values. */
+function valueCounter(budget: Budget): (event: yaml.EventType, state: yaml.State) => void {
   const counts = [0];
-  return (event) => {
-    if (event === 'close') counts.pop();
-    else if (++counts[counts.length - 1]! <= MAX_ITEMS) counts.push(0);
-    else
-      throw new Failure(
-        'too-large',
-        `a YAML list or mapping is over the limit of ${MAX_ITEMS.toLocaleString('en')} items`,
-      );
+  let read = 0;
+  return (event, { position }) => {
+    if (event === 'close') return void counts.pop();
+    if (++counts[counts.length - 1]! > MAX_ITEMS)
+      throw new Failure('too-large', `a YAML list or mapping is over the limit of ${countOf(MAX_ITEMS, 'item')}`);
+    counts.push(0);
+    budget.values! += (position - read) / MIN_VALUE_CHARACTERS - 1;
+    read = position;
+    if (budget.values! >= 0) return;
+    const limit = `${countOf(VALUE_ALLOWANCE, 'value')}, and one more for every ${MIN_VALUE_CHARACTERS} characters`;
+    throw new Failure('too-large', `this YAML is over the limit of ${limit}`);
   };
 }
 
