@@ -144,7 +144,7 @@ describe.skipIf(lacksCluster())('the sandbox and a real API server', () => {
       const { mediaType, bytes } = await cluster.icon('default', 'lantern-operator');
       const [pod] = (await cluster.list(RESOURCES.pods, { namespace: 'caching' })).items;
       const stop = new AbortController();
-      for await (const line of cluster.followLog(pod.metadata, stop.signal)) {
+      for await (const line of cluster.log({ ...pod.metadata, follow: true }, stop.signal)) {
         stop.abort();
         return [`${mediaType} ${Buffer.from(bytes)}`, line.trim().replace(/^\S+ /, '')];
       }

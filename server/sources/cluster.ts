@@ -59,6 +59,13 @@ export interface Discovery {
   failedGroups: string[];
 }
 
+export interface LogRequest {
+  namespace: string;
+  name: string;
+  container?: string;
+  follow?: boolean;
+}
+
 export interface Icon {
   mediaType: string;
   bytes: Uint8Array;
@@ -97,8 +104,8 @@ export interface Cluster {
 
   /** The PackageManifest's `icon` subresource. */
   icon(namespace: string, packageName: string): Promise<Icon>;
-  /** The last lines of a container's log, and then new ones as they are written. */
-  followLog(pod: { namespace: string; name: string; container?: string }, signal: AbortSignal): AsyncIterable<string>;
+  /** The last lines of a container's log and then, with `follow`, new ones as they are written. */
+  log(request: LogRequest, signal: AbortSignal): AsyncIterable<string>;
   /** One connection to a Pod's port. */
   portForward(namespace: string, pod: string, port: number): Promise<Duplex>;
   /** A GET to a Service's HTTPS port, through the API server's proxy. Only a live cluster has one. */

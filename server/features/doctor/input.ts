@@ -23,11 +23,8 @@ const LISTS_AT_ONCE = 12;
 const KEEP_MS = 30_000;
 /** A CRD is large, and rarely gains or loses a webhook. */
 const KEEP_CRD_MS = 300_000;
-/** A webhook that hangs must not hold a page up. Its list goes on, and the next look has the answer. */
+/** A webhook or a node that hangs must not hold a page up. A list goes on, and the next look has the answer. */
 const PAGE_WAITS_MS = 2000;
-/** A log is followed, and so never ends. Its tail comes at once. */
-const LOG_WAITS_MS = 1000;
-const LOG_QUIET_MS = 100;
 
 const snapshotTime = memoize(latestTimeIn);
 const turnsOf = memoize<Session, LimitFunction>(() => pLimit(LISTS_AT_ONCE));
@@ -106,17 +103,13 @@ async function logOf(
   const pod = own.find(isReady) ?? own[0];
   if (!pod || !namespace) return unknown(pods?.reason ?? 'No Pod of it was found.');
   const lines: string[] = [];
-  const quiet = new AbortController();
-  const signal = AbortSignal.any([quiet.signal, AbortSignal.timeout(LOG_WAITS_MS)]);
-  let timer: NodeJS.Timeout | undefined;
+  const signal = AbortSignal.timeout(PAGE_WAITS_MS);
   try {
     const container = pod.spec?.containers?.[0]?.name;
-    for await (const line of session.cluster.followLog({ namespace, name: pod.metadata.name, container }, signal)) {
+    for await (const line of session.cluster.log({ namespace, name: pod.metadata.name, container }, signal))
       lines.push(line);
-      timer = timer?.refresh() ?? setTimeout(() => quiet.abort(), LOG_QUIET_MS).unref();
-    }
   } catch (error) {
-    if (!signal.aborted) return unknown(messageOf(error));
+    return unknown(messageOf(error));
   }
-  return known({ pod: idOf(pod), lines });
+  return signal.aborted ? unknown('Its node did not send it in time.') : known({ pod: idOf(pod), lines });
 }

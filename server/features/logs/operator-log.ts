@@ -50,7 +50,7 @@ export async function logStream(
   async function* records(): AsyncGenerator<unknown> {
     let checkedAt = Date.now();
     try {
-      for await (const line of session.cluster.followLog({ namespace: runsIn, name: pod, container }, signal)) {
+      for await (const line of session.cluster.log({ namespace: runsIn, name: pod, container, follow: true }, signal)) {
         if (Date.now() - checkedAt > RECHECK_MS) {
           if (!(await session.cluster.can(logRight(runsIn))))
             return yield { error: 'You may no longer read this log.' };

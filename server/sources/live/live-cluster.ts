@@ -16,6 +16,7 @@ import {
   type DeleteOptions,
   type Discovery,
   type Icon,
+  type LogRequest,
   type ObjectList,
   type ProxiedReply,
   type Query,
@@ -163,12 +164,9 @@ export class LiveCluster implements Cluster {
     return { mediaType: response.headers['content-type'] ?? '', bytes: await buffer(response) };
   }
 
-  async *followLog(
-    pod: { namespace: string; name: string; container?: string },
-    signal: AbortSignal,
-  ): AsyncIterable<string> {
+  async *log({ follow, container, ...pod }: LogRequest, signal: AbortSignal): AsyncIterable<string> {
     const path = objectApiPath({ type: RESOURCES.pods, ...pod }, 'log');
-    const params = { follow: 'true', tailLines: LOG_TAIL_LINES, container: pod.container };
+    const params = { follow: follow ? 'true' : undefined, tailLines: LOG_TAIL_LINES, container };
     yield* this.lines({ path, params, accept: '*/*', signal, silenceMs: 0 });
   }
 

@@ -71,9 +71,9 @@ export function memoryCluster(api: MemoryApi, registry: Registry, logs: PodLogs)
     can: async () => true,
 
     icon: async (namespace, name) => servedIcon(registry, sources(), namespace, name),
-    async *followLog({ namespace, name }, signal) {
+    async *log({ namespace, name, follow }, signal) {
       api.get({ type: RESOURCES.pods, namespace, name });
-      yield* logs.follow(namespace, name, signal);
+      yield* follow ? logs.follow(namespace, name, signal) : logs.read(namespace, name);
     },
     portForward: () => Promise.reject(new Failure('unavailable', 'No container runs in the sandbox.')),
   };

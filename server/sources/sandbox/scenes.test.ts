@@ -48,8 +48,7 @@ test('an operator puts back what its resource owns, and logs it, but only while 
 
   const pod = (await names('pods')).find((name) => name.startsWith('tidepool-operator'));
   const lines = [];
-  for await (const line of cluster.followLog({ namespace: 'databases', name: pod }, AbortSignal.abort()))
-    lines.push(line);
+  for await (const line of cluster.log({ namespace: 'databases', name: pod }, AbortSignal.abort())) lines.push(line);
   expect(lines.at(-1)).toContain('created Secret tidepool-customers');
 
   await play(

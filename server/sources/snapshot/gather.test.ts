@@ -90,10 +90,10 @@ describe.each([
     expect(await list('namespaces', { fields: { 'metadata.name': 'other' } })).toBe('unknown');
 
     const lines = [];
-    for await (const line of cluster.followLog({ namespace: 'kitchen', name: 'kettle-1', container: 'manager' }))
+    for await (const line of cluster.log({ namespace: 'kitchen', name: 'kettle-1', container: 'manager' }))
       lines.push(line);
     expect([lines.length, lines.at(-1)]).toEqual([500, 'boiling']);
-    const absent = cluster.followLog({ namespace: 'kitchen', name: 'kettle-1', container: 'proxy' });
+    const absent = cluster.log({ namespace: 'kitchen', name: 'kettle-1', container: 'proxy' });
     await expect(absent.next()).rejects.toThrow('does not hold that log of Pod kettle-1');
   });
 });

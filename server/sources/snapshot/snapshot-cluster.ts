@@ -8,6 +8,7 @@ import {
   matchesQuery,
   type Cluster,
   type Discovery,
+  type LogRequest,
   type ObjectList,
   type Query,
   type WatchHandlers,
@@ -103,7 +104,7 @@ export class SnapshotCluster implements Cluster {
   patch = this.create;
   delete = this.create;
 
-  async *followLog(pod: { namespace: string; name: string; container?: string }): AsyncIterable<string> {
+  async *log(pod: LogRequest): AsyncIterable<string> {
     const { readLog } = this.facts;
     yield* (await readLog?.(pod)) ?? (await this.refuse(readLog ? `that log of Pod ${pod.name}` : 'logs'));
   }
