@@ -1,10 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startApp } from '@/e2e/support/app';
-import { writeFolder } from '@/e2e/support/folders';
-import { bundleFolder } from '@/lib/catalog/testing/bundle-folders';
 import { sharedPath } from '@/server/testing/shared';
+import { longChain } from './support/long-chain';
 import { atMost, millisecondsOf, percentile, type Result } from './support/results';
 
 const VERSIONS = 60;
@@ -22,7 +19,7 @@ type App = Awaited<ReturnType<typeof startApp>>;
 export async function benchmark(): Promise<Result[]> {
   const app = await startApp([
     '--catalog',
-    largeBundles(),
+    longChain(VERSIONS),
     '--snapshot',
     sharedPath('recordings/troubled/cluster.json'),
   ]);
@@ -65,21 +62,4 @@ async function slowRepliesDuring(app: App, work: Promise<unknown>): Promise<[hea
   };
   await Promise.all([done, probe()]);
   return [percentile(healthz, 0.95), percentile(overview, 0.95)];
-}
-
-/** One chain of bundles, each with the published CRDs of Argo CD, which differ a little from version to version. */
-function largeBundles(): string {
-  const published = sharedPath('catalogs/bundle-dirs/argocd-operator/0.15.0/manifests');
-  const crds = readdirSync(published).filter((name) => name.startsWith('argoproj.io_'));
-  const files = Array.from({ length: VERSIONS + 1 }, (_, minor) => {
-    const version = `1.${minor}.0`;
-    const spec = minor > 0 ? { replaces: `kettle.v1.${minor - 1}.0` } : {};
-    const textOf = (name: string): string =>
-      readFileSync(path.join(published, name), 'utf8').replace('description: ', `description: ${version} `);
-    return {
-      ...bundleFolder(version, version, { spec }),
-      ...Object.fromEntries(crds.map((name) => [`${version}/manifests/${name}`, textOf(name)])),
-    };
-  });
-  return writeFolder(Object.assign({}, ...files));
 }

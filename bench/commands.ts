@@ -1,6 +1,8 @@
+import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { startCluster, type TestCluster } from '@/e2e/cluster';
 import { recordedCatalogs, recordedObjects } from '@/e2e/cluster/recordings';
 import { runCli } from '@/e2e/support/app';
@@ -8,49 +10,69 @@ import type { KubeObject } from '@/lib/base/kube/objects';
 import { toPackageManifest } from '@/lib/catalog/package-manifest';
 import { readCatalogFiles } from '@/server/catalogs/read-catalog';
 import { sharedPath } from '@/server/testing/shared';
+import { findProgram } from '../scripts/tools.js';
 import { atMost, inTurns, millisecondsOf, type Result } from './support/results';
 
 const ROUNDS = 5;
 const CATALOG = { namespace: 'olm', name: 'example-operators' };
 const COMMANDS = [
   ['status', 1],
-  ['status --namespace team-03', 1],
+  ['status --namespace NAME', 1],
   ['plans', 2],
   ['doctor', 1],
   ['forecast', 1],
   ['find --image example', 1],
 ] as const;
 
-/** Whole processes on a real API server, once the catalog is on disk, against kubectl's list of the same objects. */
+/**
+ * Whole processes, from their second run on, against kubectl's list of the same objects. The cluster is the one that
+ * OLMSCOPE_BENCH_KUBECONFIG names, to which these commands send only reads and dry runs, or else one of its own.
+ */
 export async function benchmark(): Promise<Result[]> {
+  const given = process.env.OLMSCOPE_BENCH_KUBECONFIG;
+  if (given) return measure(given);
   const cluster = await startCluster();
-  const cache = mkdtempSync(path.join(tmpdir(), 'olmscope-bench-'));
   try {
     await loadWithLargeCatalog(cluster);
-    const flags = ['--json', '--kubeconfig', cluster.kubeconfig()];
-    const run = (command: string) => (): Promise<number> =>
-      millisecondsOf(async () => {
-        const { stdout, stderr } = await runCli([...command.split(' '), ...flags], {
-          env: { OLMSCOPE_CACHE_DIR: cache },
-        });
-        if (!stdout) throw new Error(stderr);
-      });
+    return await measure(cluster.kubeconfig());
+  } finally {
+    await cluster.stop();
+  }
+}
+
+async function measure(kubeconfig: string): Promise<Result[]> {
+  const cache = mkdtempSync(path.join(tmpdir(), 'olmscope-bench-'));
+  const kubectl = (args: string): Promise<{ stdout: string }> =>
+    promisify(execFile)(
+      findProgram('kubectl')!,
+      [...args.split(' '), '--kubeconfig', kubeconfig, '--cache-dir', cache],
+      {
+        maxBuffer: Infinity,
+      },
+    );
+  const run = (command: string) => (): Promise<number> =>
+    millisecondsOf(async () => {
+      const args = [...command.split(' '), '--json', '--kubeconfig', kubeconfig];
+      const { stdout, stderr } = await runCli(args, { env: { OLMSCOPE_CACHE_DIR: cache } });
+      if (!stdout) throw new Error(stderr);
+    });
+  try {
+    const waiting = await kubectl(
+      'get installplans -A -o jsonpath={.items[?(@.spec.approved==false)].metadata.namespace}',
+    );
+    const commands = COMMANDS.map(([command]) => command.replace('NAME', waiting.stdout.split(' ')[0] || 'default'));
     const first = await run('status')();
-    const [kubectl, ...times] = await inTurns(ROUNDS, [
-      () =>
-        millisecondsOf(() =>
-          cluster.kubectl('get subscriptions,installplans,clusterserviceversions -A -o json'.split(' ')),
-        ),
-      ...COMMANDS.map(([command]) => run(command)),
+    const [reference, ...times] = await inTurns(ROUNDS, [
+      () => millisecondsOf(() => kubectl('get subscriptions,installplans,clusterserviceversions -A -o json')),
+      ...commands.map(run),
     ]);
     return [
       atMost(0.5, 'A second `status`, against the first, which reads the catalog', [times[0]!, first], 'ms'),
       ...COMMANDS.map(([command, limit], at) =>
-        atMost(limit, `\`${command}\`, against kubectl`, [times[at]!, kubectl!], 'ms'),
+        atMost(limit, `\`${command}\`, against kubectl`, [times[at]!, reference!], 'ms'),
       ),
     ];
   } finally {
-    await cluster.stop();
     rmSync(cache, { recursive: true });
   }
 }

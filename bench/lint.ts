@@ -83,12 +83,18 @@ export async function benchmark(): Promise<Result[]> {
       return timeRatio(`lint a semver template of ${count} bundles, against their folders`, template!, folders!, 3);
     });
     const scalars = path.join(scratch, 'scalars.yaml');
-    writeFileSync(scalars, '- 1\n'.repeat(7_500_000));
-    const refusals = [1, 2].map(() => runNode(lint(scalars), 2));
+    const refusals = ['- 1\n', `- [${'1,'.repeat(19)}1]\n`].flatMap((line) => {
+      writeFileSync(scalars, line.repeat(30_000_000 / line.length));
+      const runs = [1, 2].map(() => runNode(lint(scalars), 2));
+      const work = `refuse a 30 MB YAML list of ${line.includes('[') ? 'short lists' : 'scalars'}`;
+      return [
+        timeRatio(`${work}, against linting community-large`, runs, once!, 2),
+        peakMemory(`${work}, peak memory`, runs, 250),
+      ];
+    });
     return [
       ...semver,
-      timeRatio('refuse a 30 MB YAML list of scalars, against linting community-large', refusals, once!, 2),
-      peakMemory('refuse a 30 MB YAML list of scalars, peak memory', refusals, 250),
+      ...refusals,
       timeRatio('lint community-large, against reading and parsing it', once!, baseline!, 3),
       peakMemory('lint community-large, peak memory', once!, 200),
       timeRatio('lint ten times the packages, against community-large', tenTimes!, once!, 12),
