@@ -109,7 +109,7 @@ export class Terminal implements Caller {
 
   /** A gate must never pass on invented or missing data. */
   private async open(flags: SourceOptions, needs: SessionNeeds): Promise<Session> {
-    const { catalogsSuffice = false, needsNamespace = true, follows = false, needsPackages = true } = needs;
+    const { catalogsSuffice = false, needsNamespace = true, follows = false, packages } = needs;
     const [{ openSource }, { CachedSession }, { requireNamespace }, { catalogNotes }] = await Promise.all([
       import('@/server/session/open-source'),
       import('@/server/session/cached-session'),
@@ -120,7 +120,7 @@ export class Terminal implements Caller {
     if (!source)
       throw new Failure('invalid', catalogsSuffice ? `${NO_CLUSTER} Or name catalogs with --catalog.` : NO_CLUSTER);
     const { cluster, failedReads } = trackFailedReads(source.cluster);
-    const session = new CachedSession(follows ? source : { ...source, cluster }, { isBrief: !follows, needsPackages });
+    const session = new CachedSession(follows ? source : { ...source, cluster }, { isBrief: !follows, packages });
     this.opened.push({ session, failedReads });
     const { kind } = source.info;
     if (kind === 'catalogs' && !catalogsSuffice) throw new Failure('invalid', NO_CLUSTER);

@@ -2,18 +2,17 @@ import type * as z from 'zod';
 import { gapsIn, type Unchecked } from '@/lib/base/check/check';
 import type { Catalog } from '@/lib/catalog/model';
 import type { BundleFinder } from '@/server/catalogs/bundle-finder';
+import type { SessionUse } from '@/server/session/cached-session';
 import type { Session } from '@/server/session/session';
 import type { CatalogFlag } from '@/server/session/supplied-catalogs';
 
-export interface SessionNeeds {
+export interface SessionNeeds extends Pick<SessionUse, 'packages'> {
   /** Catalogs alone will do, with no cluster. */
   catalogsSuffice?: boolean;
   /** False where the source need not show `--namespace`. */
   needsNamespace?: boolean;
   /** It follows the cluster, so it outlasts a read that fails and may wait for a namespace to fill. */
   follows?: boolean;
-  /** False where PackageManifests only stand in for catalogs that cannot be read. */
-  needsPackages?: boolean;
 }
 
 export interface CatalogNeeds {

@@ -31,6 +31,8 @@ import type { Source } from './source';
 /** For someone who may not list across the cluster: this many typed namespaces, and as many OpenShift Projects. */
 const MAX_NAMESPACES = 20;
 const READS_AT_ONCE = 12;
+/** The package server answers this many lists of one name in about the time of its whole list. */
+const MAX_NAMED_PACKAGES = 25;
 const BRIEF_MS = 2000;
 const ACCESS_REVIEW_MS = 10_000;
 const CATALOG_OPERATOR = { labels: { matchLabels: { app: 'catalog-operator' } } };
@@ -48,8 +50,8 @@ export interface SessionUse {
   impatienceMs?: number;
   /** For a command that may be over in a second. It shares nothing with other sessions, and is slow to open a watch. */
   isBrief?: boolean;
-  /** False to list PackageManifests, by far the longest list, only once a catalog cannot be read. */
-  needsPackages?: boolean;
+  /** Which PackageManifests to list, since theirs is by far the longest list. All stand in once a catalog cannot be read. */
+  packages?: 'all' | 'subscribed' | 'none';
 }
 
 export class CachedSession implements Session {
@@ -70,15 +72,16 @@ export class CachedSession implements Session {
   private catalogRevisions?: string;
   private startDeadline?: Promise<void>;
   private readonly impatienceMs?: number;
-  private needsPackages: boolean;
+  private packages: Required<SessionUse>['packages'];
+  private readonly namedManifests = new LastResult<Collection<PackageManifest>>();
   private hasBegun = false;
 
   constructor(
     private readonly source: Source,
-    { impatienceMs, isBrief = false, needsPackages = true }: SessionUse = {},
+    { impatienceMs, isBrief = false, packages = 'all' }: SessionUse = {},
   ) {
     this.impatienceMs = impatienceMs;
-    this.needsPackages = needsPackages;
+    this.packages = packages;
     const { info, cluster } = source;
     this.info = info;
     this.bundles = source.bundles ?? new BundleFinder();
@@ -119,8 +122,8 @@ export class CachedSession implements Session {
     const after = await this.collect(undefined);
     const contents = Object.values(after.catalogs);
     const isWhole = (each: CatalogContents): boolean => each.status === 'ready' && !each.catalog.unreadPackages;
-    const lacksPackages = !this.needsPackages && !(after.globalNamespace && contents.every(isWhole));
-    this.needsPackages ||= lacksPackages;
+    const lacksPackages = this.packages !== 'all' && !(after.globalNamespace && contents.every(isWhole));
+    if (lacksPackages) this.packages = 'all';
     // A catalog that changed while it was read is being read again.
     return lacksPackages || contents.some(({ status }) => status === 'loading') ? this.state({ withCatalogs }) : after;
   }
@@ -265,7 +268,10 @@ export class CachedSession implements Session {
     const subscribed = watch(RESOURCES.subscriptions);
     const catalogNamespaces = async (): Promise<string[]> =>
       subscribedCatalogs((await subscribed).items).map(({ namespace }) => namespace);
-    const listing = this.needsPackages ? watch(RESOURCES.packageManifests) : PACKAGES_NOT_READ;
+    const listPackages = async (): Promise<Collection<PackageManifest>> =>
+      (this.packages === 'subscribed' && (await this.manifestsFor(await subscribed))) ||
+      watch(RESOURCES.packageManifests);
+    const listing = this.packages === 'none' ? PACKAGES_NOT_READ : listPackages();
     const inputs = await Promise.all([
       subscribed,
       watch(RESOURCES.installPlans),
@@ -299,6 +305,21 @@ export class CachedSession implements Session {
       this.refreshManifestsAfter(catalogSources);
       return shareRecord(stateWith(packageManifests));
     });
+  }
+
+  /** Nothing where the whole list is the quicker way, or the only one. */
+  private async manifestsFor({
+    items,
+  }: ClusterState['subscriptions']): Promise<Collection<PackageManifest> | undefined> {
+    const names = new Set(items.flatMap(({ spec }) => spec?.name || []));
+    if (this.info.kind !== 'live' || names.size === 0 || names.size > MAX_NAMED_PACKAGES) return undefined;
+    const lists = await Promise.all(
+      [...names].map((name) =>
+        this.cache.collection(RESOURCES.packageManifests, { query: { fields: { 'metadata.name': name } } }),
+      ),
+    );
+    if (lists.some(({ status }) => status !== 'ready')) return undefined;
+    return this.namedManifests.of(lists, () => ({ status: 'ready', items: lists.flatMap((list) => list.items) }));
   }
 
   private refreshManifestsAfter({ status, items }: ClusterState['catalogSources']): void {

@@ -29,7 +29,7 @@ export default command({
   }),
   uncheckedRules: CAUSES.map(({ rule }) => rule),
   async run(caller, { namespace, format, verbose }) {
-    const session = await caller.session();
+    const session = await caller.session({ packages: 'subscribed' });
     const report = await doctorReport(session, { namespace }, true);
     return {
       reply: report,

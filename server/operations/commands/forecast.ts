@@ -20,7 +20,7 @@ export default command({
     ),
   }),
   async run(caller, { namespace }) {
-    const session = await caller.session({ needsPackages: false });
+    const session = await caller.session({ packages: 'none' });
     const state = await session.state({ withCatalogs: true });
     const unreadable = await whyNotEmpty(session, state, namespace);
     if (unreadable) throw unreadable;

@@ -56,7 +56,7 @@ export default command({
   async run(caller, { namespace, since }) {
     const before =
       since === undefined ? undefined : await momentOf(await caller.cluster(since, { isBare: true }), namespace);
-    const session = await caller.session({ needsPackages: false });
+    const session = await caller.session({ packages: 'none' });
     const note = await requireOperatorsReadable(session, await session.state({ withCatalogs: true }), namespace);
     if (note) caller.say(note);
     const now = await momentOf(session, namespace);

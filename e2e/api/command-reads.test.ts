@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
-import { freshSession } from '@/server/preflight/reads';
+import { doctorReport } from '@/server/features/doctor/report';
 import { preflightPlan } from '@/server/preflight/preflight';
+import { freshSession } from '@/server/preflight/reads';
 import { openTestSession } from '@/server/testing/sessions';
 import { lacksCluster, startCluster, until } from '../cluster';
 import { runJson } from '../support/app';
@@ -11,7 +12,7 @@ import { homeOf, kettle, kettleBundle, waitingPlan } from '../support/plans';
 const CRD = { type: RESOURCES.crds, name: 'kettles.brew.example.com' };
 const ADMISSION = 'admissionregistration.k8s.io/v1';
 
-describe.skipIf(lacksCluster())('what a command keeps for the next', () => {
+describe.skipIf(lacksCluster())('what a command reads, and keeps for the next', () => {
   let cluster;
   let proxy;
   beforeAll(async () => {
@@ -85,6 +86,15 @@ describe.skipIf(lacksCluster())('what a command keeps for the next', () => {
       ),
     );
     expect((await plans()).result.plans[0].willFail).toContain('step-rejected');
+  });
+
+  it('lists only the subscribed packages for the doctor, which finds the same as with all', async () => {
+    const kubeconfig = proxy.kubeconfig();
+    const whole = await doctorReport(await openTestSession({ kubeconfig }), {}, true);
+    const { result } = await run('doctor');
+    const lists = proxy.requests.filter(({ url }) => url.pathname.endsWith('/packagemanifests'));
+    expect(lists.map(({ url }) => url.searchParams.get('fieldSelector'))).toEqual(['metadata.name=tidepool-operator']);
+    expect(result).toMatchObject(JSON.parse(JSON.stringify(whole)));
   });
 
   it('reads discovery once for a search of every CRD’s resources', async () => {
