@@ -9,9 +9,11 @@ import {
   approveByHand,
   create,
   eventually,
+  find,
   installByHand,
   kubectl,
   olmscope,
+  openApp,
   patch,
   running,
   serveCatalog,
@@ -21,7 +23,7 @@ import {
 } from './lab';
 
 const CATALOG = unique('doctor');
-const [HEALTHY, CONVERTS, PLAIN] = ['healthy', 'converts', 'plain'].map(unique);
+const [HEALTHY, CONVERTS, PLAIN, MENDED] = ['healthy', 'converts', 'plain', 'mended'].map(unique);
 const csvOf = (name, version) => `${name}-operator.v${version}`;
 const olm = (kind, namespace, spec) => ({
   apiVersion: 'operators.coreos.com/v1alpha1',
@@ -132,6 +134,7 @@ describe.concurrent('the doctor, on what real OLM reports', () => {
         { name: HEALTHY, versions: { '1.0.0': {}, '1.1.0': {}, '1.2.0': {}, '1.3.0': {} } },
         { name: CONVERTS, versions: { '1.0.0': {}, '1.1.0': {} } },
         { name: PLAIN, versions: { '1.0.0': {} } },
+        { name: MENDED, versions: { '1.0.0': {} } },
       ],
       { v1: true },
     ),
@@ -146,6 +149,37 @@ describe.concurrent('the doctor, on what real OLM reports', () => {
       expect(`${summary} ${advice}`).toMatch(words);
     } finally {
       if (typeof cleanUp === 'function') await cleanUp();
+    }
+  });
+
+  test('the command repair removes an unpack setting that is no duration, and OLM goes on', async () => {
+    const [name, operator] = [unique('mended'), `${MENDED}-operator`];
+    await addNamespace(name);
+    await annotateGroup(name, { metadata: { annotations: { 'operatorframework.io/bundle-unpack-timeout': '600' } } });
+    await subscribe(name, CATALOG, operator);
+    await found(name, 'invalid-unpack-setting');
+    const repaired = await olmscope(['repair', '--package', operator, '--namespace', name, '--yes']);
+    expect(repaired).toMatchObject({ code: 0, outcome: 'done', problem: { rule: 'invalid-unpack-setting' } });
+    expect(await waitingPlan(name, csvOf(MENDED, '1.0.0'), { nudge: false })).toBeDefined();
+  });
+
+  test('a poll interval in days is rewritten in hours, which OLM accepts', async () => {
+    const name = unique('daily');
+    await addNamespace(name);
+    const updateStrategy = { registryPoll: { interval: '1d' } };
+    await create(
+      olm('CatalogSource', name, { sourceType: 'grpc', image: `registry.example/${CATALOG}:1`, updateStrategy }),
+    );
+    const app = await openApp();
+    try {
+      const problemsOf = async () =>
+        (await app.get(`problems?namespace=${name}`)).findings.filter(({ rule }) => rule === 'invalid-poll-interval');
+      const { id } = await eventually('the finding', async () => (await problemsOf())[0]);
+      await app.follow(await app.apply('repair', { finding: id, repair: 'poll' }));
+      expect((await find('catalogsource', 'own', name)).spec.updateStrategy.registryPoll.interval).toMatch(/^24h/);
+      await eventually('the finding to clear', async () => (await problemsOf()).length === 0);
+    } finally {
+      await app.stop();
     }
   });
 

@@ -38,17 +38,19 @@ export function stalledAfter(subscriptions: Subscription[], csvs: KubeObject[]):
  * Makes OLM resolve the namespace again. An edit of a plan does that as one of its Subscription would, and whoever
  * may approve may make it. The annotation holds the count and the time, so that all approvers share one limit.
  */
-export async function nudgePlan(cluster: Cluster, namespace: string, name: string): Promise<void> {
+export async function nudgePlan(cluster: Cluster, namespace: string, name: string): Promise<boolean> {
   const ref = { type: RESOURCES.installPlans, namespace, name };
   try {
     const { resourceVersion, annotations } = (await cluster.get(ref)).metadata;
     const [, count = 0, at = ''] = /^nudge (\d+) at (\S+)$/.exec(annotations?.[ANNOTATIONS.nudgedAt] ?? '') ?? [];
-    if (Number(count) >= MAX_NUDGES || Date.now() < Date.parse(at) + BETWEEN_NUDGES_MS) return;
+    if (Number(count) >= MAX_NUDGES || Date.now() < Date.parse(at) + BETWEEN_NUDGES_MS) return false;
     const nudge = `nudge ${Number(count) + 1} at ${new Date().toISOString()}`;
     await cluster.patch(ref, { metadata: { resourceVersion, annotations: { [ANNOTATIONS.nudgedAt]: nudge } } });
+    return true;
   } catch (error) {
     // The caller looks again, and the doctor reports a namespace that stays stalled.
     if (!isFailure(error)) throw error;
+    return false;
   }
 }
 

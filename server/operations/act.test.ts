@@ -35,6 +35,31 @@ const tidepool = { package: 'tidepool-operator' };
 const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
 
 describe('consent', () => {
+  test('an approval that freed a stalled OLM, and then refuses, says what it wrote', async () => {
+    vi.stubEnv('OLMSCOPE_PATIENCE_SECONDS', '0.2');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { cluster, list, open } = await stage('databases');
+    const [subscription] = await list('subscriptions');
+    const finished = (await list('installPlans')).find(({ spec }) => spec.approved);
+    const message = 'clusterserviceversion tidepool-operator.v2.0.0 exists and is not referenced by a subscription';
+    const { installedCSV } = subscription.status;
+    const status = {
+      ...{ installedCSV, currentCSV: installedCSV, installPlanRef: { name: finished.metadata.name } },
+      conditions: [{ type: 'ResolutionFailed', status: 'True', message }],
+    };
+    // The model of OLM never stalls.
+    const stalled = { Subscription: [{ ...subscription, status }], InstallPlan: [finished] };
+    const session = await open({
+      list: (type, query) =>
+        stalled[type.kind] ? { items: stalled[type.kind], resourceVersion: '1' } : cluster.list(type, query),
+      watch: () => new Promise(() => undefined),
+    });
+    const command = await loadCommand('approve');
+    const caller = { isLocal: true, session: async () => session, print: () => undefined };
+    const { reply } = await command.run(caller, command.input.parse({ ...tidepool, yes: true }));
+    expect(reply.message).toContain(`${finished.metadata.name} was annotated to free it. Nothing else was changed.`);
+  });
+
   test('with no terminal and no --yes, or in a dry run, nothing is written', async () => {
     const { run, list, history } = await terminalOn('databases');
     const before = await list('subscriptions');

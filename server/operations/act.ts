@@ -91,6 +91,8 @@ export interface ProposedAction {
   unchecked: Unchecked[];
   /** The custom resources that it may take something from. */
   stakes: Stake[];
+  /** What was written just to have something to show, as a sentence. */
+  alreadyDone?: string;
   /** What a person types in place of "y". */
   confirmByTyping?: string;
   /** Asks the API server, and gives its objection. */
@@ -134,7 +136,13 @@ export async function act(
     },
   });
   const refuse = (why: string, more?: Partial<CommandResult>): CommandResult<ActReply> =>
-    end({ outcome: 'refused', message: `${why} Nothing was changed.` }, more);
+    end(
+      {
+        outcome: 'refused',
+        message: `${why} ${proposal.alreadyDone ? `${proposal.alreadyDone} Nothing else` : 'Nothing'} was changed.`,
+      },
+      more,
+    );
 
   const ask = input.yes || dryRun ? undefined : caller.ask;
   if (!json) caller.print(previewLines(proposal));

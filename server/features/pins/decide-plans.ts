@@ -83,7 +83,12 @@ function fateOf(open: Concern[]): PlanFate {
 }
 
 /** Frees a namespace in which OLM keeps an old error, and so writes no next plan. */
-export async function freeStalled(session: Session, state: ClusterState, namespace: string): Promise<void> {
+export async function freeStalled(
+  session: Session,
+  state: ClusterState,
+  namespace: string,
+): Promise<string | undefined> {
   const stalled = stalledAfter(inNamespace(state.subscriptions, namespace), inNamespace(state.csvs, namespace));
-  if (stalled && isKnown(state.csvs, namespace)) await nudgePlan(session.cluster, namespace, stalled);
+  const isNudged = stalled && isKnown(state.csvs, namespace) && (await nudgePlan(session.cluster, namespace, stalled));
+  return isNudged ? stalled : undefined;
 }

@@ -25,9 +25,10 @@ export default command({
   async run(caller, input) {
     const session = await caller.session({ follows: true });
     const isScript = (input.yes || !caller.isLocal) && !input.dryRun && !session.info.readOnlyReason;
-    const { operator, pending } = await readPending(session, input, isScript);
+    const { operator, pending, nudged } = await readPending(session, input, isScript);
+    const alreadyDone = nudged && `OLM had stalled, so the finished plan ${nudged} was annotated to free it.`;
     const refuse = (why: string): ReturnType<typeof act> =>
-      act(caller, session, input, refusalOf(`Approve ${input.package}`, why));
+      act(caller, session, input, { ...refusalOf(`Approve ${input.package}`, why), alreadyDone });
     if (!pending)
       return refuse(
         `Nothing waits for approval. ${input.package} is ${operator.version ? `at ${operator.version}` : 'not installed yet'}.`,
@@ -37,7 +38,10 @@ export default command({
       return refuse(`What waits is ${own?.to ?? own?.csv ?? 'unknown'}, and not ${input.to}.`);
     // An extension's spec stays the same when its catalog gains a version, so the one that was shown is named.
     const shown = pending.generation === 'v1' ? { ...pending, to: own?.to } : pending;
-    const answer = await act(caller, session, input, await proposeApproval(session, input, shown));
+    const answer = await act(caller, session, input, {
+      ...(await proposeApproval(session, input, shown)),
+      alreadyDone,
+    });
     // No server stays behind to do it.
     if (answer.reply?.outcome === 'done') await freeStalled(session, await session.state(), operator.namespace);
     return answer;
@@ -49,7 +53,8 @@ async function readPending(
   session: Session,
   choice: PackageChoice,
   waits: boolean,
-): Promise<{ operator: Operator; pending?: Pending }> {
+): Promise<{ operator: Operator; pending?: Pending; nudged?: string }> {
+  let nudged: string | undefined;
   for (const deadline = Date.now() + patienceSeconds() * 1000; ;) {
     const change = nextChange(session, undefined);
     try {
@@ -58,12 +63,12 @@ async function readPending(
       const state = await session.state();
       if (generation === 'v0') requireKnown(state, ['installPlans'], namespace);
       const pending = pendingOf(state, operator);
-      if (pending || !waits || generation === 'v1' || Date.now() > deadline) return { operator, pending };
+      if (pending || !waits || generation === 'v1' || Date.now() > deadline) return { operator, pending, nudged };
       const isDue = namespaceModel(state, namespace).forecast.steps[0]?.some(
         ({ subscription }) => subscription === name,
       );
-      if (!isDue || !inNamespace(state.subscriptions, namespace).some(isManual)) return { operator };
-      await freeStalled(session, state, namespace);
+      if (!isDue || !inNamespace(state.subscriptions, namespace).some(isManual)) return { operator, nudged };
+      nudged = (await freeStalled(session, state, namespace)) ?? nudged;
       await change.within(Math.min(deadline - Date.now(), 5000));
     } finally {
       change.stop();
