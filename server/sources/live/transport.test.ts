@@ -1,11 +1,23 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { gzipSync } from 'node:zlib';
 import { expect, it, onTestFinished } from 'vitest';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import { LiveCluster } from './live-cluster';
 
 const NAMESPACE = { metadata: { name: 'a' }, status: { allowed: true } };
 const REF = { type: RESOURCES.namespaces, name: 'a' };
+
+async function clusterAt(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const cluster = new LiveCluster({
+    context: 'test',
+    cluster: { server: `http://127.0.0.1:${server.address().port}` },
+    user: {},
+  });
+  onTestFinished(() => (cluster.close(), server.close()) && undefined);
+  return cluster;
+}
 
 /** A server that has answered once on its only connection, and hangs up on the next `hangUps` requests. */
 async function closingServer(hangUps) {
@@ -14,13 +26,7 @@ async function closingServer(hangUps) {
     if (requests.push(method) > 1 && hangUps-- > 0) response.destroy();
     else response.end(JSON.stringify(NAMESPACE));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const cluster = new LiveCluster({
-    context: 'test',
-    cluster: { server: `http://127.0.0.1:${server.address().port}` },
-    user: {},
-  });
-  onTestFinished(() => (cluster.close(), server.close()) && undefined);
+  const cluster = await clusterAt(server);
   await cluster.get(REF);
   return { cluster, repeats: () => requests.length - 2 };
 }
@@ -41,4 +47,18 @@ it('a write is never sent again, since it may have happened', async () => {
   const { cluster, repeats } = await closingServer(1);
   await expect(cluster.patch(REF, {})).rejects.toMatchObject({ kind: 'unreachable' });
   expect(repeats()).toBe(0);
+});
+
+it('a compressed reply is read, and one that breaks off is no answer', async () => {
+  const whole = gzipSync(JSON.stringify(NAMESPACE));
+  const replies = [
+    (response) => response.end(whole),
+    (response) => response.write(whole.subarray(0, 20), () => response.destroy()),
+  ];
+  const server = createServer(({ headers }, response) =>
+    replies.shift()(response.setHeader('Content-Encoding', headers['accept-encoding'])),
+  );
+  const cluster = await clusterAt(server);
+  expect(await cluster.get(REF)).toMatchObject(NAMESPACE);
+  await expect(cluster.get(REF)).rejects.toMatchObject({ kind: 'unreachable' });
 });

@@ -2,6 +2,7 @@ import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import https, { type RequestOptions } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
+import { createGunzip } from 'node:zlib';
 import { Failure, isFailure, messageOf, type FailureKind } from '@/lib/base/errors';
 import type { Credentials } from '@/server/sources/kubeconfig/credentials';
 import { patienceSeconds } from '../cluster';
@@ -48,7 +49,7 @@ export async function openRequest(credentials: Credentials, request: ApiRequest)
     const response = await send(credentials, request);
     const code = response.statusCode ?? 0;
     if ((code >= 200 && code < 300) || code === 304) return response;
-    const body = await text(response).catch(() => '');
+    const body = await textOf(response).catch(() => '');
     if (code === 401) credentials.forget(generation);
     if (code === 401 && attempt === 0) continue;
     if (code !== 429 || attempt >= RATE_LIMIT_RETRIES) throw failureOfStatus(code, explain(code, body));
@@ -57,13 +58,18 @@ export async function openRequest(credentials: Credentials, request: ApiRequest)
 }
 
 export async function requestJson<T>(credentials: Credentials, request: ApiRequest): Promise<T> {
-  const response = await openRequest(credentials, request);
-  const body = await text(response).catch((error) => Promise.reject(connectionFailure(credentials, error)));
+  // A list shrinks to a tenth, and the way to a cluster is often slow.
+  const response = await openRequest(credentials, { ...request, headers: { 'Accept-Encoding': 'gzip' } });
+  const body = await textOf(response).catch((error) => Promise.reject(connectionFailure(credentials, error)));
   try {
     return JSON.parse(body);
   } catch {
     throw new Failure('unavailable', `${credentials.target.cluster.server} did not answer as a Kubernetes API server.`);
   }
+}
+
+function textOf(response: IncomingMessage): Promise<string> {
+  return text(response.headers['content-encoding'] === 'gzip' ? response.compose(createGunzip()) : response);
 }
 
 export function connectionFailure(credentials: Credentials, error: unknown): Failure {
