@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { projectRoot } from '@/server/testing/shared';
 import { withGrownSnapshots } from './support/grown';
+import { pageAtScale } from './support/page-scale';
 import { peakMemory, runNode, type Run } from './support/process-usage';
 import { atMost, type Result } from './support/results';
 
@@ -8,7 +9,7 @@ const ROUNDS = 3;
 const SOME_FAIL = 1;
 
 /** Half of these plans take a field from the resources of all the others. */
-export function benchmark(): Promise<Result[]> {
+export async function benchmark(): Promise<Result[]> {
   const measure = async (grown: { flags: string[] }[]): Promise<Result[]> => {
     const [large, small] = grown.map(({ flags }) =>
       Array.from({ length: ROUNDS }, () =>
@@ -21,5 +22,8 @@ export function benchmark(): Promise<Result[]> {
       peakMemory('plans on 2,000 waiting plans, peak memory', large!, 600),
     ];
   };
-  return withGrownSnapshots([2000, 500], measure, 'waiting');
+  return [
+    ...(await withGrownSnapshots([2000, 500], measure, 'waiting')),
+    ...(await pageAtScale('Approvals', '/approvals', 'main', 'Loses data in', 'waiting')),
+  ];
 }

@@ -1,6 +1,6 @@
 import { startApp } from '@/e2e/support/app';
 import { shown, withPage } from './browser';
-import { withGrownSnapshots } from './grown';
+import { withGrownSnapshots, type GrownSnapshot } from './grown';
 import { atMost, inTurns, median, millisecondsOf, type Result } from './results';
 
 const ROUNDS = 5;
@@ -10,8 +10,14 @@ new PerformanceObserver((list) => tasks.push(...list.getEntries().map(({ duratio
   .observe({ type: 'longtask', buffered: true });`;
 
 /** A page on 2,000 namespaces against 50. It is usable once `selector` holds `text`. */
-export function pageAtScale(name: string, route: string, selector: string, text: string): Promise<Result[]> {
-  return withGrownSnapshots([2000, 50], async (grown) => {
+export function pageAtScale(
+  name: string,
+  route: string,
+  selector: string,
+  text: string,
+  mode?: 'waiting',
+): Promise<Result[]> {
+  const measure = async (grown: GrownSnapshot[]): Promise<Result[]> => {
     const apps = await Promise.all(grown.map(({ flags }) => startApp(flags)));
     const [elements, tasks] = [apps.map((): number[] => []), apps.map((): number[] => [])];
     try {
@@ -45,5 +51,6 @@ export function pageAtScale(name: string, route: string, selector: string, text:
     } finally {
       await Promise.all(apps.map((app) => app.stop()));
     }
-  });
+  };
+  return withGrownSnapshots([2000, 50], measure, mode);
 }
