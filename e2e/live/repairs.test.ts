@@ -276,7 +276,12 @@ async function repair(namespace, cause, kind) {
     const fix = fixes.find?.((each) => each.kind === kind && !each.refusal);
     return fix && { finding: finding.id, repair: fix.id };
   }).catch((error) => Promise.reject(new Error(`${error.message} Last seen: ${seen}`)));
-  return app.apply('repair', input);
+  // OLM may still be reacting to the fault, and a preview that is out of date is refused.
+  return app
+    .apply('repair', input)
+    .catch((error) =>
+      /has changed since/.test(error.message) ? repair(namespace, cause, kind) : Promise.reject(error),
+    );
 }
 
 describe.concurrent('repairs on real OLM', () => {

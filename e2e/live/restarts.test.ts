@@ -1,10 +1,15 @@
 import { execFile } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { RESOURCES } from '@/lib/base/kube/resources';
+import { clearInheritedStatus } from '@/server/changes/inherited-status';
+import { openSource } from '@/server/session/open-source';
 import {
   addNamespace,
   approveByHand,
   create,
+  environment,
   eventually,
   find,
   installByHand,
@@ -29,6 +34,7 @@ const RECIPES = {
   host: THREE,
   guest: THREE,
   broken: THREE,
+  heir: THREE,
   lost: THREE,
   freed: THREE,
   unseen: THREE,
@@ -149,6 +155,42 @@ describe.concurrent('changes that restart an operator', () => {
     await app.follow(change);
     await eventually('the old CSV to go', async () => (await csvsIn(namespace)).length === 2);
     expect(await csvsIn(namespace)).toEqual(change.approves.bundles.map(({ csv }) => csv).sort());
+  });
+
+  test("a new Subscription that OLM gave the old one's status gets its plan once that is cleared", async () => {
+    const { namespace, name, csv } = operator('heir');
+    await addNamespace(namespace);
+    await installByHand(namespace, CATALOG, name, csv('1.0.0'));
+    await waitingPlan(namespace, csv('1.1.0'));
+    const { status } = await eventually('the old status', async () => {
+      const old = await find('subscription', name, namespace);
+      return old.status.state === 'UpgradePending' && old;
+    });
+    await kubectl(`delete -n ${namespace} subscription/${name} csv/${csv('1.0.0')}`);
+    // The wrong channel keeps OLM from writing a plan before the old status is back.
+    await subscribe(namespace, CATALOG, name, { startingCSV: csv('1.0.0'), channel: 'none' });
+    await eventually('OLM to give up', async () =>
+      (await find('subscription', name, namespace)).status?.conditions?.some(({ type }) => type === 'ResolutionFailed'),
+    );
+    await eventually('the old status to stay', async () => {
+      const edit = ['--subresource=status', '--type=merge', '-p', JSON.stringify({ status })];
+      await kubectl(['patch', 'subscription', name, '-n', namespace, ...edit]);
+      await sleep(10_000);
+      return (await find('subscription', name, namespace)).status.installPlanRef;
+    });
+    await patch('subscription', name, namespace, { spec: { channel: null } });
+    await sleep(30_000);
+    const isItsOwn = ({ spec }) => !spec.approved && spec.clusterServiceVersionNames.includes(csv('1.0.0'));
+    expect((await list('installplans', namespace)).filter(isItsOwn)).toEqual([]);
+
+    const { cluster } = await openSource({ kubeconfig: environment('admin').KUBECONFIG });
+    const target = { type: RESOURCES.subscriptions, namespace, name };
+    await clearInheritedStatus(
+      cluster,
+      ['delete', 'create'].map((action) => ({ action, target })),
+    );
+    await approveByHand(namespace, csv('1.0.0'));
+    await running(namespace, csv('1.0.0'));
   });
 
   test('a Go back that broke off is an error everywhere, until the operator runs', async () => {

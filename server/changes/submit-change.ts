@@ -11,6 +11,7 @@ import { withBackup } from './backup';
 import { bringBack } from './bring-back';
 import { followOutcome, type Following } from './follow-outcome';
 import { beginRecord, type ChangeNote, type PlannedHistory } from './history';
+import { clearInheritedStatus } from './inherited-status';
 import { prepareChange } from './preview-change';
 
 /** Less than the 30 seconds after which an OpenShift route gives up on a request. */
@@ -105,6 +106,7 @@ async function carryOut(
   const plans = approves ? (await cluster.list(RESOURCES.installPlans, { namespace: approves.namespace })).items : [];
   const endRecord = await beginRecord(session, history, note);
   const result = await withBackup(session, stakesOf(change), () => applySteps(cluster, change));
+  if (result.ok) void clearInheritedStatus(cluster, change.steps);
   if (!result.ok || (!approves && (!following || expected.length === 0))) {
     const isUncertain = result.steps.some(({ outcome }) => outcome === 'uncertain');
     await endRecord(result.ok ? 'done' : isUncertain ? 'uncertain' : 'failed');
