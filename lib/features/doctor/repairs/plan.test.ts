@@ -17,3 +17,18 @@ it.each([
   const facts = namespaceFacts(commonFacts(input, []), namespaceModel(input.state, 'team'), () => input.state);
   expect(reasonToKeep(facts, plan)).toEqual(reason);
 });
+
+it.each([
+  [1, 10, expect.stringContaining('InstallPlanPending')],
+  [1, 600, undefined],
+  [2, 10, undefined],
+])('a second plan, with the generation at %i and an age of %i s', (installPlanGeneration, age, reason) => {
+  const plan = object('InstallPlan', 'install-2', {
+    spec: { clusterServiceVersionNames: ['anvil.v1.1.0'], approval: 'Manual', approved: false, generation: 2 },
+    status: { phase: 'RequiresApproval' },
+  });
+  const input = inputOf([subscription('anvil', { status: { state: 'AtLatestKnown', installPlanGeneration } }), plan]);
+  plan.metadata.creationTimestamp = new Date(input.clock.now - age * 1000).toISOString();
+  const facts = namespaceFacts(commonFacts(input, []), namespaceModel(input.state, 'team'), () => input.state);
+  expect(reasonToKeep(facts, plan)).toEqual(reason);
+});

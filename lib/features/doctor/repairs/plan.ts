@@ -14,6 +14,8 @@ import { GENERATED_BY } from '@/lib/state/restorable';
 import type { OlmNamespaceFacts } from '../facts';
 import type { Repair } from '../finding';
 
+const RECORDING_MINUTES = 2;
+
 /** Why this plan must stay, if it must. */
 export function reasonToKeep(facts: OlmNamespaceFacts, plan: InstallPlan): string | undefined {
   const { state, namespace } = facts;
@@ -24,7 +26,7 @@ export function reasonToKeep(facts: OlmNamespaceFacts, plan: InstallPlan): strin
   if (isWaiting(plan) && !isInstalled && installsExactlyThePins(state, plan)) {
     return 'Keep this plan, and approve it: it installs exactly the pinned versions, and may be the only way left to them.';
   }
-  if (isWaiting(plan) && facts.subscriptions.some((subscription) => hasNotNoticed(subscription, plan))) {
+  if (isWaiting(plan) && (isUnrecorded(facts, plan) || facts.subscriptions.some((each) => hasNotNoticed(each, plan)))) {
     return 'Keep this plan until its Subscription shows InstallPlanPending. If it went sooner, OLM would never write another.';
   }
   const generated = facts.subscriptions.find(
@@ -40,6 +42,14 @@ export function reasonToKeep(facts: OlmNamespaceFacts, plan: InstallPlan): strin
 function hasNotNoticed({ status }: Subscription, plan: InstallPlan): boolean {
   const isItsPlan = status?.state === 'UpgradePending' && status.installPlanRef?.name === plan.metadata.name;
   return isItsPlan && status.conditions !== undefined && !trueCondition(status.conditions, 'InstallPlanPending');
+}
+
+/** OLM names a new plan in its Subscriptions only afterwards, which takes seconds where it is busy. */
+function isUnrecorded({ subscriptions, clock }: OlmNamespaceFacts, { metadata, spec }: InstallPlan): boolean {
+  const isRecorded = subscriptions.some(
+    ({ status }) => (status?.installPlanGeneration ?? 0) >= (spec?.generation ?? 0),
+  );
+  return subscriptions.length > 0 && !isRecorded && clock.isWithin(RECORDING_MINUTES, metadata.creationTimestamp);
 }
 
 /** It must be unchanged, since someone may approve it meanwhile. */
