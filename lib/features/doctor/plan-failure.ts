@@ -131,13 +131,14 @@ export function isStillArriving(
   unmet: RequirementStatus[],
 ): boolean {
   const { name, creationTimestamp } = csv.metadata;
-  const hasRun = csv.status?.conditions?.some(({ phase }) => phase === 'Succeeded');
-  if (hasRun || unmet.some(({ kind }) => kind === 'ClusterServiceVersion')) return false;
+  if (unmet.some(({ kind }) => kind === 'ClusterServiceVersion')) return false;
   const plan = facts.plans.find(
     ({ spec, status }) => status?.phase && spec?.clusterServiceVersionNames?.includes(name),
   );
   if (plan && errorOfPlan(plan) !== undefined) return false;
+  // An upgrade can succeed on its predecessor's roles, and lose those before its plan has made its own.
   if (plan?.status?.phase === 'Installing') return true;
+  if (csv.status?.conditions?.some(({ phase }) => phase === 'Succeeded')) return false;
   const isPlanned = (row: RequirementStatus): boolean =>
     isShipped(csv, row) || (plan?.status?.plan ?? []).some(({ resource }) => resource?.name === row.name);
   return facts.clock.isWithin(1, creationTimestamp) && unmet.every(isPlanned);

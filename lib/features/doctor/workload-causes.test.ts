@@ -53,6 +53,28 @@ it('a CRD whose name is taken is named as such, and no reinstall of the same ver
   expect(finding).toMatchObject({ summary: expect.stringContaining('a name that another CRD'), repairs: [] });
 });
 
+it.each([
+  ['Installing', []],
+  ['Complete', ['requirements-not-met']],
+])('a CSV that has run, and lacks its roles while its plan is %s', async (phase, rules) => {
+  const requirementStatus = [{ kind: 'ServiceAccount', name: 'anvil', status: 'PresentNotSatisfied' }];
+  const status = {
+    phase: 'Pending',
+    reason: 'RequirementsNotMet',
+    requirementStatus,
+    conditions: [{ phase: 'Succeeded' }],
+  };
+  const findings = await findingsOf([
+    subscription('anvil', { installed: '1.0.0' }),
+    csv('anvil', '1.0.0', { status }),
+    object('InstallPlan', 'install-1', {
+      spec: { clusterServiceVersionNames: ['anvil.v1.0.0'], approved: true },
+      status: { phase },
+    }),
+  ]);
+  expect(findings.map(({ rule }) => rule).filter((rule) => rule !== 'no-progress')).toEqual(rules);
+});
+
 describe('an operator that does not become ready', () => {
   const labels = { app: 'anvil' };
   const waiting = [
