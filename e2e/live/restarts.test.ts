@@ -166,7 +166,9 @@ describe.concurrent('changes that restart an operator', () => {
       const old = await find('subscription', name, namespace);
       return old.status.state === 'UpgradePending' && old;
     });
-    await kubectl(`delete -n ${namespace} subscription/${name} csv/${csv('1.0.0')}`);
+    // The plan stays, as it does where a neighbour owns it too.
+    await kubectl(`delete -n ${namespace} subscription/${name} --cascade=orphan`);
+    await kubectl(`delete -n ${namespace} csv/${csv('1.0.0')}`);
     // The wrong channel keeps OLM from writing a plan before the old status is back.
     await subscribe(namespace, CATALOG, name, { startingCSV: csv('1.0.0'), channel: 'none' });
     await eventually('OLM to give up', async () =>
