@@ -8,11 +8,11 @@ import { LiveCluster } from './live-cluster';
 const NAMESPACE = { metadata: { name: 'a' }, status: { allowed: true } };
 const REF = { type: RESOURCES.namespaces, name: 'a' };
 
-async function clusterAt(server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+async function clusterAt(server, host = '127.0.0.1') {
+  await once(server.listen(0, host), 'listening');
   const cluster = new LiveCluster({
     context: 'test',
-    cluster: { server: `http://127.0.0.1:${server.address().port}` },
+    cluster: { server: `http://${host}:${server.address().port}` },
     user: {},
   });
   onTestFinished(() => (cluster.close(), server.close()) && undefined);
@@ -58,7 +58,7 @@ it('a compressed reply is read, and one that breaks off is no answer', async () 
   const server = createServer(({ headers }, response) =>
     replies.shift()(response.setHeader('Content-Encoding', headers['accept-encoding'])),
   );
-  const cluster = await clusterAt(server);
+  const cluster = await clusterAt(server, '127.0.0.2');
   expect(await cluster.get(REF)).toMatchObject(NAMESPACE);
   await expect(cluster.get(REF)).rejects.toMatchObject({ kind: 'unreachable' });
 });

@@ -22,6 +22,7 @@ export interface ApiRequest {
 }
 
 const RATE_LIMIT_RETRIES = 2;
+const ON_THIS_MACHINE = /^https?:\/\/(127\.0\.0\.1|localhost|\[::1\])([:/]|$)/;
 
 const FAILURE_BY_STATUS: Record<number, FailureKind> = {
   400: 'invalid',
@@ -58,8 +59,9 @@ export async function openRequest(credentials: Credentials, request: ApiRequest)
 }
 
 export async function requestJson<T>(credentials: Credentials, request: ApiRequest): Promise<T> {
-  // A list shrinks to a tenth, and the way to a cluster is often slow.
-  const response = await openRequest(credentials, { ...request, headers: { 'Accept-Encoding': 'gzip' } });
+  // A list shrinks to a tenth, which pays on any way but the one within this machine.
+  const headers = ON_THIS_MACHINE.test(credentials.target.cluster.server) ? undefined : { 'Accept-Encoding': 'gzip' };
+  const response = await openRequest(credentials, { ...request, headers });
   const body = await textOf(response).catch((error) => Promise.reject(connectionFailure(credentials, error)));
   try {
     return JSON.parse(body);
