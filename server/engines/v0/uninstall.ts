@@ -1,4 +1,4 @@
-import { Failure, isFailure } from '@/lib/base/errors';
+import { isFailure } from '@/lib/base/errors';
 import { idOf } from '@/lib/base/kube/objects';
 import { RESOURCES } from '@/lib/base/kube/resources';
 import type { Change } from '@/lib/changes/change';
