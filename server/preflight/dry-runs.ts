@@ -195,7 +195,7 @@ async function askOfCrd(
   const inTurn = (): Promise<DryRun> => turnsOf(session)(ask);
   const existing = crds.get(metadata.name);
   const isSettled = existing?.known && kubernetesVersion.known && namespace.known;
-  if (!isSettled || isFresh(session) || !(await judgesCrdsAlone(session))) return inTurn();
+  if (!isSettled || session.info.shared || isFresh(session) || !(await judgesCrdsAlone(session))) return inTurn();
   const { uid, resourceVersion } = existing.value?.metadata ?? {};
   // The Namespace tells one cluster from another.
   const keys = ['dry run', digest, uid, resourceVersion, kubernetesVersion.value, namespace.value?.metadata.uid];
