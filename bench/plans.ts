@@ -24,6 +24,6 @@ export async function benchmark(): Promise<Result[]> {
   };
   return [
     ...(await withGrownSnapshots([2000, 500], measure, 'waiting')),
-    ...(await pageAtScale('Approvals', '/approvals', 'main', 'Loses data in', 'waiting')),
+    ...(await pageAtScale('Approvals', '/approvals', 'main', 'data in', 'waiting')),
   ];
 }
