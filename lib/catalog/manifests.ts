@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { contentLine, type SourceDocument } from '@/lib/base/documents/document';
 import { readDocuments } from '@/lib/base/documents/parse';
-import { valueAt } from '@/lib/base/documents/paths';
+import { listAt, valueAt } from '@/lib/base/documents/paths';
 import { isKubeObject, isRecord, type KubeObject } from '@/lib/base/kube/objects';
 import { sanitize } from '@/lib/base/kube/sanitize';
 import { memoize } from '@/lib/base/memoize';
@@ -90,8 +90,6 @@ export function parseManifests(files: { name: string; text: string }[]): Require
   }
   return manifests;
 }
-
-const listAt = (root: unknown, ...path: string[]): unknown[] => [valueAt(root, path) ?? []].flat();
 
 /** The images of a CSV's containers and init containers, which `opm render` adds to its related images. */
 export function deploymentImages(csv: unknown): string[] {

@@ -1,5 +1,5 @@
 import { known } from '@/lib/base/check/fact';
-import { valueAt } from '@/lib/base/documents/paths';
+import { listAt } from '@/lib/base/documents/paths';
 import type { KubeObject } from '@/lib/base/kube/objects';
 import { RESOURCES, type ResourceType } from '@/lib/base/kube/resources';
 import type { Session } from '@/server/session/session';
@@ -27,7 +27,6 @@ function isAdmissionType({ group, kind }: ResourceType): boolean {
 }
 
 function seesCrds(configuration: KubeObject): boolean {
-  const listAt = (value: unknown, ...path: string[]): unknown[] => [valueAt(value, path) ?? []].flat();
   return [
     ...listAt(configuration, 'webhooks').flatMap((webhook) => listAt(webhook, 'rules')),
     ...listAt(configuration, 'spec', 'matchConstraints', 'resourceRules'),

@@ -23,3 +23,8 @@ export function withValueAt(root: unknown, path: Path, value: unknown): unknown 
   const entries = Object.entries({ ...root, [key]: child });
   return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
 }
+
+/** The items of the list at a path. Any other value is one item, and an absent one is none. */
+export function listAt(root: unknown, ...path: string[]): unknown[] {
+  return [valueAt(root, path) ?? []].flat();
+}

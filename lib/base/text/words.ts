@@ -1,4 +1,4 @@
-// Intl takes longer to start than some commands take to run, so the usual cases do without it.
+// Starting Intl would add some 20 ms to every command, so the usual cases do without it.
 
 export function countOf(count: number, singular: string, plural = `${singular}s`): string {
   return `${count < 1000 ? count : count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
